@@ -1,0 +1,50 @@
+cmake_minimum_required(VERSION 3.22)
+project(charpipe VERSION 0.1.0 LANGUAGES C CXX)
+
+option(CHARPIPE_TESTS "Build the tests, the sample's generator and the benchmark probe" ON)
+option(CHARPIPE_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(NOT MSVC)
+  # Fused multiply-adds would change the bytes of a baked clip from one processor to the next.
+  # Partly initialised option structs are the convention here, hence the one warning left off.
+  add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow
+                      -Wno-missing-field-initializers $<$<BOOL:${CHARPIPE_WERROR}>:-Werror>)
+endif()
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict) # GCC 12 reports this inside std::string itself.
+endif()
+
+include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
+
+file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+add_library(charpipe_core STATIC ${library_sources})
+target_include_directories(charpipe_core PUBLIC include)
+target_link_libraries(charpipe_core PUBLIC fmt::fmt PRIVATE ${charpipe_private_libraries})
+target_include_directories(charpipe_core SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+set_source_files_properties(src/base/embedded.cpp PROPERTIES COMPILE_DEFINITIONS CHARPIPE_VERSION="${PROJECT_VERSION}")
+
+file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS data/*)
+list(FILTER embedded_files EXCLUDE REGEX "/data/(sample|schemas)/[^/]*$")
+charpipe_embed(charpipe_core ${embedded_files} ${PROJECT_SOURCE_DIR}/docs/diagnostics.md ${LABEL_FONT})
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+add_executable(charpipe ${cli_sources})
+target_link_libraries(charpipe PRIVATE charpipe_core CLI11::CLI11)
+
+if(CHARPIPE_TESTS)
+  enable_testing()
+  add_subdirectory(tools)
+  add_subdirectory(tests)
+endif()

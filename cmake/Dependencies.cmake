@@ -1,0 +1,28 @@
+# Everything comes from system packages; tools/packages.txt has their Debian names.
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(GIF REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(PNG REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
+pkg_check_modules(draco REQUIRED IMPORTED_TARGET draco)
+pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
+pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
+# Lua's C++ build raises errors as exceptions, so our callbacks unwind properly.
+pkg_check_modules(lua REQUIRED IMPORTED_TARGET lua5.2-c++)
+find_path(STB_INCLUDE_DIR stb_truetype.h PATH_SUFFIXES stb REQUIRED)
+find_file(LABEL_FONT DejaVuSans.ttf PATHS /usr/share/fonts /usr/local/share/fonts
+          PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF REQUIRED)
+
+set(charpipe_private_libraries
+    Eigen3::Eigen GIF::GIF meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenSSL::Crypto PNG::PNG
+    pugixml::pugixml simdjson::simdjson Threads::Threads ZLIB::ZLIB
+    PkgConfig::assimp PkgConfig::draco PkgConfig::lua PkgConfig::lz4 PkgConfig::zip)

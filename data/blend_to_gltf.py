@@ -1,0 +1,44 @@
+"""Run inside Blender: saves the open file as GLB. Arguments after "--": OUTPUT, then "tracks" or "names"."""
+
+import sys
+
+import bpy  # type: ignore[import]
+import numpy  # type: ignore[import]
+
+
+def main(output: str, with_tracks: bool) -> None:
+    # The glTF add-on of Blender 3.4 and earlier uses aliases that NumPy 1.24 dropped.
+    for alias in (bool, float, int):
+        if alias.__name__ not in vars(numpy):
+            setattr(numpy, alias.__name__, alias)
+
+    if bpy.context.object and bpy.context.object.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    for item in bpy.data.objects:
+        in_hidden_collection = bool(item.users_collection) and all(c.hide_render for c in item.users_collection)
+        if item.type == "MESH" and (item.hide_render or in_hidden_collection):
+            item["charpipe_hidden"] = 1
+        if item.type == "ARMATURE" and not with_tracks:
+            item.data.pose_position = "REST"
+    bpy.context.view_layer.update()
+
+    # Versions differ in which settings they have.
+    known = bpy.ops.export_scene.gltf.get_rna_type().properties
+    settings = {
+        "export_format": "GLB",
+        "export_apply": True,
+        "export_extras": True,
+        "export_all_influences": True,
+        "export_normals": False,
+        "export_texcoords": False,
+        "export_animations": with_tracks,
+        "use_active_scene": True,
+    }
+    if "NONE" in known["export_image_format"].enum_items:
+        settings["export_image_format"] = "NONE"
+    bpy.ops.export_scene.gltf(filepath=output, **{key: value for key, value in settings.items() if key in known})
+    with open(output + ".actions", "w", encoding="utf-8") as names:
+        names.writelines(action.name + "\n" for action in bpy.data.actions)
+
+
+main(sys.argv[-2], sys.argv[-1] == "tracks")

@@ -1,0 +1,44 @@
+-- Runs before a mod's scripts: takes away what the game's sandbox lacks, and builds the sf2 module.
+---@type table, fun(name: string, argument: any): any, fun(name: string), fun(name: string): any
+local description, call_api, note_unmodelled, require_module = ...
+local setmetatable, tostring = setmetatable, tostring
+
+-- Stands for anything that charpipe does not model: it can be indexed, called, joined and compared.
+local behaviour = { charpipe_unknown = true }
+---@return table
+local function unknown() return setmetatable({}, behaviour) end
+for _, event in ipairs { "index", "call", "concat", "add", "sub", "mul", "div", "mod", "pow", "unm" } do
+  behaviour["__" .. event] = unknown
+end
+function behaviour.__lt() return false end
+function behaviour.__le() return false end
+
+---@param members table
+---@param prefix string
+---@return table
+local function namespace(members, prefix)
+  return setmetatable(members, {
+    __index = function(_, key)
+      local name = prefix .. tostring(key)
+      note_unmodelled(name)
+      return unknown()
+    end,
+  })
+end
+
+local sf2 = {}
+for space, members in pairs(description.constants) do sf2[space] = namespace(members, space .. ".") end
+for _, name in ipairs(description.functions) do
+  local space, member = name:match("(.-)%.(.+)")
+  sf2[space] = sf2[space] or namespace({}, space .. ".")
+  -- Not a tail call, so that the caller's line stays on the stack.
+  sf2[space][member] = function(argument) return (call_api(name, argument)) end
+end
+namespace(sf2, "")
+
+require, unpack, pack, _MOONSHARP = require_module, table.unpack, table.pack, {}
+print = function() end
+string.dump = nil
+local absent = "pcall xpcall setmetatable getmetatable rawget rawset rawequal rawlen load loadstring loadfile dofile"
+for name in absent:gmatch("%S+") do _G[name] = nil end
+return sf2

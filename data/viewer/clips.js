@@ -1,0 +1,66 @@
+// The page's data, as render/preview_page.cpp writes it.
+"use strict";
+
+/**
+ * @typedef {object} Model
+ * @property {number} nodeCount
+ * @property {string[]} pointNames The body's nodes, which come first.
+ * @property {[number, number, boolean, number, number, number][]} edges Ends, is a muscle, hit radius, margins.
+ * @property {[number, number, number, number][]} capsules Edge, radius, margins.
+ * @property {number[]} triangles Three nodes each.
+ * @property {number[]} trails
+ *
+ * @typedef {object} Clip
+ * @property {string} name
+ * @property {string} control
+ * @property {string} notice
+ * @property {number} rate Frames a second.
+ * @property {number[]} samples For each frame, the sample that the game tests intervals against.
+ * @property {number[]} phases For each frame, an index into phaseNames.
+ * @property {{from: number, to: number, edges: number[]}[]} attacks
+ * @property {string} poses
+ *
+ * @typedef {object} Show
+ * @property {string} title
+ * @property {number} stepsPerUnit
+ * @property {number} metresPerUnit
+ * @property {boolean} facingLeft
+ * @property {Model} model
+ * @property {Clip[]} clips
+ *
+ * @typedef {object} Motion
+ * @property {Clip} clip
+ * @property {Float32Array[]} frames X and Y of every node, in native units.
+ * @property {{left: number, right: number, top: number}} bounds Of all that is drawn, over the whole clip.
+ */
+
+const phaseNames = ["", "startup", "active", "recovery"];
+
+/** @param {Show} show @param {Clip} clip @returns {Motion} */
+function decodeClip(show, clip) {
+  const bytes = atob(clip.poses);
+  const { model } = show;
+  const steps = new Int32Array(2 * model.nodeCount);
+  const drawn = new Set([...model.triangles, ...model.capsules.flatMap(([edge]) => [model.edges[edge][0], model.edges[edge][1]])]);
+  const bounds = { left: Infinity, right: -Infinity, top: 260 };
+  let at = 0;
+  const frames = clip.samples.map(() => {
+    const change = [0, 0];
+    for (let i = 0; i < steps.length; i++) {
+      let folded = 0;
+      for (let shift = 0, byte = 128; byte >= 128; shift += 7) {
+        byte = bytes.charCodeAt(at++);
+        folded |= (byte & 127) << shift;
+      }
+      steps[i] += change[i % 2] += (folded >>> 1) ^ -(folded & 1);
+    }
+    const frame = Float32Array.from(steps, (value) => value / show.stepsPerUnit);
+    for (const node of drawn.size > 0 ? drawn : model.pointNames.keys()) {
+      bounds.left = Math.min(bounds.left, frame[2 * node]);
+      bounds.right = Math.max(bounds.right, frame[2 * node]);
+      bounds.top = Math.max(bounds.top, frame[2 * node + 1]);
+    }
+    return frame;
+  });
+  return { clip, frames, bounds };
+}

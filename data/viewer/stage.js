@@ -1,0 +1,174 @@
+// Draws one frame. Every position comes from the page's data.
+
+/** @typedef {Record<"silhouette" | "points" | "edges" | "capsules" | "onion" | "trails" | "left", boolean>} Toggles */
+
+class Stage {
+  /** @param {HTMLCanvasElement} canvas @param {Show} show */
+  constructor(canvas, show) {
+    this.canvas = canvas;
+    this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    this.show = show;
+    this.scale = 1; // CSS pixels to a unit.
+    this.facing = 1;
+    this.origin = { x: 0, y: 0 };
+    // A side that two like-facing triangles share lies inside the silhouette, so only the others are filled around.
+    const { triangles, nodeCount } = show.model;
+    /** @type {Map<number, number>} */
+    const known = new Map();
+    /** @type {[number, number][]} */
+    this.sides = [];
+    this.triangleSides = triangles.map((from, i) => {
+      const to = triangles[i - (i % 3) + ((i + 1) % 3)];
+      const low = Math.min(from, to), high = Math.max(from, to);
+      const side = known.get(low * nodeCount + high) ?? this.sides.push([low, high]) - 1;
+      known.set(low * nodeCount + high, side);
+      return 2 * side + (from === low ? 0 : 1);
+    });
+  }
+
+  /** @param {Float32Array} frame @param {number} node @returns {[number, number]} */
+  place(frame, node) {
+    return [this.origin.x + this.facing * frame[2 * node] * this.scale, this.origin.y - frame[2 * node + 1] * this.scale];
+  }
+
+  /** The camera stands still if the whole clip fits at a fair size, and follows the fighter if not.
+   * @param {Motion} motion @param {Float32Array} frame */
+  aim(motion, frame) {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    const { left, right, top } = motion.bounds;
+    const byHeight = (height - 70) / (top + 20), byWidth = width / (right - left + 60);
+    this.scale = Math.max(0.01, Math.min(byHeight, Math.max(byWidth, width / 380)));
+    const slack = Math.max(0, (right - left + 60 - width / this.scale) / 2), middle = (left + right) / 2;
+    const pivot = frame[2 * Math.max(0, this.show.model.pointNames.indexOf("NPivot"))];
+    const center = Math.min(middle + slack, Math.max(middle - slack, pivot));
+    this.origin = { x: width / 2 - this.facing * center * this.scale, y: Math.round(height - 48) };
+  }
+
+  /** Ticks count metres from where the clip starts. @param {number} start Its X. */
+  drawFloor(start) {
+    const { pen, origin, canvas } = this;
+    pen.fillStyle = "#f3ead7";
+    pen.fillRect(0, 0, canvas.clientWidth, origin.y);
+    pen.fillStyle = "#d9c9a8";
+    pen.fillRect(0, origin.y, canvas.clientWidth, canvas.clientHeight);
+    pen.font = "11px system-ui, sans-serif";
+    const spacing = Math.max(12, (0.5 / this.show.metresPerUnit) * this.scale), zero = origin.x + this.facing * start * this.scale;
+    const metres = (/** @type {number} */ ticks) => `${+(((ticks * spacing) / this.scale) * this.show.metresPerUnit).toFixed(1)} m`;
+    pen.textAlign = "center";
+    for (let tick = Math.floor(-zero / spacing); zero + tick * spacing < canvas.clientWidth + spacing; tick++) {
+      pen.fillStyle = "#75674d";
+      pen.fillRect(Math.round(zero + tick * spacing), origin.y, 1, 8);
+      if (spacing > 40) pen.fillText(metres(tick * this.facing), zero + tick * spacing, origin.y + 22);
+    }
+    pen.textAlign = "left";
+    for (let tick = 1; origin.y - tick * spacing > 14 && spacing > 20; tick++) {
+      pen.fillStyle = "#e6dac0";
+      pen.fillRect(0, Math.round(origin.y - tick * spacing), canvas.clientWidth, 1);
+      pen.fillStyle = "#8d7e62";
+      pen.fillText(metres(tick), 8, origin.y - tick * spacing - 4);
+    }
+  }
+
+  /** Adds a capsule that winds the same way as the triangles do.
+   * @param {Path2D} path @param {Float32Array} frame @param {number} edge @param {number} radius @param {number} margin1 @param {number} margin2 */
+  addCapsule(path, frame, edge, radius, margin1, margin2) {
+    const [end1, end2] = this.show.model.edges[edge];
+    const [ax, ay] = this.place(frame, end1), [bx, by] = this.place(frame, end2);
+    const heading = Math.atan2(by - ay, bx - ax), size = Math.abs(radius) * this.scale;
+    const capsule = new Path2D();
+    capsule.arc(ax + (bx - ax) * margin1, ay + (by - ay) * margin1, size, heading + Math.PI / 2, heading - Math.PI / 2);
+    capsule.arc(bx + (ax - bx) * margin2, by + (ay - by) * margin2, size, heading - Math.PI / 2, heading + Math.PI / 2);
+    capsule.closePath();
+    path.addPath(capsule);
+  }
+
+  /** @param {Float32Array} frame @returns {Path2D} */
+  silhouette(frame) {
+    const { triangles, capsules } = this.show.model;
+    const windings = new Int16Array(this.sides.length);
+    for (let i = 0; i < triangles.length; i += 3) {
+      const a = 2 * triangles[i], b = 2 * triangles[i + 1], c = 2 * triangles[i + 2];
+      const area = (frame[b] - frame[a]) * (frame[c + 1] - frame[a + 1]) - (frame[b + 1] - frame[a + 1]) * (frame[c] - frame[a]);
+      const turn = area * this.facing > 0 ? -1 : 1;
+      for (let j = i; j < i + 3; j++) windings[this.triangleSides[j] >> 1] += this.triangleSides[j] & 1 ? -turn : turn;
+    }
+    /** @type {Map<number, number[]>} */
+    const leaving = new Map();
+    windings.forEach((winding, side) => {
+      const [from, to] = winding > 0 ? this.sides[side] : [this.sides[side][1], this.sides[side][0]];
+      for (let i = 0; i < Math.abs(winding); i++) leaving.get(from)?.push(to) ?? leaving.set(from, [to]);
+    });
+    const path = new Path2D();
+    for (const [start, ways] of leaving) {
+      if (ways.length > 0) path.moveTo(...this.place(frame, start));
+      for (let node = ways.pop(); node !== undefined; node = leaving.get(node)?.pop()) path.lineTo(...this.place(frame, node));
+    }
+    for (const capsule of capsules) this.addCapsule(path, frame, ...capsule);
+    return path;
+  }
+
+  /** @param {[number, number][]} points @param {string} color @param {number} width */
+  stroke(points, color, width) {
+    Object.assign(this.pen, { strokeStyle: color, lineWidth: width, lineCap: "round", lineJoin: "round" });
+    this.pen.beginPath();
+    for (const point of points) this.pen.lineTo(...point);
+    this.pen.stroke();
+  }
+
+  /** @param {Path2D} path @param {string} color */
+  fill(path, color) {
+    this.pen.fillStyle = color;
+    this.pen.fill(path);
+  }
+
+  /** @param {Motion} motion @param {number} index @param {Toggles} toggles @param {number} hovered A point, or -1. */
+  draw(motion, index, toggles, hovered) {
+    const { canvas, pen } = this, { model } = this.show, { clip, frames } = motion, frame = frames[index];
+    canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
+    canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    this.facing = toggles.left ? -1 : 1;
+    this.aim(motion, frame);
+    this.drawFloor(frames[0][2 * Math.max(0, model.pointNames.indexOf("NPivot"))]);
+
+    const gap = Math.max(1, Math.round(clip.rate / 15));
+    for (const offset of toggles.onion ? [-3, -2, -1, 1] : []) {
+      const ghost = frames[index + offset * gap];
+      if (ghost) this.fill(this.silhouette(ghost), offset < 0 ? `rgba(61, 132, 184, ${0.3 / -offset})` : "rgba(224, 165, 38, 0.3)");
+    }
+    if (toggles.silhouette) this.fill(this.silhouette(frame), "#14110f");
+    model.edges.forEach(([end1, end2, isMuscle, hitRadius, margin1, margin2], edge) => {
+      if (toggles.edges && !isMuscle) this.stroke([this.place(frame, end1), this.place(frame, end2)], "#5aa7a0", 1);
+      if (!toggles.capsules || hitRadius === 0) return;
+      const path = new Path2D();
+      this.addCapsule(path, frame, edge, hitRadius, margin1, margin2);
+      this.fill(path, "rgba(96, 190, 110, 0.45)");
+    });
+    for (const node of toggles.trails ? model.trails : []) {
+      this.stroke(frames.slice(Math.max(0, index - Math.round(clip.rate / 2)), index + 1).map((past) => this.place(past, node)), "#c2521f", 2);
+    }
+    for (const { from, to, edges } of clip.attacks) {
+      for (const edge of clip.samples[index] >= from && clip.samples[index] <= to ? edges : []) {
+        const [end1, end2] = model.edges[edge];
+        this.stroke([this.place(frame, end1), this.place(frame, end2)], "#d93a2b", Math.max(4, 6 * this.scale));
+      }
+    }
+    model.pointNames.forEach((name, node) => {
+      if (!toggles.points && node !== hovered) return;
+      const dot = new Path2D();
+      dot.arc(...this.place(frame, node), node === hovered ? 6 : 2.5, 0, 2 * Math.PI);
+      this.fill(dot, name.endsWith("_1") ? "#e0a526" : name.endsWith("_2") ? "#4fa3e0" : "#b65fc9");
+    });
+  }
+
+  /** The body point at a place on the canvas, or -1. Of points close together, the main joints come first.
+   * @param {Float32Array} frame @param {number} x @param {number} y */
+  pointAt(frame, x, y) {
+    let best = -1, nearest = 14;
+    this.show.model.pointNames.forEach((_, node) => {
+      const [px, py] = this.place(frame, node), gap = Math.hypot(px - x, py - y);
+      if (gap < nearest - 1) [best, nearest] = [node, gap];
+    });
+    return best;
+  }
+}

@@ -1,0 +1,55 @@
+// From a scene to a cleaned, bound character at full detail.
+#pragma once
+
+#include "charpipe/anatomy/body.hpp"
+#include "charpipe/fit/skin_mesh.hpp"
+
+namespace charpipe::fit {
+
+struct SpringSetting {
+  bool swings = true;
+  std::optional<double> stiffness, damping;
+};
+
+/// Patterns are globs over mesh, material or bone names.
+struct CharacterOptions {
+  std::string armature;
+  anatomy::Mapping mapping;
+  Strings exclude;  ///< Meshes or materials to drop.
+  Strings include;  ///< Those to keep, whatever `exclude` or cleaning says.
+  std::vector<std::pair<std::string, anatomy::SurfaceClass>> surface_classes;
+  std::vector<std::pair<std::string, SpringSetting>> springs;  ///< Later entries win.
+  bool fingers = true;
+  bool twist = true;
+  double stature = 1;  ///< Times the standard fighter's.
+};
+
+struct SurfaceReport {
+  std::string name, material;
+  anatomy::SurfaceClass kind = anatomy::SurfaceClass::body;
+  int source_vertices = 0;
+  std::string skipped;  ///< The reason; empty if it is kept.
+  int specks_removed = 0;
+};
+
+struct Character {
+  anatomy::Armature armature;  ///< In body space and native units, with any made-up joints.
+  anatomy::Roles roles;        ///< Of the file's own bones only.
+  anatomy::BodyAxes source_axes;
+  std::vector<SurfaceReport> surfaces;  ///< One for each mesh of the scene.
+  SkinMesh mesh;                        ///< In native units, standing on Y = 0.
+  Binding binding;
+
+  int welded_vertices = 0, repaired_vertices = 0;
+  Strings synthesised_roles, spring_bones;
+  std::array<int, 2> fingers{};
+  std::map<std::string, std::string> inherited_bones;  ///< A weighted bone with no role, to the bone that it follows.
+
+  std::vector<anatomy::SurfaceClass> surface_classes() const;
+  anatomy::SurfaceClass class_of(int vertex) const { return surfaces[mesh.surfaces[vertex]].kind; }
+  bool is_prop(int vertex) const { return class_of(vertex) == anatomy::SurfaceClass::accessory; }
+};
+
+Character make_character(const source::Scene& scene, const CharacterOptions& options, Diagnostics& diagnostics);
+
+}  // namespace charpipe::fit

@@ -1,0 +1,31 @@
+// The game's rules for names. Each `*_fault` returns what is wrong, or nothing.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace charpipe::mod {
+
+/// The controls that a single move can be bound to from the command line.
+inline constexpr std::string_view bindable_controls = "Punch Kick Ranged Magic Up Down Forward Back";
+
+/// By the game's own rule.
+std::string mod_id_fault(std::string_view id);
+/// Also by those of its tools and its ZIP installer: for ids that we write.
+std::string new_mod_id_fault(std::string_view id);
+/// An asset path, a localization key or a local id.
+std::string asset_path_fault(std::string_view path);
+/// A path inside an install ZIP.
+std::string zip_path_fault(std::string_view path);
+std::string move_name_fault(std::string_view name);
+std::string title_fault(std::string_view title);
+
+/// Lower case, with forward slashes.
+std::string normalized_path(std::string_view path);
+/// "local." and what the game's alphabet keeps of `name`.
+std::string default_mod_id(std::string_view name);
+
+/// In double quotes, with only the five escapes that the game's manifest, texts and Lua all read.
+std::string quoted(std::string_view text);
+
+}  // namespace charpipe::mod

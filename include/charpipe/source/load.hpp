@@ -1,0 +1,25 @@
+// From a file to a checked Scene.
+#pragma once
+
+#include "charpipe/base/diagnostics.hpp"
+#include "charpipe/source/scene.hpp"
+
+namespace charpipe::source {
+
+struct LoadOptions {
+  bool tracks = true;                ///< Off, animations keep only their names and times.
+  bool allow_outside_files = false;  ///< Lets a file refer to files outside its own folder.
+  /// The program that runs Assimp in a process of its own, because valid files can crash it: normally charpipe
+  /// itself. Empty loads in this process.
+  std::string worker;
+  std::string blender;  ///< Empty searches for it.
+};
+
+/// The format is told from the content where it can be, else from the extension.
+Scene load_scene(const std::string& path, const LoadOptions& options, Diagnostics& diagnostics);
+
+/// A worker is started as `<program> assimp-worker <arguments>`, and prints what run_worker returns.
+inline constexpr std::string_view worker_command = "assimp-worker";
+std::string run_worker(const std::vector<std::string>& arguments);
+
+}  // namespace charpipe::source

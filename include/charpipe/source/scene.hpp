@@ -1,0 +1,123 @@
+// What other tools' files hold, in the file's own axes and units. Readers check it once (check_scene), so later
+// stages can trust its indices and numbers.
+#pragma once
+
+#include <array>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "charpipe/base/geometry.hpp"
+
+namespace charpipe::source {
+
+inline constexpr int most_triangles = 5000000, most_nodes = 20000, deepest_nesting = 1000;
+
+struct Transform {
+  Vec3 translation;
+  Quat rotation;
+  Vec3 scale{1, 1, 1};
+};
+
+Affine to_affine(const Transform& transform);
+/// Drops shear. A reflection goes into the scale, never into the rotation.
+Transform decompose(const Affine& affine);
+
+struct Node {
+  std::string name;  ///< Not unique.
+  int parent = -1;
+  Affine local;
+  Transform parts;  ///< `local` as animation sees it: a track replaces one part.
+  bool is_joint = false;
+  bool hidden = false;  ///< Applies to everything below it too.
+  int level_of_detail = 0;
+};
+
+struct Joint {
+  int node = 0;
+  Affine inverse_bind;  ///< Mesh space to the joint's space.
+};
+
+struct Weight {
+  int joint = 0;
+  float value = 0;
+};
+
+using Face = std::array<int, 3>;
+
+/// One surface: the part of a mesh that has one material. With no joints it is rigid, and follows its node.
+struct Mesh {
+  std::string name;
+  int node = 0;
+  int material = -1;
+  std::vector<Vec3> positions;
+  std::vector<Face> faces;
+  std::vector<Joint> joints;
+  std::vector<int> weight_starts;  ///< With joints: where each vertex's weights start, then their total number.
+  std::vector<Weight> weights;     ///< Positive, and as stored: they need not sum to 1.
+
+  std::span<const Weight> weights_of(int vertex) const {
+    if (joints.empty()) return {};
+    return {weights.data() + weight_starts[vertex], weights.data() + weight_starts[vertex + 1]};
+  }
+};
+
+struct Material {
+  std::string name;
+  bool invisible = false;  ///< Fully transparent.
+};
+
+struct Track {
+  enum class Path { translation, rotation, scale };
+  enum class Interpolation { step, linear, cubic };
+  int node = 0;
+  Path path = Path::translation;
+  Interpolation interpolation = Interpolation::linear;
+  std::vector<double> seconds;
+  /// x, y, z (and w) for each key. Cubic keys hold an in-tangent, a value and an out-tangent.
+  std::vector<double> values;
+};
+
+struct Animation {
+  std::string name;
+  double start_seconds = 0, end_seconds = 0;
+  double frames_per_second = 0;  ///< 0 where the file does not say.
+  std::vector<Track> tracks;
+};
+
+/// A bone that the file itself says should swing, with VRM's constants.
+struct DeclaredSpring {
+  int node = 0;
+  double stiffness = 1, drag = 0.4;
+};
+
+struct Credit {
+  std::string title, author, licence;
+};
+
+struct Scene {
+  std::string format;
+  std::vector<Node> nodes;
+  std::vector<Mesh> meshes;
+  std::vector<Material> materials;
+  std::vector<Animation> animations;
+  std::map<std::string, int> declared_bones;  ///< VRM humanoid bone name to node.
+  std::vector<DeclaredSpring> declared_springs;
+  Credit credit;
+};
+
+/// Refuses indices out of range, loops, non-finite numbers and anything over the limits.
+void check_scene(const Scene& scene, const std::string& file);
+/// Every node, parents before their children.
+std::vector<int> parents_first(const Scene& scene);
+/// Node-to-world transforms in the pose that the file stores.
+std::vector<Affine> stored_pose(const Scene& scene);
+/// The same at one time of an animation; nodes that it does not key stay as stored.
+std::vector<Affine> animated_pose(const Scene& scene, const Animation& animation, double seconds);
+/// World positions. Weights are normalised; a vertex with none goes with the mesh's heaviest joint.
+std::vector<Vec3> posed_positions(const Mesh& mesh, const std::vector<Affine>& node_to_world);
+/// The joint that carries the most weight; -1 if none carries any.
+int heaviest_joint(const Mesh& mesh);
+
+}  // namespace charpipe::source

@@ -1,0 +1,121 @@
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+#include "charpipe/base/diagnostics.hpp"
+#include "charpipe/base/files.hpp"
+#include "charpipe/base/system.hpp"
+#include "charpipe/base/text.hpp"
+
+namespace charpipe {
+namespace {
+
+std::vector<char*> as_c_strings(const Strings& texts) {
+  std::vector<char*> pointers;
+  for (const std::string& text : texts) pointers.push_back(const_cast<char*>(text.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+Strings environment_with(Strings settings) {
+  const Strings overrides = settings;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view setting = *entry;
+    bool overridden = false;
+    for (const std::string& other : overrides)
+      overridden |= other.starts_with(setting.substr(0, setting.find('=') + 1));
+    if (!overridden) settings.emplace_back(setting);
+  }
+  return settings;
+}
+
+/// Runs between fork and exec, where only async-signal-safe calls are allowed.
+[[noreturn]] void become(char** arguments, char** environment, const ProcessOptions& options, int output, int errors) {
+  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  dup2(output, STDOUT_FILENO);
+  dup2(errors, STDERR_FILENO);
+  const rlimit no_core{0, 0}, memory{options.memory_limit_bytes, options.memory_limit_bytes};
+  setrlimit(RLIMIT_CORE, &no_core);
+  if (options.memory_limit_bytes != 0) setrlimit(RLIMIT_AS, &memory);
+  if (options.folder.empty() || chdir(options.folder.c_str()) == 0) execve(arguments[0], arguments, environment);
+  _exit(127);
+}
+
+/// Reads both pipes to their ends. Returns false if time ran out first.
+bool drain(std::array<pollfd, 2> pipes, double timeout_seconds, ProcessResult& result) {
+  const auto start = std::chrono::steady_clock::now();
+  std::array<char, 1 << 16> buffer{};
+  while (pipes[0].fd >= 0 || pipes[1].fd >= 0) {
+    const double left =
+        timeout_seconds - std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    if (left <= 0) return false;
+    if (poll(pipes.data(), pipes.size(), static_cast<int>(left * 1000) + 1) <= 0) continue;
+    for (std::size_t i = 0; i < pipes.size(); ++i) {
+      if (pipes[i].revents == 0) continue;
+      const ssize_t size = read(pipes[i].fd, buffer.data(), buffer.size());
+      if (size > 0) (i == 0 ? result.output : result.errors).append(buffer.data(), size);
+      if (size == 0 || (size < 0 && errno != EINTR)) pipes[i].fd = -1;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+ProcessResult run_process(const std::vector<std::string>& arguments, const ProcessOptions& options) {
+  const Strings environment = environment_with(options.environment);
+  std::vector<char*> argument_list = as_c_strings(arguments), environment_list = as_c_strings(environment);
+  std::array<int, 2> output{-1, -1}, errors{-1, -1};
+  const bool piped = pipe2(output.data(), O_CLOEXEC) == 0 && pipe2(errors.data(), O_CLOEXEC) == 0;
+  const pid_t child = piped ? fork() : -1;
+  if (child == 0) become(argument_list.data(), environment_list.data(), options, output[1], errors[1]);
+  close(output[1]);
+  close(errors[1]);
+
+  ProcessResult result;
+  const bool in_time =
+      child > 0 && drain({{{output[0], POLLIN, 0}, {errors[0], POLLIN, 0}}}, options.timeout_seconds, result);
+  close(output[0]);
+  close(errors[0]);
+  if (child < 0) cannot_run("system.process"_code, {arguments[0]}, "the system would not start another process");
+  if (!in_time) kill(child, SIGKILL);
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  using End = ProcessResult::End;
+  result.end = !in_time ? End::timed_out : WIFEXITED(status) ? End::exited : End::crashed;
+  result.status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  return result;
+}
+
+std::string own_executable() { return absolute_path("/proc/self/exe"); }
+
+std::string find_program(const std::string& name) {
+  const std::string folders = environment_variable("PATH") + ":/usr/bin:/usr/local/bin:/snap/bin:/opt/" + name;
+  for (const std::string_view folder : split(folders, ':')) {
+    std::string path = join_path(std::string(folder), name);
+    if (!folder.empty() && access(path.c_str(), X_OK) == 0 && !is_folder(path)) return path;
+  }
+  return {};
+}
+
+std::string environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+bool exchange_paths(const std::string& first, const std::string& second) {
+  return renameat2(AT_FDCWD, first.c_str(), AT_FDCWD, second.c_str(), RENAME_EXCHANGE) == 0;
+}
+
+bool errors_go_to_terminal() { return isatty(STDERR_FILENO) != 0; }
+
+}  // namespace charpipe

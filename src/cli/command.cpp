@@ -1,0 +1,55 @@
+#include "command.hpp"
+
+#include "charpipe/base/system.hpp"
+
+namespace charpipe::cli {
+
+void wrong_usage(std::string message, std::string hint) {
+  cannot_run("usage"_code, {}, std::move(message), std::move(hint));
+}
+
+int parse_integer_argument(const std::string& name, const std::string& value, int low, int high) {
+  const std::optional<int> parsed = parse_integer(value);
+  if (!parsed || *parsed < low || *parsed > high)
+    wrong_usage(fmt::format("{} takes a whole number from {} to {}, not '{}'", name, low, high, value));
+  return *parsed;
+}
+
+std::string Arguments::required(const std::string& name) const {
+  if (text(name).empty()) wrong_usage(fmt::format("{} is required", name == "--source" ? "a source file" : name));
+  return text(name);
+}
+
+std::string Arguments::choice(const std::string& name, std::string_view choices) const {
+  for (const std::string_view option : words(choices)) {
+    if (!has(name) || lower(option) == lower(text(name))) return std::string(option);
+  }
+  wrong_usage(fmt::format("{} takes one of {}, not '{}'", name, replace_all(choices, " ", ", "), text(name)));
+}
+
+std::optional<int> Arguments::integer(const std::string& name, int low, int high) const {
+  return has(name) ? std::optional(parse_integer_argument(name, text(name), low, high)) : std::nullopt;
+}
+
+std::optional<double> Arguments::number(const std::string& name, double low, double high) const {
+  if (!has(name)) return std::nullopt;
+  const std::optional<double> parsed = parse_number(text(name));
+  if (!parsed || *parsed < low || *parsed > high)
+    wrong_usage(fmt::format("{} takes a number from {} to {}, written with a decimal point, not '{}'", name, low, high,
+                            text(name)));
+  return parsed;
+}
+
+void Arguments::forbid(std::string_view names, std::string_view when) const {
+  for (const std::string_view name : words(names)) {
+    if (has(std::string(name))) wrong_usage(fmt::format("{} does not apply {}", name, when));
+  }
+}
+
+source::LoadOptions load_options(const Arguments& arguments) {
+  return {.allow_outside_files = arguments.has("--allow-outside-files"),
+          .worker = own_executable(),
+          .blender = arguments.text("--blender")};
+}
+
+}  // namespace charpipe::cli

@@ -1,0 +1,92 @@
+// A subcommand as data. Only parser.cpp knows the command-line library.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "charpipe/base/diagnostics.hpp"
+#include "charpipe/base/json.hpp"
+#include "charpipe/base/text.hpp"
+#include "charpipe/source/load.hpp"
+
+namespace charpipe::cli {
+
+struct Option {
+  std::string names;   ///< "--output", "MOD", or both as "MODEL,--source". Values are looked up by the last.
+  std::string values;  ///< What it takes, a word for each value; empty for a flag.
+  std::string help;
+  bool repeats = false;
+};
+
+/// What was typed. The typed getters refuse a bad value as wrong usage.
+class Arguments {
+ public:
+  std::map<std::string, Strings> given;
+
+  bool has(const std::string& name) const { return given.contains(name); }
+  Strings all(const std::string& name) const { return has(name) ? given.at(name) : Strings{}; }
+  std::string text(const std::string& name, const std::string& fallback = {}) const {
+    return has(name) ? given.at(name).back() : fallback;
+  }
+  std::string required(const std::string& name) const;
+  /// One of the space-separated `choices`, in any case; the first if not given.
+  std::string choice(const std::string& name, std::string_view choices) const;
+  std::optional<int> integer(const std::string& name, int low, int high) const;
+  std::optional<double> number(const std::string& name, double low, double high) const;
+  /// Refuses any of the space-separated options, which mean nothing `when` this is so.
+  void forbid(std::string_view names, std::string_view when) const;
+};
+
+int parse_integer_argument(const std::string& name, const std::string& value, int low, int high);
+[[noreturn]] void wrong_usage(std::string message, std::string hint = {});
+
+/// What a command found and did. Diagnostics that name no file are about `subject`.
+struct Report {
+  Diagnostics diagnostics;
+  Json result = Json::object();
+  Strings lines;
+  std::string subject;
+  bool could_run = true;
+  /// Runs once the diagnostics are filtered, to add what depends on them.
+  void (*summarise)(Report& report) = nullptr;
+
+  template <class... Values>
+  void say(fmt::format_string<Values...> format, Values&&... values) {
+    lines.push_back(fmt::format(format, std::forward<Values>(values)...));
+  }
+};
+
+struct Command {
+  std::string name, summary;
+  std::vector<Option> options;
+  Strings examples;
+  void (*run)(const Arguments& arguments, Report& report);
+};
+
+Command import_command();
+Command build_command();
+Command bake_command();
+Command validate_command();
+Command preview_command();
+Command package_command();
+Command inspect_command();
+Command export_command();
+
+struct Invocation {
+  const Command* command = nullptr;  ///< Null when `message` is all that was asked for: help or the version.
+  Arguments arguments;
+  std::string message;
+};
+
+Invocation parse_command_line(const std::vector<Command>& commands, const Strings& words);
+
+/// Options that several commands share.
+inline const Option rig_option{
+    "--rig", "FILE", "The body: a model XML, a .modelz, MODELS.tar.lz4 or the game's folder (default: built in)"};
+inline const Option skin_option{"--skin", "FILE", "A skin laid over the body; repeat for more", true};
+inline const Option blender_option{"--blender", "PROGRAM",
+                                   "The Blender that converts .blend files (default: searched for)"};
+inline const Option outside_option{"--allow-outside-files", "", "Let the model refer to files outside its own folder"};
+source::LoadOptions load_options(const Arguments& arguments);
+
+}  // namespace charpipe::cli

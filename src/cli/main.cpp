@@ -1,0 +1,76 @@
+#include "charpipe/base/parallel.hpp"
+#include "output.hpp"
+
+namespace charpipe::cli {
+namespace {
+
+/// Read before parsing, so that wrong usage is reported in the format that was asked for.
+Format format_of(const Strings& words) {
+  const auto asks_for = [&](const std::string& name) {
+    const Strings pair{"--format", name};
+    return std::count(words.begin(), words.end(), "--format=" + name) > 0 ||
+           std::search(words.begin(), words.end(), pair.begin(), pair.end()) != words.end();
+  };
+  if (std::count(words.begin(), words.end(), "--json") > 0 || asks_for("json")) return Format::json;
+  return asks_for("github") ? Format::github : Format::text;
+}
+
+void apply_common_options(const Arguments& arguments) {
+  arguments.choice("--format", "text json github");
+  set_job_count(arguments.integer("--jobs", 1, 1024).value_or(0));
+  for (const std::string& code : arguments.all("--ignore")) {
+    if (documented_fix(code).empty())
+      wrong_usage(fmt::format("--ignore: there is no diagnostic code '{}'", code), suggest(code, documented_codes()));
+  }
+}
+
+/// An error that stopped the work is never dropped: it is the only explanation.
+Diagnostics without_ignored(const Report& report, const Strings& ignored, bool stopped) {
+  Diagnostics kept, named;
+  for (const Diagnostic& diagnostic : report.diagnostics.all()) {
+    if (std::count(ignored.begin(), ignored.end(), diagnostic.code) == 0 ||
+        (stopped && diagnostic.severity == Severity::error))
+      kept.add(diagnostic);
+  }
+  named.absorb(kept, report.subject);
+  return named;
+}
+
+ExitStatus run(const Strings& words) {
+  if (!words.empty() && words[0] == source::worker_command) {
+    return print_bytes(source::run_worker({words.begin() + 1, words.end()})) ? ExitStatus::done
+                                                                             : ExitStatus::could_not_run;
+  }
+  const std::vector<Command> commands{import_command(),  build_command(),   bake_command(),    validate_command(),
+                                      preview_command(), package_command(), inspect_command(), export_command()};
+  Invocation invocation;
+  Report report;
+  ExitStatus status = ExitStatus::done;
+  try {
+    invocation = parse_command_line(commands, words);
+    if (invocation.command == nullptr)
+      return print_bytes(invocation.message) ? ExitStatus::done : ExitStatus::could_not_run;
+    apply_common_options(invocation.arguments);
+    invocation.command->run(invocation.arguments, report);
+    if (!report.could_run) status = ExitStatus::could_not_run;
+  } catch (const Failure& failure) {
+    report.diagnostics.add(failure.diagnostic);
+    status = failure.status;
+  } catch (const std::bad_alloc&) {
+    report.diagnostics.error("system.memory"_code, {}, "ran out of memory");
+    status = ExitStatus::could_not_run;
+  } catch (const std::exception& error) {
+    report.diagnostics.error("internal"_code, {}, fmt::format("charpipe itself failed: {}", error.what()));
+    status = ExitStatus::could_not_run;
+  }
+  report.diagnostics = without_ignored(report, invocation.arguments.all("--ignore"), status != ExitStatus::done);
+  if (report.summarise != nullptr) report.summarise(report);
+  const bool fails_strictly = invocation.arguments.has("--strict") && report.diagnostics.count(Severity::warning) > 0;
+  if (status == ExitStatus::done && (report.diagnostics.has_errors() || fails_strictly)) status = ExitStatus::refused;
+  return print_report(report, status, format_of(words)) ? status : ExitStatus::could_not_run;
+}
+
+}  // namespace
+}  // namespace charpipe::cli
+
+int main(int argc, char** argv) { return static_cast<int>(charpipe::cli::run({argv + 1, argv + argc})); }

@@ -1,0 +1,89 @@
+#include "charpipe/mod/package.hpp"
+
+#include "charpipe/mod/ids.hpp"
+#include "command.hpp"
+
+namespace charpipe::cli {
+namespace {
+
+/// Stops before anything is written if --strict would fail the run anyway.
+void stop_if_strict(const Arguments& arguments, const Report& report) {
+  const Strings ignored = arguments.all("--ignore");
+  for (const Diagnostic& diagnostic : report.diagnostics.all()) {
+    const bool counts =
+        diagnostic.severity == Severity::warning && std::count(ignored.begin(), ignored.end(), diagnostic.code) == 0;
+    if (counts && arguments.has("--strict")) throw Failure(ExitStatus::refused, {});
+  }
+}
+
+void package_folder(const Arguments& arguments, Report& report) {
+  arguments.forbid("--animation --skin --clip --mod-id --title --mid-frames --playable --modelz",
+                   "when packaging a mod's folder");
+  const std::string folder = report.subject = arguments.text("MOD");
+  if (arguments.has("--output") && !mod::is_zip_path(arguments.text("--output")))
+    wrong_usage("--output must name a .zip file");
+  mod::Game game;
+  game.skeleton = rig::load_rig(arguments.text("--rig"), report.diagnostics, &game.equipment);
+  const mod::Package package = mod::package_mod(folder, game, report.diagnostics);
+  stop_if_strict(arguments, report);
+  const std::string output = arguments.text("--output", package.id + ".zip");
+  write_file(output, package.zip);
+  report.result =
+      Json::object({{"output", output}, {"id", package.id}, {"files", package.files}, {"sha256", sha256(package.zip)}});
+  report.say("Wrote {}: {}, {} KiB. Install it with Mods > Install ZIP.", output, counted(package.files.size(), "file"),
+             package.zip.size() / 1024 + 1);
+}
+
+void package_loose(const Arguments& arguments, Report& report) {
+  if (!arguments.has("--animation"))
+    wrong_usage("there is nothing to package", "name a mod's folder, or give --animation with the loose files");
+  mod::LooseMod loose{.title = arguments.text("--title", "Character Preview"),
+                      .rig = arguments.text("--rig"),
+                      .skins = arguments.all("--skin"),
+                      .animation = arguments.text("--animation"),
+                      .mid_frames = arguments.integer("--mid-frames", 0, rig::most_mid_frames).value_or(0),
+                      .playable = arguments.has("--playable"),
+                      .modelz = arguments.has("--modelz")};
+  loose.id = arguments.text("--mod-id", arguments.has("--output") ? file_name(arguments.text("--output"))
+                                                                  : mod::default_mod_id(file_stem(loose.animation)));
+  const Strings clips = arguments.all("--clip");
+  for (std::size_t i = 0; i + 3 < clips.size(); i += 4) {
+    loose.clips.push_back({clips[i], clips[i + 1], clips[i + 3],
+                           parse_integer_argument("MID_FRAMES of --clip", clips[i + 2], 0, rig::most_mid_frames)});
+  }
+  const std::string folder = arguments.text("--output", loose.id);
+  require_new_folder(folder);
+  const FileSet files = mod::package_loose_files(loose, folder, report.diagnostics);
+  stop_if_strict(arguments, report);
+  write_new_folder(folder, files);
+  report.result = Json::object({{"output", folder}, {"id", loose.id}});
+  report.say("Wrote {}: {} and {}", folder, counted(loose.clips.size() + 1, "move"),
+             counted(loose.skins.size(), "skin"));
+}
+
+void run(const Arguments& arguments, Report& report) {
+  arguments.has("MOD") ? package_folder(arguments, report) : package_loose(arguments, report);
+}
+
+}  // namespace
+
+Command package_command() {
+  return {"package",
+          "Validate a mod and write its ZIP, or make a preview mod from loose files",
+          {{"MOD", "DIR", "The mod's folder"},
+           {"--output", "PATH", "The ZIP (default: <id>.zip), or for loose files the new mod's folder"},
+           rig_option,
+           skin_option,
+           {"--animation", "FILE", "Loose files: the clip that Punch plays"},
+           {"--mid-frames", "N", "Its ticks between samples, 0 to 8 (default: 0)"},
+           {"--clip", "NAME KEY MID_FRAMES FILE", "Another clip, on a control of its own", true},
+           {"--mod-id", "ID", "Default: the name of --output"},
+           {"--title", "TEXT", "1 to 80 characters"},
+           {"--playable", "", "Play as the fighter, not only against it"},
+           {"--modelz", "", "Write the models compressed"}},
+          {"package local.ninja",
+           "package --rig body.xml --skin skin.xml --animation kick.bytes --output local.kick --playable"},
+          run};
+}
+
+}  // namespace charpipe::cli

@@ -1,0 +1,101 @@
+#include <CLI/CLI.hpp>
+
+#include "charpipe/base/embedded.hpp"
+#include "command.hpp"
+
+namespace charpipe::cli {
+namespace {
+
+constexpr const char* overview = R"(
+Examples:
+  charpipe import ninja.vrm        writes local.ninja/, ready for the game's Mods folder
+  charpipe preview local.ninja     shows the fighter as the game will draw it
+  charpipe package local.ninja     validates, then writes local.ninja.zip
+
+Run charpipe COMMAND --help for a command's options.
+Exit status: 0 done, 1 the input is invalid or was refused, 2 could not run.)";
+
+const std::vector<Option> common_options{{"--json", "", "Print one JSON object, on failure too"},
+                                         {"--strict", "", "Exit with 1 if there are warnings"},
+                                         {"--ignore", "CODE", "Drop diagnostics with this code; repeat for more", true},
+                                         {"--format", "NAME", "text, json, or github for workflow annotations"},
+                                         {"--jobs", "N", "The most threads to use (default: one for each core)"}};
+
+using Parsed = std::vector<std::pair<std::string, CLI::Option*>>;
+
+void declare(CLI::App& app, const Option& option, const char* group, Parsed& parsed) {
+  const int count = size_of(words(option.values));
+  CLI::Option* declared = count == 0 ? app.add_flag(option.names, option.help)
+                                     : app.add_option(option.names)->description(option.help)->type_name(option.values);
+  const bool positional = !contains(option.names, "--");
+  if (count > 0)
+    declared->type_size(count)
+        ->expected(1, option.repeats && positional ? -1 : 1)
+        ->allow_extra_args(option.repeats && positional);
+  if (option.repeats) declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  parsed.emplace_back(split(option.names, ',').back(), declared->group(group));
+}
+
+/// Names the nearest known spelling of the first word that is not known.
+std::string spelling_hint(const std::vector<Command>& commands, const Strings& typed) {
+  Strings known;
+  for (const Command& command : commands) known.push_back(command.name);
+  const auto command = std::find_if(commands.begin(), commands.end(),
+                                    [&](const Command& each) { return !typed.empty() && each.name == typed[0]; });
+  if (command == commands.end())
+    return suggest(typed.empty() ? "" : typed[0], known, "the commands are " + join(known) + "; see charpipe --help");
+  known.clear();
+  for (const auto* options : {&command->options, &common_options}) {
+    for (const Option& option : *options) known.emplace_back(split(option.names, ',').back());
+  }
+  std::string help = fmt::format("see charpipe {} --help", command->name);
+  for (const std::string& word : typed) {
+    if (word.starts_with("--") && std::count(known.begin(), known.end(), word.substr(0, word.find('='))) == 0)
+      return suggest(word, known, help);
+  }
+  return help;
+}
+
+}  // namespace
+
+Invocation parse_command_line(const std::vector<Command>& commands, const Strings& words) {
+  CLI::App app("Turns humanoid models into fighters for Project Eclipse, and previews, validates and packages them.",
+               "charpipe");
+  app.set_version_flag("--version", fmt::format("charpipe {}", version()));
+  app.require_subcommand(0, 1);
+  app.get_formatter()->column_width(34);
+  std::vector<Parsed> parsed(commands.size());
+  for (std::size_t i = 0; i < commands.size(); ++i) {
+    CLI::App* sub = app.add_subcommand(commands[i].name, commands[i].summary);
+    for (const Option& option : commands[i].options) declare(*sub, option, "Options", parsed[i]);
+    for (const Option& option : common_options) declare(*sub, option, "Reporting", parsed[i]);
+    sub->footer("\nExamples:\n  charpipe " + join(commands[i].examples, "\n  charpipe "));
+  }
+  app.footer(overview);
+
+  // The reporting flags that take no value may also come before the command.
+  Strings ordered = words;
+  const auto command_word = std::find_if(ordered.begin(), ordered.end(),
+                                         [](const std::string& word) { return !is_one_of(word, "--json --strict"); });
+  if (command_word != ordered.end()) std::rotate(ordered.begin(), command_word, command_word + 1);
+  try {
+    app.parse(Strings(ordered.rbegin(), ordered.rend()));
+  } catch (const CLI::CallForHelp&) {
+    return {.message = app.help()};
+  } catch (const CLI::CallForVersion& answer) {
+    return {.message = fmt::format("{}\n", answer.what())};
+  } catch (const CLI::ParseError& error) {
+    wrong_usage(error.what(), spelling_hint(commands, ordered));
+  }
+  for (std::size_t i = 0; i < commands.size(); ++i) {
+    if (!app.got_subcommand(commands[i].name)) continue;
+    Invocation invocation{&commands[i]};
+    for (const auto& [name, option] : parsed[i]) {
+      if (option->count() > 0) invocation.arguments.given[name] = option->results();
+    }
+    return invocation;
+  }
+  wrong_usage("no command was given", spelling_hint(commands, {}));
+}
+
+}  // namespace charpipe::cli

@@ -1,0 +1,103 @@
+#include "charpipe/render/preview.hpp"
+
+#include "charpipe/base/parallel.hpp"
+#include "charpipe/mod/shows.hpp"
+#include "command.hpp"
+
+namespace charpipe::cli {
+namespace {
+
+render::PreviewOptions preview_options(const Arguments& arguments, const std::string& kind) {
+  if (kind != ".png") arguments.forbid("--frames --steps", "except to a .png");
+  if (kind != ".gif") arguments.forbid("--slow-motion --no-phase-bar", "except to a .gif");
+  if (!is_one_of(kind, ".png .gif")) arguments.forbid("--view --classes", "except to a .png or .gif");
+  if (arguments.has("--frames")) arguments.forbid("--steps", "together with --frames");
+  render::PreviewOptions options{.stills = arguments.has("--stills"),
+                                 .facing_left = arguments.choice("--facing", "right left") == "left",
+                                 .view = arguments.choice("--view", render::view_names),
+                                 .class_colors = arguments.has("--classes"),
+                                 .steps = arguments.integer("--steps", 1, 96).value_or(0),
+                                 .slow_motion = arguments.number("--slow-motion", 1, 20).value_or(1),
+                                 .phase_bar = !arguments.has("--no-phase-bar")};
+  if (kind == ".gif" && options.view == "all") wrong_usage("a movie has one view; --view all is for a .png");
+  const std::string frames = replace_all(arguments.text("--frames"), ",", " ");
+  for (const std::string_view frame : words(frames))
+    options.samples.push_back(parse_integer_argument("--frames", std::string(frame), 0, rig::most_clip_samples));
+  return options;
+}
+
+std::vector<render::Show> load_shows(const Arguments& arguments, Report& report) {
+  const mod::ShowOptions options{arguments.text("--warrior"), arguments.text("--clip"), arguments.all("--equipment"),
+                                 arguments.all("--animation"),
+                                 arguments.integer("--mid-frames", 0, rig::most_mid_frames)};
+  if (arguments.has("--clip")) arguments.forbid("--animation", "together with --clip");
+  if (!arguments.has("--animation"))
+    arguments.forbid("--mid-frames", "without --animation: a mod's moves state their own");
+  const Strings mods = arguments.all("MOD");
+  if (mods.empty()) {
+    arguments.forbid("--clip --warrior", "without a mod");
+    return {mod::show_of_files(arguments.text("--rig"), arguments.all("--skin"), options, report.diagnostics)};
+  }
+  arguments.forbid("--skin", "to a mod, which names its own");
+  const mod::Game game{rig::load_rig(arguments.text("--rig"), report.diagnostics)};
+  report.diagnostics.stop_on_errors();
+  std::vector<render::Show> shows;
+  shows.reserve(mods.size());
+  for (const std::string& path : mods) shows.push_back(mod::show_of_mod(path, game, options, report.diagnostics));
+  return shows;
+}
+
+std::string default_output(const Arguments& arguments) {
+  const Strings mods = arguments.all("MOD");
+  if (mods.size() != 1) return mods.empty() ? "preview.html" : "roster.png";
+  return (mod::is_zip_path(mods[0]) ? file_stem(mods[0]) : file_name(mods[0])) + ".html";
+}
+
+void run(const Arguments& arguments, Report& report) {
+  const std::string output = arguments.text("--output", default_output(arguments)), kind = file_extension(output);
+  if (!is_one_of(kind, ".html .png .gif .json"))
+    wrong_usage(fmt::format("--output must end in .html, .png, .gif or .json, which '{}' does not", output));
+  if (arguments.all("MOD").size() > 1 && kind != ".png") wrong_usage("several mods make a roster, which is a .png");
+  if (arguments.given.empty()) wrong_usage("there is nothing to preview", "name a mod, or give --skin or --animation");
+  const render::PreviewOptions options = preview_options(arguments, kind);
+  const std::vector<render::Show> shows = load_shows(arguments, report);
+  const auto write_one = kind == ".html" ? render::page_html : kind == ".gif" ? render::movie_gif : render::nodes_json;
+  write_file(output,
+             kind == ".png" ? render::sheet_png(shows, options) : write_one(shows[0], options, report.diagnostics));
+  Strings clips;
+  for (const render::Act& act : shows[0].acts) clips.push_back(act.name);
+  clips.resize(kind == ".html" ? clips.size() : 1);
+  report.result = Json::object({{"output", output}, {"clips", clips}});
+  report.say("Wrote {}: {}", output, join_some(clips));
+}
+
+}  // namespace
+
+Command preview_command() {
+  return {"preview",
+          "Draw a fighter as the game will: a page, a contact sheet, a movie or numbers",
+          {{"MOD", "PATH", "A mod's folder or ZIP; several make a roster", true},
+           {"--output", "FILE", "A .html (the default), .png, .gif or .json"},
+           {"--clip", "NAME", "One of the mod's own moves"},
+           {"--warrior", "ID", "Which of the mod's fighters (default: the first)"},
+           {"--animation", "FILE", "Any .bytes clip; repeat to list several on a page", true},
+           {"--mid-frames", "N",
+            "Its ticks between samples, 0 to 8 (default: from its sidecar, else 0; the game's clips use 2)"},
+           rig_option,
+           skin_option,
+           {"--equipment", "FILE", "A weapon, armor or helmet model to draw too", true},
+           {"--facing", "SIDE", "right or left"},
+           {"--stills", "", "Pose each stored sample alone: no interpolation, springs at rest"},
+           {"--view", "NAME", "game, front, back, top, three-quarter, or all for eight"},
+           {"--classes", "", "Colour body, cloth, hair and accessories"},
+           {"--frames", "LIST", "A sheet's samples, such as 0,8,12"},
+           {"--steps", "N", "Or this many, evenly spaced (default: 12)"},
+           {"--slow-motion", "TIMES", "Play a movie this much slower around the blow"},
+           {"--no-phase-bar", "", "Leave the timeline out of a movie"}},
+          {"preview local.ninja", "preview local.ninja --animation kick.bytes --mid-frames 2 --output kick.gif",
+           "preview local.ninja --view all --classes --output check.png",
+           "preview local.ninja local.knight --output roster.png"},
+          run};
+}
+
+}  // namespace charpipe::cli

@@ -1,0 +1,82 @@
+#include "charpipe/mod/validate.hpp"
+
+#include "command.hpp"
+
+namespace charpipe::cli {
+namespace {
+
+void summarise(Report& report) {
+  const Diagnostics& found = report.diagnostics;
+  const int errors = found.count(Severity::error), warnings = found.count(Severity::warning),
+            notes = found.count(Severity::note);
+  report.result.set("errors", errors);
+  report.result.set("warnings", warnings);
+  report.result.set("notes", notes);
+  report.say("{}, {}, {}", counted(errors, "error"), counted(warnings, "warning"), counted(notes, "note"));
+}
+
+void validate_loose(const mod::LooseFiles& files, Report& report) {
+  const rig::Model model = mod::validate_loose_files(files, report.diagnostics).model;
+  report.result = Json::object(
+      {{"nodes", model.nodes.size()}, {"edges", model.expanded_edge_count()}, {"clips", files.clips.size()}});
+  report.say("Checked {}, {} and {}", counted(model.nodes.size(), "node"), counted(model.expanded_edge_count(), "edge"),
+             counted(files.clips.size(), "clip"));
+}
+
+void validate_mods(const Strings& paths, const Arguments& arguments, Report& report) {
+  mod::Game game;
+  game.skeleton = rig::load_rig(arguments.text("--rig"), report.diagnostics, &game.equipment);
+  report.diagnostics.stop_on_errors();
+  const Strings ignored = arguments.all("--ignore");
+  Json mods = Json::array();
+  for (const mod::Verdict& verdict : mod::validate_paths(paths, game)) {
+    const std::vector<Diagnostic>& found = verdict.diagnostics.all();
+    const bool valid = std::none_of(found.begin(), found.end(), [&](const Diagnostic& diagnostic) {
+      const bool fails = diagnostic.severity == Severity::error ||
+                         (diagnostic.severity == Severity::warning && arguments.has("--strict"));
+      return fails && std::count(ignored.begin(), ignored.end(), diagnostic.code) == 0;
+    });
+    report.diagnostics.absorb(verdict.diagnostics, verdict.path);
+    report.could_run = report.could_run && verdict.could_run;
+    mods.push(Json::object({{"path", verdict.path}, {"id", verdict.id}, {"ok", valid}}));
+    report.say("{}  {}", valid ? "ok    " : "FAILED", verdict.path);
+  }
+  report.result.set("mods", mods);
+}
+
+void run(const Arguments& arguments, Report& report) {
+  mod::LooseFiles loose{arguments.text("--rig"), arguments.all("--equipment"), arguments.all("--skin"),
+                        arguments.all("--animation")};
+  Strings mods;
+  for (const std::string& path : arguments.all("PATH")) {
+    const std::string extension = is_folder(path) ? "" : file_extension(path);
+    if (is_one_of(extension, ".xml .modelz"))
+      wrong_usage(fmt::format("say whether {} is a body or a skin", path),
+                  fmt::format("write --rig {0} or --skin {0}", path));
+    (extension == ".bytes" ? loose.clips : mods).push_back(path);
+  }
+  const bool has_loose = !loose.skins.empty() || !loose.clips.empty() || !loose.equipment.empty() ||
+                         (mods.empty() && arguments.has("--rig"));
+  if (!has_loose && mods.empty())
+    wrong_usage("there is nothing to validate", "name a mod's folder or ZIP, or give --rig, --skin or --animation");
+  if (has_loose && !mods.empty()) wrong_usage("mods and loose files cannot be validated in one run");
+  has_loose ? validate_loose(loose, report) : validate_mods(mods, arguments, report);
+  report.summarise = summarise;
+}
+
+}  // namespace
+
+Command validate_command() {
+  return {"validate",
+          "Check mods or loose files by the game's rules, reporting every fault",
+          {{"PATH", "PATH", "A mod's folder, a ZIP, or a folder of those", true},
+           rig_option,
+           skin_option,
+           {"--equipment", "FILE", "A weapon, armor or helmet model worn under the skins", true},
+           {"--animation", "FILE", "A .bytes clip; its sidecar is checked if there is one", true}},
+          {"validate local.ninja.zip", "validate Mods --strict --format github",
+           "validate --rig body.xml --skin skin.xml --animation kick.bytes"},
+          run};
+}
+
+}  // namespace charpipe::cli

@@ -1,0 +1,214 @@
+#include "outlines.hpp"
+
+#include "charpipe/base/parallel.hpp"
+#include "charpipe/motion/poser.hpp"
+#include "charpipe/skin/visual_rig.hpp"
+
+namespace charpipe::fit {
+namespace {
+
+constexpr int views_per_pose = 7;
+constexpr double scan_step = 1.5;
+
+/// The game's view, then others all round: a move can turn any pose any way.
+Mat3 view_turn(int pose, int view) {
+  if (view == 0) return {};
+  const auto scatter = [&](double step) { return std::fmod((pose * views_per_pose + view) * step, 1.0) - 0.5; };
+  return rotation(z_axis, scatter(0.3247)) * rotation(x_axis, radians(70) * scatter(0.7549)) *
+         rotation(y_axis, pi * (view + scatter(0.5698)) / views_per_pose);
+}
+
+/// Where a scan line meets an outline edge that it crosses squarely enough.
+struct Crossing {
+  int from_vertex, to_vertex;
+  double along;  ///< From one to the other.
+  render::Point2 normal;
+  bool opens;  ///< The silhouette starts here, going along the line.
+  int row;
+  double x;
+
+  double outline_length() const { return scan_step / std::abs(normal.x); }
+};
+
+template <class Visit>
+void for_each_crossing(const render::Contours& contours, const render::Silhouette& scan, const Visit& visit) {
+  for (int row = scan.first_row(); row < scan.end_row(); ++row) {
+    for (const render::Silhouette::Span& span : scan.spans(row)) {
+      for (const bool opens : {true, false}) {
+        const render::ContourEdge& edge = contours[opens ? span.from_edge : span.to_edge];
+        const double run = edge.to.x - edge.from.x, rise = edge.to.y - edge.from.y;
+        if (std::abs(rise) < std::abs(run)) continue;
+        const double size = std::sqrt(run * run + rise * rise);
+        visit(Crossing{edge.from_vertex,
+                       edge.to_vertex,
+                       (scan.row_y(row) - edge.from.y) / rise,
+                       {rise / size, -run / size},
+                       opens,
+                       row,
+                       opens ? span.from : span.to});
+      }
+    }
+  }
+}
+
+/// One demand on an outline edge: move this far along the normal, given in each end's rest space.
+struct Pull {
+  std::array<int, 2> vertices;
+  std::array<Vec3, 2> normals;
+  double along, gap, weight;
+};
+
+void gather_pulls(const SkinMesh& mesh, const RegionPose& pose, const View& view, render::Contours contours,
+                  std::vector<Pull>& pulls) {
+  constexpr double farthest_pull = 2, small_gap = 0.06;
+  for (int direction = 0; direction < 2; ++direction) {
+    if (direction == 1) contours = render::transposed(std::move(contours));
+    for_each_crossing(contours, render::Silhouette(contours, scan_step), [&](const Crossing& crossing) {
+      double gap = HUGE_VAL;
+      for (const render::Silhouette::Span& span : view.scans[direction].spans(crossing.row)) {
+        const double offset = (crossing.opens ? span.from : span.to) - crossing.x;
+        if (std::abs(offset) < std::abs(gap)) gap = offset;
+      }
+      gap *= crossing.normal.x;
+      if (std::abs(gap) > farthest_pull) return;
+      const render::Point2 n = crossing.normal;
+      const Vec3 normal = in_axes(view.turn, direction == 0 ? Vec3{n.x, n.y, 0} : Vec3{n.y, n.x, 0});
+      // Mismatched area grows with the gap, not its square: hence the division.
+      pulls.push_back({{crossing.from_vertex, crossing.to_vertex},
+                       {pose.to_rest(normal, mesh.shares[crossing.from_vertex]),
+                        pose.to_rest(normal, mesh.shares[crossing.to_vertex])},
+                       crossing.along,
+                       gap,
+                       crossing.outline_length() / (std::abs(gap) + small_gap)});
+    });
+  }
+}
+
+/// Damped block-Jacobi steps on the least-squares problem that the pulls pose.
+std::vector<Vec3> solve_pulls(const std::vector<std::vector<Pull>>& pulls, int vertex_count) {
+  constexpr double restraint = 6;
+  constexpr int sweeps = 4;
+  const auto for_each_end = [&](const auto& visit) {
+    for (const std::vector<Pull>& of_pose : pulls) {
+      for (const Pull& pull : of_pose) visit(pull, std::array{1 - pull.along, pull.along});
+    }
+  };
+  std::vector<Mat3> stiffness(vertex_count, Mat3{} * restraint);
+  for_each_end([&](const Pull& pull, std::array<double, 2> shares) {
+    for (int end = 0; end < 2; ++end) {
+      const Vec3 n = pull.normals[end], scaled = n * (pull.weight * shares[end]);
+      Mat3& sum = stiffness[pull.vertices[end]];
+      sum = {sum.a + scaled * n.x, sum.b + scaled * n.y, sum.c + scaled * n.z};
+    }
+  });
+  std::vector<Vec3> moves(vertex_count), forces(vertex_count);
+  for (int sweep = 0; sweep < sweeps; ++sweep) {
+    for (int vertex = 0; vertex < vertex_count; ++vertex) forces[vertex] = moves[vertex] * -restraint;
+    for_each_end([&](const Pull& pull, std::array<double, 2> shares) {
+      double gap = pull.gap;
+      for (int end = 0; end < 2; ++end) gap -= shares[end] * dot(pull.normals[end], moves[pull.vertices[end]]);
+      for (int end = 0; end < 2; ++end)
+        forces[pull.vertices[end]] += pull.normals[end] * (pull.weight * shares[end] * gap);
+    });
+    for (int vertex = 0; vertex < vertex_count; ++vertex)
+      moves[vertex] += inverse(stiffness[vertex]) * forces[vertex] * 1.3;
+  }
+  return moves;
+}
+
+/// A hundred views still miss vertices by chance, so exposure is shared with the neighbours.
+std::vector<double> smoothed(const std::vector<double>& values, const std::vector<source::Face>& faces) {
+  std::vector<double> sums(values.size()), counts(values.size());
+  for (const source::Face& face : faces) {
+    for (const int corner : face) {
+      sums[corner] += (values[face[0]] + values[face[1]] + values[face[2]]) / 3;
+      counts[corner] += 1;
+    }
+  }
+  for (std::size_t i = 0; i < sums.size(); ++i) sums[i] /= counts[i];
+  return sums;
+}
+
+}  // namespace
+
+RegionPose::RegionPose(const Binding& binding, const rig::Pose& pose) {
+  constexpr double forearm_twist_share = 0.6;
+  skin::StandardPose native{};
+  std::copy_n(pose.begin(), native.size(), native.begin());
+  const skin::Frames frames = skin::solve_frames(native, skin::solve_joints(native, binding.proportions), binding.rest);
+  for (const Region& region : binding.regions) {
+    // A spring at rest moves with the segment that its chain hangs from.
+    Affine frame = frames.segments[region.segment];
+    const skin::Hand& hand = frames.hands[rig::segment::side_of_arm(region.segment)];
+    if (rig::segment::is_forearm(region.segment) && region.spring < 0) {
+      frame.axes = rotation(unit(frame.axes * binding.rest.directions[region.segment]),
+                            forearm_twist_share * hand.twist_radians) *
+                   frame.axes;
+    }
+    maps_.push_back(frame * skin::finger_fold(hand, region.curl_level, region.pivots) *
+                    inverse(binding.frame_of({region.segment})));
+    blended_.push_back(skin::to_dual_quat(maps_.back()));
+  }
+}
+
+std::vector<Vec3> RegionPose::place(const SkinMesh& mesh) const {
+  std::vector<Vec3> posed(mesh.positions.size());
+  for (std::size_t i = 0; i < posed.size(); ++i) posed[i] = place(mesh.positions[i], mesh.shares[i]);
+  return posed;
+}
+
+Vec3 RegionPose::to_rest(Vec3 direction, const anatomy::Shares& shares) const {
+  if (shares.size() == 1) return in_axes(maps_[shares[0].index].axes, direction);
+  Vec3 sum;
+  for (const anatomy::Share& share : shares) sum += in_axes(maps_[share.index].axes, direction) * share.weight;
+  return unit(sum);
+}
+
+Reference study_outlines(const SkinMesh& full, const Binding& binding) {
+  Reference reference;
+  for (const motion::NamedPose& pose : motion::stock_poses()) reference.poses.emplace_back(binding, pose.points);
+  reference.views.resize(reference.poses.size());
+  std::vector<std::vector<double>> exposures(reference.poses.size());
+  const render::Tracer tracer(full.faces);
+  parallel_for(size_of(reference.poses), [&](int pose) {
+    const std::vector<Vec3> posed = reference.poses[pose].place(full);
+    exposures[pose].resize(posed.size());
+    for (int index = 0; index < views_per_pose; ++index) {
+      View& view = reference.views[pose].emplace_back(View{view_turn(pose, index)});
+      render::Contours contours = tracer.trace(render::project(posed, view.turn));
+      for (int direction = 0; direction < 2; ++direction) {
+        if (direction == 1) contours = render::transposed(std::move(contours));
+        view.scans[direction] = render::Silhouette(contours, scan_step);
+        for_each_crossing(contours, view.scans[direction], [&](const Crossing& crossing) {
+          exposures[pose][crossing.from_vertex] += crossing.outline_length() / 2;
+          exposures[pose][crossing.to_vertex] += crossing.outline_length() / 2;
+        });
+      }
+    }
+  });
+  reference.exposure.resize(full.positions.size());
+  for (const std::vector<double>& of_pose : exposures) {
+    for (std::size_t i = 0; i < of_pose.size(); ++i) reference.exposure[i] += of_pose[i];
+  }
+  const std::vector<double> spread = smoothed(reference.exposure, full.faces);
+  for (std::size_t i = 0; i < spread.size(); ++i) reference.exposure[i] = (reference.exposure[i] + spread[i]) / 2;
+  return reference;
+}
+
+void fit_outlines(SkinMesh& mesh, const Reference& reference) {
+  constexpr int rounds = 3;
+  const render::Tracer tracer(mesh.faces);
+  std::vector<std::vector<Pull>> pulls(reference.poses.size());
+  for (int round = 0; round < rounds; ++round) {
+    parallel_for(size_of(reference.poses), [&](int pose) {
+      const std::vector<Vec3> posed = reference.poses[pose].place(mesh);
+      pulls[pose].clear();
+      for (const View& view : reference.views[pose])
+        gather_pulls(mesh, reference.poses[pose], view, tracer.trace(render::project(posed, view.turn)), pulls[pose]);
+    });
+    const std::vector<Vec3> moves = solve_pulls(pulls, mesh.vertex_count());
+    for (int vertex = 0; vertex < mesh.vertex_count(); ++vertex) mesh.positions[vertex] += moves[vertex];
+  }
+}
+
+}  // namespace charpipe::fit

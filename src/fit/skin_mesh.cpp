@@ -1,0 +1,112 @@
+#include "charpipe/fit/skin_mesh.hpp"
+
+#include "charpipe/base/text.hpp"
+
+namespace charpipe::fit {
+namespace {
+
+/// Distinctive, because a name that equipment also uses stops the fighter loading.
+constexpr std::array<std::string_view, 5> node_prefixes{"CpBody", "CpCloth", "CpHair", "CpProp", "CpInk"};
+
+Vec3 rounded(Vec3 v, int decimals) {
+  return {charpipe::rounded(v.x, decimals), charpipe::rounded(v.y, decimals), charpipe::rounded(v.z, decimals)};
+}
+
+rig::Influence to_influence(const std::array<int, rig::point::count>& landmarks, const Binding& binding,
+                            const Region& region, Vec3 position, double weight) {
+  const Affine& frame = binding.frame_of(region);
+  const Vec3 local = rounded(in_axes(frame.axes, position - frame.origin), 3);
+  const auto limited = [](double value) {
+    return std::clamp(value, -rig::largest_local_coordinate, rig::largest_local_coordinate);
+  };
+  return {.start = landmarks[rig::segments[region.segment].start],
+          .end = landmarks[rig::segments[region.segment].end],
+          .weight = charpipe::rounded(weight, 4),
+          .local = {limited(local.x), limited(local.y), limited(local.z)},
+          .segment = region.segment,
+          .spring = region.spring,
+          .curl_level = region.curl_level,
+          .pivots = region.pivots};
+}
+
+}  // namespace
+
+int SkinMesh::add_vertex(Vec3 position, anatomy::Shares weights, int surface) {
+  positions.push_back(position);
+  shares.push_back(std::move(weights));
+  surfaces.push_back(surface);
+  return vertex_count() - 1;
+}
+
+void compact(SkinMesh& mesh) {
+  // Faces are chained by their lowest corner, to find repeats in either winding.
+  std::vector<int> latest(mesh.positions.size(), -1), earlier, renumbered(mesh.positions.size(), -1);
+  std::vector<source::Face> sorted_faces;
+  SkinMesh kept;
+  for (source::Face face : mesh.faces) {
+    source::Face sorted = face;
+    std::sort(sorted.begin(), sorted.end());
+    int same = latest[sorted[0]];
+    while (same >= 0 && sorted_faces[same] != sorted) same = earlier[same];
+    if (same >= 0 || sorted[0] == sorted[1] || sorted[1] == sorted[2]) continue;
+    earlier.push_back(latest[sorted[0]]);
+    latest[sorted[0]] = size_of(sorted_faces);
+    sorted_faces.push_back(sorted);
+    for (int& corner : face) {
+      if (renumbered[corner] < 0)
+        renumbered[corner] =
+            kept.add_vertex(mesh.positions[corner], std::move(mesh.shares[corner]), mesh.surfaces[corner]);
+      corner = renumbered[corner];
+    }
+    kept.faces.push_back(face);
+  }
+  mesh = std::move(kept);
+}
+
+const Affine& Binding::frame_of(const Region& region) const {
+  return (region.spring >= 0 ? rest.springs[region.spring].source_frame : rest.source_frames[region.segment]).value();
+}
+
+rig::Model to_model(const rig::Model& body, const SkinMesh& mesh, const Binding& binding,
+                    const std::vector<anatomy::SurfaceClass>& classes) {
+  rig::Model model = body;
+  const auto landmarks = body.landmarks();
+  rig::Document& document = model.begin_document("skin");
+  document.proportions = binding.proportions;
+  document.rest = binding.rest;
+  model.nodes.reserve(model.nodes.size() + mesh.positions.size());
+  for (int vertex = 0; vertex < mesh.vertex_count(); ++vertex) {
+    anatomy::Shares shares = mesh.shares[vertex];
+    anatomy::normalize(shares, 0, rig::most_influences);
+    // The game takes the rest position and the quaternions' signs from the first influence, so the main one leads.
+    std::stable_sort(shares.begin(), shares.end(),
+                     [](const anatomy::Share& a, const anatomy::Share& b) { return a.weight > b.weight; });
+    rig::Node node{fmt::format("{}{}", node_prefixes[static_cast<int>(classes[mesh.surfaces[vertex]])], vertex),
+                   rig::Node::Kind::skinned};
+    node.influences.reserve(shares.size());
+    double total = 0;
+    for (const anatomy::Share& share : shares) {
+      total += node.influences
+                   .emplace_back(to_influence(landmarks, binding, binding.regions[share.index], mesh.positions[vertex],
+                                              share.weight))
+                   .weight;
+    }
+    node.influences[0].weight = charpipe::rounded(node.influences[0].weight + 1 - total, 4);
+    model.add_node(std::move(node));
+  }
+  for (const source::Face& face : mesh.faces) {
+    const int first = document.first_node;
+    document.triangles.push_back(
+        {fmt::format("T{}", document.triangles.size()), {first + face[0], first + face[1], first + face[2]}});
+  }
+  return model;
+}
+
+std::optional<anatomy::SurfaceClass> surface_class_of(std::string_view node_name) {
+  for (int i = 0; i < size_of(node_prefixes); ++i) {
+    if (node_name.starts_with(node_prefixes[i])) return static_cast<anatomy::SurfaceClass>(i);
+  }
+  return std::nullopt;
+}
+
+}  // namespace charpipe::fit

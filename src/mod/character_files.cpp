@@ -1,0 +1,140 @@
+#include "character_files.hpp"
+
+#include "charpipe/base/embedded.hpp"
+#include "charpipe/motion/poser.hpp"
+#include "charpipe/render/sheet.hpp"
+#include "charpipe/skin/evaluator.hpp"
+#include "scaffold.hpp"
+
+namespace charpipe::mod {
+namespace {
+
+Json mesh_rows(const Imported& imported) {
+  const std::vector<fit::SurfaceReport>& surfaces = imported.character.surfaces;
+  const fit::SkinMesh& mesh = imported.reduction.mesh;
+  std::vector<int> vertices(surfaces.size()), triangles(surfaces.size());
+  for (const int surface : mesh.surfaces) ++vertices[surface];
+  for (const source::Face& face : mesh.faces) ++triangles[mesh.surfaces[face[0]]];
+  Json rows = Json::array();
+  for (int i = 0; i < size_of(surfaces); ++i) {
+    const fit::SurfaceReport& surface = surfaces[i];
+    rows.push(!surface.skipped.empty()
+                  ? Json::object({{"name", surface.name}, {"skipped", surface.skipped}, {"material", surface.material}})
+                  : Json::object({{"name", surface.name},
+                                  {"source_vertices", surface.source_vertices},
+                                  {"vertices", vertices[i]},
+                                  {"triangles", triangles[i]},
+                                  {"specks_removed", surface.specks_removed},
+                                  {"material", surface.material},
+                                  {"class", to_string(surface.kind)}}));
+  }
+  return rows;
+}
+
+Json fidelity_report(const fit::Fidelity& fidelity) {
+  return Json::object({{"overlap", rounded(fidelity.mean_overlap, 5)},
+                       {"worst_overlap", rounded(fidelity.worst_overlap, 5)},
+                       {"worst_outline_distance", rounded(fidelity.worst_distance, 2)},
+                       {"worst_pose", motion::stock_poses()[fidelity.worst_pose].name}});
+}
+
+std::vector<std::pair<std::string, std::string>> credit_lines(const Imported& imported) {
+  const source::Credit& declared = imported.scene.credit;
+  std::vector<std::pair<std::string, std::string>> all{{"credit", imported.recipe.credit},
+                                                       {"licence", imported.recipe.licence},
+                                                       {"declared_title", declared.title},
+                                                       {"declared_author", declared.author},
+                                                       {"declared_licence", declared.licence}};
+  std::erase_if(all, [](const auto& line) { return line.second.empty(); });
+  return all;
+}
+
+}  // namespace
+
+Json import_report(const Imported& imported, const std::string& source_digest, const std::string& rig_digest) {
+  const fit::Character& character = imported.character;
+  Json mapping, reasons, inherited = Json::object(), credits = Json::object();
+  for (int index = 0; index < anatomy::role::count; ++index) {
+    if (character.roles[index] < 0) continue;
+    mapping.set(anatomy::role_name(index), character.armature.bones[character.roles[index]].name);
+    reasons.set(anatomy::role_name(index), character.roles.reasons[index]);
+  }
+  for (const auto& [bone, followed] : character.inherited_bones) inherited.set(bone, followed);
+  for (const auto& [key, value] : credit_lines(imported)) credits.set(key, value);
+  return Json::object(
+      {{"version", 1},
+       {"source_sha256", source_digest},
+       {"rig_sha256", rig_digest},
+       {"blender", imported.scene.format == "Blender" ? "used only to read the source" : "not used"},
+       {"armature", character.armature.name},
+       {"mapping", mapping},
+       {"mapping_method", character.roles.method},
+       {"mapping_notes", character.roles.notes},
+       {"repaired_vertices", character.repaired_vertices},
+       {"warrior", imported.recipe.id + ":warriors/authored_character"},
+       {"voice", imported.recipe.voice},
+       {"max_vertices", imported.recipe.reduction.max_vertices.value_or(fit::default_vertex_cap)},
+       {"inherited_bones", inherited},
+       {"meshes", mesh_rows(imported)},
+       {"clips", Json::array()},
+       {"combat", "The game's own unarmed moves, hit shapes and reach, on the standard skeleton."},
+       {"renderer", "A flat silhouette of the mesh posed in 3D, blended by dual quaternions."},
+       {"limitations", Strings{"Not verified in a running game.", "Textures and their transparency are not used.",
+                               "Springs do not collide with the body."}},
+       {"tool", fmt::format("charpipe {}", version())},
+       {"source_format", imported.scene.format},
+       {"source_pose", character.armature.uses_bind_pose ? "bind" : "stored"},
+       {"mapping_reasons", reasons},
+       {"synthesised_roles", character.synthesised_roles},
+       {"fingers", Json::object({{"left", character.fingers[rig::left]}, {"right", character.fingers[rig::right]}})},
+       {"springs", character.spring_bones},
+       {"welded_vertices", character.welded_vertices},
+       {"full_vertices", character.mesh.vertex_count()},
+       {"vertices", imported.reduction.mesh.vertex_count()},
+       {"triangles", imported.reduction.mesh.faces.size()},
+       {"fidelity", fidelity_report(imported.reduction.fidelity)},
+       {"credits", credits}});
+}
+
+std::string import_picture(const Imported& imported, const rig::Model& fighter) {
+  constexpr render::Color source_color = render::rgb(0x7d6f58);
+  const fit::SkinMesh& full = imported.character.mesh;
+  const render::Tracer tracer(full.faces);
+  std::vector<render::Cell> cells{
+      {"source, from the side", {{tracer.trace(render::project(full.positions)), source_color}}},
+      {"source, from the front",
+       {{tracer.trace(render::project(full.positions, rotation(y_axis, -pi / 2))), source_color}}}};
+  skin::Evaluator evaluator(fighter);
+  const render::Figure figure(fighter);
+  for (const char* name : {"guard", "cross", "front kick", "high kick", "sweep", "handstand"}) {
+    cells.push_back({name, {{figure.contours(render::project(evaluator.still(motion::stock_pose(name))))}}});
+  }
+  return render::draw_sheet(cells, {imported.recipe.title, 4}).to_png();
+}
+
+std::string import_readme(const Imported& imported) {
+  return fmt::format(
+      "# {}\n\n![The source model, then the fighter](preview.png)\n\n"
+      "A fighter for Project Eclipse, made with charpipe.\n\n"
+      "1. Put this folder in the game's `Mods` folder, or install its ZIP with Mods > Install ZIP.\n"
+      "2. Choose Apply & Restart.\n"
+      "3. Fight it from its page on the map, or wear it as Shadow's look from Mods > Characters.\n\n"
+      "CREDITS.md says whose model this is. The mod passed charpipe's checks, which follow the game's formats;\n"
+      "it was not tried in a running game.\n",
+      as_markdown_text(imported.recipe.title));
+}
+
+std::string import_credits(const Imported& imported) {
+  std::string text = fmt::format("# Credits\n\nThe fighter is made from the model {}.\n\n",
+                                 as_markdown_text(file_name(imported.recipe.source)));
+  const auto all = credit_lines(imported);
+  for (const auto& [key, value] : all) {
+    std::string label =
+        key.starts_with("declared_") ? key.substr(key.find('_') + 1) + ", as the file declares it" : key;
+    label[0] = static_cast<char>(label[0] - 'a' + 'A');
+    text += fmt::format("- {}: {}\n", label, as_markdown_text(value));
+  }
+  return all.empty() ? text + "No author or licence was given for it.\n" : text;
+}
+
+}  // namespace charpipe::mod

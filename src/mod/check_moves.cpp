@@ -1,0 +1,232 @@
+#include "checks.hpp"
+
+namespace charpipe::mod {
+namespace {
+
+/// The conditions that must all hold, with nested lists laid flat.
+void flatten(const Json& conditions, std::vector<const Json*>& flat) {
+  for (const Json& condition : conditions.items()) {
+    if (condition.is_array() || condition.has("all")) {
+      flatten(condition.is_array() ? condition : condition["all"], flat);
+    } else {
+      flat.push_back(&condition);
+    }
+  }
+}
+
+std::vector<const Json*> requirements(const Json& fields) {
+  std::vector<const Json*> flat;
+  flatten(fields["conditions"], flat);
+  flatten(fields["locks"], flat);
+  return flat;
+}
+
+bool holds_key(const Json& value, std::string_view key) {
+  return value.has(key) || handle_kind(value) == "unknown" ||
+         std::any_of(value.items().begin(), value.items().end(),
+                     [&](const Json& item) { return holds_key(item, key); });
+}
+
+void lay_in_templates(const Contents& contents, const Json& own, Json& fields, std::set<const Registration*>& seen) {
+  for (const std::string& key : own.keys()) {
+    if (!fields.has(key)) {
+      fields.set(key, own[key]);
+    } else if (is_one_of(key, "conditions locks intervals") && fields[key].is_array()) {
+      Json joined = fields[key];
+      for (const Json& item : own[key].items()) joined.push(item);
+      fields.set(key, joined);
+    }
+  }
+  for (const Json& handle : own["templates"].items()) {
+    const Registration* base = contents.find(handle_id(handle));
+    if (base != nullptr && seen.size() < 200 && seen.insert(base).second)
+      lay_in_templates(contents, base->fields, fields, seen);
+  }
+}
+
+void collect_move_handles(const Json& value, std::set<std::string>& ids) {
+  if (handle_kind(value) == "move") ids.insert(handle_id(value));
+  for (const Json& item : value.items()) collect_move_handles(item, ids);
+}
+
+class MoveChecker {
+ public:
+  MoveChecker(const Move& move, const rig::Clip* clip, const Fighter& fighter, Diagnostics& diagnostics)
+      : move_(move), fields_(move.fields), clip_(clip), fighter_(fighter), diagnostics_(diagnostics) {}
+
+  void check_playback() {
+    if (clip_ != nullptr) check_range();
+    for (int i = 0; i < fields_["intervals"].size(); ++i)
+      check_interval(fields_["intervals"][i], fmt::format("intervals[{}]", i + 1));
+    for (const std::string& key : fields_["timeline"].keys()) {
+      if (clip_ == nullptr || !key.starts_with('[') || parse_integer(key.substr(1, key.size() - 2)).value_or(0) < last_)
+        continue;
+      warn("move.timeline-late"_code, "timeline" + key,
+           fmt::format("this never happens: the game stops counting at sample {}", last_ - 1));
+    }
+    const rig::Model& model = fighter_.rig.model;
+    if (const std::string& name = fields_["mirror_node"].text();
+        !name.empty() && (model.find_node(name) < 0 || model.twin(model.find_node(name)) < 0)) {
+      warn("move.mirror-node"_code, "mirror_node",
+           fmt::format("'{}' is not a node with a _1 or _2 twin, so the move is never mirrored", name));
+    }
+    for (const char* point : {"pivot", "position"}) {
+      const std::string& name = fields_["align"][point]["node"].text();
+      if (!name.empty() && model.find_node(name) < 0)
+        warn("move.align"_code, fmt::format("align.{}", point), fmt::format("the fighter has no node '{}'", name));
+    }
+    if (!fields_.has("align"))
+      warn("move.align"_code, "align", "without align, the fighter jumps to wherever the clip was recorded");
+  }
+
+  /// For a move that starts by itself, rather than as another's reaction.
+  void check_selection() {
+    const bool restricted = holds_key(fields_["conditions"], "character") || holds_key(fields_["locks"], "character") ||
+                            holds_key(fields_["locks"], "perk") || holds_key(fields_["locks"], "name");
+    if (!restricted)
+      warn("move.no-character"_code, "conditions", "with no character condition, every fighter gets this move");
+    if (fields_["events"].size() == 0 && !fields_["events"].is_string())
+      warn("move.no-events"_code, "events", "with no events, this move never starts");
+    if (!fields_.has("direction"))
+      warn("move.direction"_code, "direction", "without direction, the old facing persists after the fighters cross");
+    if (const std::string& type = fields_["type"].text(); !type.empty() && !is_one_of(type, "MOVE ATTACK")) {
+      warn("move.type"_code, "type",
+           fmt::format("'{}' is neither MOVE nor ATTACK, and means nothing to the game", type));
+    }
+  }
+
+  Place place(const std::string& field) const {
+    return {move_.registration->place.file, move_.registration->place.line,
+            fmt::format("move {}: {}", fields_["id"].text(), field)};
+  }
+
+ private:
+  void warn(Code code, const std::string& field, std::string message, std::string hint = {}) {
+    diagnostics_.warning(code, place(field), std::move(message), std::move(hint));
+  }
+
+  void check_range() {
+    const int end = fields_["end_frame"].integer(0);
+    if (end >= clip_->sample_count()) {
+      diagnostics_.error(
+          "move.end-frame"_code, place("end_frame"),
+          fmt::format("end_frame is {}, but the clip's last sample is {}", end, clip_->sample_count() - 1));
+    }
+    last_ = end <= 0 ? clip_->sample_count() - 1 : std::min(end, clip_->sample_count() - 1);
+    first_ = fields_["first_frame"].integer(0);
+    if (first_ >= last_)
+      warn("move.first-frame"_code, "first_frame",
+           fmt::format("first_frame {} is not before the last played sample, {}", first_, last_));
+  }
+
+  void check_interval(const Json& interval, const std::string& field) {
+    const std::string &type = interval["type"].text(), &name = interval["name"].text();
+    constexpr std::string_view types = "Attack Block Invulnerable Invisible";
+    if (is_one_of(type, "Uninterrupt SelfUninterrupt SemiUninterrupt Unstable Throwable") && name != type) {
+      warn("move.interval-kind"_code, field, fmt::format("type = \"{}\" has no effect", type),
+           fmt::format("write name = \"{}\"", type));
+    } else if (type.empty() ? is_one_of(name, types) : !is_one_of(type, types) && name != type) {
+      warn("move.interval-kind"_code, field,
+           type.empty() ? fmt::format("name = \"{}\" has no effect", name)
+                        : fmt::format("the game knows no interval type '{}'", type),
+           type.empty() ? fmt::format("write type = \"{}\"", name) : "");
+    }
+    if (type == "Attack" && !interval.has("attack"))
+      diagnostics_.error("move.attack-missing"_code, place(field),
+                         "an Attack interval with no attack makes the game throw");
+    if (clip_ != nullptr &&
+        (interval["from"].integer(-1) >= last_ || interval["to"].integer(first_) < std::min(first_, last_ - 1))) {
+      warn("move.interval-range"_code, field,
+           fmt::format("this interval is never active: the game tests samples {} to {}", first_, last_ - 1));
+    } else if (clip_ != nullptr && interval["to"].integer(0) >= clip_->sample_count()) {
+      warn("move.interval-range"_code, field,
+           fmt::format("this interval runs to sample {}, past the clip's last, {}", interval["to"].integer(),
+                       clip_->sample_count() - 1));
+    }
+    for (const std::string& edge : interval["attack"]["edges"].texts()) check_edge(edge, field + ".attack.edges");
+  }
+
+  void check_edge(const std::string& name, const std::string& field) {
+    if (fighter_.rig.model.find_edge(name) >= 0) return;
+    if (fighter_.wears_unknown_equipment) {
+      return diagnostics_.note(
+          "lua.not-checked"_code, place(field),
+          fmt::format("edge '{}' is not on the body; whether the fighter's equipment has it was not checked", name));
+    }
+    Strings names;
+    for (const rig::Edge& edge : fighter_.rig.model.edges) names.push_back(edge.name);
+    warn("move.edge-unknown"_code, field, fmt::format("the fighter has no edge '{}', so it never hits", name),
+         suggest(name, names));
+  }
+
+  const Move& move_;
+  const Json& fields_;
+  const rig::Clip* clip_;
+  const Fighter& fighter_;
+  Diagnostics& diagnostics_;
+  int first_ = 0, last_ = 0;
+};
+
+/// Equal for two moves that the same input starts in the same circumstances; empty for a move with no input.
+std::pair<std::string, std::string> trigger_of(const Move& move) {
+  Strings keys;
+  std::set<std::string> others;
+  const auto add_key = [&](const Json& key, const Json& press) {
+    keys.push_back(key.text() + (press.is_null() || press.text() == "Tap" ? "" : " (" + press.text() + ")"));
+  };
+  for (const Json* condition : requirements(move.fields)) {
+    if (condition->has("key")) add_key((*condition)["key"], (*condition)["press"]);
+    for (const Json& entry : (*condition)["keys"].items())
+      add_key(entry.is_string() ? entry : entry.is_array() ? entry[0] : entry["[1]"], entry["press"]);
+    const bool usual = condition->has("controllable") || (*condition)["not_interval"].text() == "Uninterrupt" ||
+                       (*condition)["item"].text() == "Skeleton";
+    if (!condition->has("key") && !condition->has("keys") && !usual) others.insert(condition->dump());
+  }
+  return {join(keys, "+"), join({others.begin(), others.end()})};
+}
+
+}  // namespace
+
+std::vector<Move> CheckedMod::moves() const {
+  std::vector<Move> found;
+  for (const Registration* registration : contents.all("move")) {
+    Move& move = found.emplace_back(Move{registration});
+    std::set<const Registration*> seen;
+    lay_in_templates(contents, registration->fields, move.fields, seen);
+    for (const Json* condition : requirements(move.fields)) {
+      if (condition->has("character")) move.warrior = handle_id((*condition)["character"]);
+    }
+    move.keys = trigger_of(move).first;
+  }
+  return found;
+}
+
+const rig::Clip* CheckedMod::clip_of(const Move& move) const {
+  const Asset* asset = contents.find_asset(move.fields["animation"]);
+  const auto found = asset == nullptr ? clips.end() : clips.find(asset->path);
+  return found == clips.end() ? nullptr : &found->second;
+}
+
+void check_moves(const CheckedMod& mod, const Game& game, Diagnostics& diagnostics) {
+  const std::vector<Move> moves = mod.moves();
+  std::set<std::string> started_by_others;
+  for (const Move& move : moves) collect_move_handles(move.fields, started_by_others);
+  const Fighter anyone{"", game.skeleton, true};
+  std::map<std::pair<std::string, std::string>, const Move*> by_trigger;
+  for (const Move& move : moves) {
+    const Fighter* own = mod.fighter_of(move);
+    MoveChecker checker(move, mod.clip_of(move), own != nullptr ? *own : anyone, diagnostics);
+    checker.check_playback();
+    if (!started_by_others.contains(move.registration->id)) checker.check_selection();
+    const auto trigger = trigger_of(move);
+    const auto [earlier, is_first] = by_trigger.try_emplace(trigger, &move);
+    if (is_first || trigger.first.empty()) continue;
+    const bool tied = earlier->second->fields["priority"].integer(0) == move.fields["priority"].integer(0);
+    diagnostics.warning("move.control-clash"_code, checker.place("conditions"),
+                        fmt::format("{} also starts '{}' in the same circumstances; {}", trigger.first,
+                                    earlier->second->fields["id"].text(),
+                                    tied ? "their priorities tie" : "the one with the lower priority never plays"));
+  }
+}
+
+}  // namespace charpipe::mod

@@ -1,0 +1,173 @@
+#include "charpipe/mod/recipe.hpp"
+
+#include "charpipe/mod/ids.hpp"
+
+namespace charpipe::mod {
+namespace {
+
+/// One object of the recipe, with checked access to its members.
+class Section {
+ public:
+  Section(const Json& json, const std::string& file, std::string path)
+      : json_(json), file_(file), path_(std::move(path)) {
+    if (!json.is_null() && !json.is_object()) fail("", "an object in { }");
+  }
+  const Section& only(std::string_view known) const {
+    if (!json_.is_null()) require_known_keys(json_, known, file_, path_);
+    return *this;
+  }
+  Section operator[](const std::string& key) const { return {json_[key], file_, path_ + "/" + key}; }
+  const Json& json() const { return json_; }
+
+  std::string text(const std::string& key, const std::string& fallback = {}) const {
+    if (json_.has(key) && !json_[key].is_string()) fail(key, "text in quotes");
+    return json_.has(key) ? json_[key].text() : fallback;
+  }
+  Strings texts(const std::string& key) const {
+    if (json_.has(key) && (!json_[key].is_array() || size_of(json_[key].texts()) != json_[key].size()))
+      fail(key, "a list of names");
+    return json_[key].texts();
+  }
+  bool flag(const std::string& key, bool fallback) const {
+    if (json_.has(key) && json_[key].kind() != Json::Kind::boolean) fail(key, "true or false");
+    return json_[key].boolean(fallback);
+  }
+  std::optional<double> number(const std::string& key, double low, double high) const {
+    if (!json_.has(key)) return std::nullopt;
+    if (!(json_[key].number(NAN) >= low && json_[key].number() <= high))
+      fail(key, fmt::format("a number from {} to {}", low, high));
+    return json_[key].number();
+  }
+  [[noreturn]] void fail(const std::string& key, std::string_view expected) const {
+    refuse("json.value"_code, {file_, 0, key.empty() ? path_ : path_ + "/" + key},
+           fmt::format("expected {}", expected));
+  }
+
+ private:
+  const Json& json_;
+  const std::string& file_;
+  std::string path_;
+};
+
+fit::CharacterOptions read_options(const Section& character, const std::string& file) {
+  fit::CharacterOptions options{character.text("armature")};
+  if (character.json().has("mapping")) options.mapping = anatomy::parse_mapping(character.json()["mapping"], file);
+  options.exclude = character.texts("exclude");
+  options.include = character.texts("include");
+  const Section surfaces = character["surfaces"], springs = character["springs"];
+  for (const std::string& pattern : surfaces.json().keys()) {
+    const auto kind = anatomy::parse_surface_class(surfaces.text(pattern));
+    if (!kind) surfaces.fail(pattern, "body, cloth, hair, accessory or outline");
+    options.surface_classes.emplace_back(pattern, *kind);
+  }
+  for (const std::string& pattern : springs.json().keys()) {
+    fit::SpringSetting setting;
+    if (springs.json()[pattern].is_object()) {
+      const Section constants = springs[pattern];
+      setting = {true, constants.only("stiffness damping").number("stiffness", 0, 1),
+                 constants.number("damping", 0, 1)};
+    } else {
+      setting.swings = springs.flag(pattern, true);
+    }
+    options.springs.emplace_back(pattern, setting);
+  }
+  options.fingers = character.flag("fingers", true);
+  options.twist = character.flag("twist", true);
+  options.stature = character.number("stature", 0.5, 1.5).value_or(1);
+  return options;
+}
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json write_character(const Recipe& recipe, const std::string& mod_folder) {
+  const fit::CharacterOptions& options = recipe.character;
+  Json surfaces = Json::object(), springs = Json::object();
+  for (const auto& [pattern, kind] : options.surface_classes) surfaces.set(pattern, to_string(kind));
+  for (const auto& [pattern, setting] : options.springs) {
+    Json constants;
+    if (setting.stiffness) constants.set("stiffness", *setting.stiffness);
+    if (setting.damping) constants.set("damping", *setting.damping);
+    springs.set(pattern, constants.is_null() ? Json(setting.swings) : constants);
+  }
+  return Json::object({{"source", relative_path(recipe.source, mod_folder)},
+                       {"rig", recipe.rig.empty() ? Json() : Json(relative_path(recipe.rig, mod_folder))},
+                       {"armature", text_or_null(options.armature)},
+                       {"mapping", anatomy::to_json(options.mapping)},
+                       {"max_vertices", recipe.reduction.max_vertices ? Json(*recipe.reduction.max_vertices) : Json()},
+                       {"exclude", options.exclude},
+                       {"include", options.include},
+                       {"surfaces", surfaces},
+                       {"springs", springs},
+                       {"fingers", options.fingers},
+                       {"twist", options.twist},
+                       {"stature", options.stature}});
+}
+
+}  // namespace
+
+void check_recipe(const Recipe& recipe, const std::string& file) {
+  if (const std::string fault = new_mod_id_fault(recipe.id); !fault.empty()) {
+    refuse("mod.id"_code, {file}, fmt::format("'{}' cannot be a mod id: {}", recipe.id, fault),
+           fmt::format("use an id such as {}; the mod's folder takes the same name",
+                       default_mod_id(replace_all(lower(recipe.id), "local.", ""))));
+  }
+  if (const std::string fault = title_fault(recipe.title); !fault.empty())
+    refuse("mod.title"_code, {file}, "the title cannot be used: " + fault);
+  if (!is_one_of(recipe.voice, "Male MaleLow Female"))
+    refuse("json.value"_code, {file, 0, "/voice"}, "expected Male, MaleLow or Female");
+}
+
+void require_folder_name(const std::string& id, const std::string& folder) {
+  if (file_name(folder) != id)
+    refuse("mod.folder-name"_code, {folder},
+           fmt::format("the game needs the folder to be named after the mod id, '{}'", id));
+}
+
+Recipe read_recipe(const std::string& mod_folder) {
+  const std::string file = join_path(mod_folder, recipe_name);
+  if (is_folder(mod_folder) && !path_exists(file))
+    refuse("recipe.missing"_code, {mod_folder}, fmt::format("there is no {} here", recipe_name));
+  const Json json = Json::parse(read_file(file, 16 * mebibyte), file);
+  if (json["version"].integer() != 1)
+    refuse("recipe.version"_code, {file, 0, "/version"}, "this recipe is not version 1");
+  const Section top(json, file, ""), character = top["character"], credits = top["credits"], files = top["files"];
+  top.only("version id title voice modelz character credits files");
+  character.only("source rig armature mapping max_vertices exclude include surfaces springs fingers twist stature");
+  const auto path_at = [&](const std::string& key) {
+    return character.text(key).empty()
+               ? ""
+               : relative_path(join_path(mod_folder, replace_all(character.text(key), "\\", "/")), ".");
+  };
+  Recipe recipe{top.text("id"),    top.text("title"), top.text("voice", "Male"),
+                path_at("source"), path_at("rig"),    read_options(character, file)};
+  if (recipe.source.empty()) character.fail("source", "the path of a model");
+  if (const auto budget = character.number("max_vertices", 3, fit::largest_vertex_budget))
+    recipe.reduction.max_vertices = static_cast<int>(*budget);
+  recipe.modelz = top.flag("modelz", false);
+  recipe.credit = credits.only("credit licence").text("credit");
+  recipe.licence = credits.text("licence");
+  for (const std::string& path : files.json().keys()) {
+    if (!zip_path_fault(path).empty()) files.fail(path, "a path inside the mod");
+    recipe.file_digests[path] = files.text(path);
+  }
+  check_recipe(recipe, file);
+  return recipe;
+}
+
+std::string write_recipe(const Recipe& recipe, const std::string& mod_folder) {
+  Json files = Json::object();
+  for (const auto& [path, digest] : recipe.file_digests) files.set(path, digest);
+  return Json::object({{"version", 1},
+                       {"id", recipe.id},
+                       {"title", recipe.title},
+                       {"voice", recipe.voice},
+                       {"modelz", recipe.modelz},
+                       {"character", write_character(recipe, mod_folder)},
+                       {"credits", Json::object({{"credit", text_or_null(recipe.credit)},
+                                                 {"licence", text_or_null(recipe.licence)}})},
+                       {"files", files}})
+             .dump(2) +
+         "\n";
+}
+
+}  // namespace charpipe::mod

@@ -1,0 +1,74 @@
+#include "scaffold.hpp"
+
+#include "charpipe/base/embedded.hpp"
+#include "charpipe/mod/ids.hpp"
+#include "charpipe/mod/manifest.hpp"
+
+namespace charpipe::mod {
+namespace {
+
+/// A template of data/lua with each ${name} filled in.
+std::string from_template(std::string_view name,
+                          std::initializer_list<std::pair<std::string_view, std::string>> values = {}) {
+  std::string text(embedded_file(name));
+  for (const auto& [key, value] : values) text = replace_all(text, fmt::format("${{{}}}", key), value);
+  return text;
+}
+
+std::string character_script(const Scaffold& scaffold) {
+  Strings skins, move_names;
+  std::string moves;
+  for (int i = 1; i <= scaffold.skin_count; ++i) skins.push_back(fmt::format("sf2.assets.model(\"models/skin{}\")", i));
+  for (const ScaffoldMove& move : scaffold.moves) {
+    move_names.push_back(fmt::format("sf2.mod.id .. \":moves/{}\"", move.id));
+    moves += from_template("move.lua.in", {{"id", move.id},
+                                           {"clip", move.clip},
+                                           {"control", move.control},
+                                           {"mid_frames", std::to_string(move.mid_frames)},
+                                           {"last_sample", std::to_string(move.samples - 1)}});
+  }
+  std::string extras = scaffold.voice.empty() ? "" : fmt::format("    voice = {},\n", quoted(scaffold.voice));
+  if (scaffold.replaces_body)
+    extras +=
+        "    skeleton = \"Skeleton\",\n    items = { sf2.items.get(\"core:items/weapon/Fists\"), armor, helm },\n";
+  return from_template(
+      "character.lua.in",
+      {{"equipment", scaffold.replaces_body ? from_template("equipment.lua.in") : ""},
+       {"tactic_definition", moves.empty() ? "" : from_template("tactic.lua.in", {{"move_names", join(move_names)}})},
+       {"tactic", moves.empty() ? "\"Standard\"" : "tactic"},
+       {"extras", extras},
+       {"skins", join(skins)},
+       {"moves", moves}});
+}
+
+}  // namespace
+
+FileSet write_scaffold(const Scaffold& scaffold) {
+  const Manifest manifest{scaffold.id,          scaffold.title,          "1.0.0", {"Local author"}, "scripts/main.lua",
+                          {"content.register"}, {{"core", ">=1.0 <2.0"}}};
+  const Texts texts{{"title", {scaffold.title}},
+                    {"zones/preview", {scaffold.title}},
+                    {"fighter", {scaffold.title}},
+                    {"description", {scaffold.description}}};
+  return {{"mod.toml", write_manifest(manifest)},
+          {"localizations/eng.toml", write_localization(texts)},
+          {"scripts/character.lua", character_script(scaffold)},
+          {"scripts/main.lua",
+           from_template("main.lua.in",
+                         {{"player", scaffold.playable ? "    player_character = character.warrior,\n" : ""}})}};
+}
+
+void add_model(FileSet& files, const std::string& name, std::string xml, bool modelz) {
+  files[fmt::format("assets/models/{}.{}", name, modelz ? "modelz" : "xml")] = modelz ? gzip(xml) : std::move(xml);
+}
+
+std::string as_markdown_text(std::string_view text) {
+  std::string result;
+  for (const char c : to_utf8(code_points(text))) {
+    if (contains("\\`*_[]<>&#|", {&c, 1})) result += '\\';
+    result += static_cast<unsigned char>(c) < 0x20 ? ' ' : c;
+  }
+  return result;
+}
+
+}  // namespace charpipe::mod

@@ -1,0 +1,130 @@
+#include "charpipe/base/parallel.hpp"
+#include "checks.hpp"
+
+namespace charpipe::mod {
+namespace {
+
+void check_clips(CheckedMod& mod, const Game& game, Diagnostics& diagnostics) {
+  const Tree& tree = mod.contents.tree;
+  std::map<std::string, std::vector<const rig::Rig*>> rigs_by_clip;
+  const auto add = [&](const std::string& path, const Fighter* fighter) {
+    std::vector<const rig::Rig*>& rigs = rigs_by_clip[path];
+    const rig::Rig* rig = fighter != nullptr ? &fighter->rig : &game.skeleton;
+    if (std::none_of(rigs.begin(), rigs.end(), [&](const rig::Rig* other) { return other->sha256 == rig->sha256; }))
+      rigs.push_back(rig);
+  };
+  const Fighter* first = mod.fighters.empty() ? nullptr : mod.fighters.data();
+  for (const Move& move : mod.moves()) {
+    const Asset* asset = mod.contents.find_asset(move.fields["animation"]);
+    if (asset != nullptr && asset->kind == "binary")
+      add(asset->path, move.warrior.empty() ? first : mod.fighter_of(move));
+  }
+  for (const auto& [id, asset] : mod.contents.assets) {
+    if (id.starts_with("animations/") && file_extension(asset.path) == ".bytes" && !rigs_by_clip.contains(asset.path))
+      add(asset.path, first);
+  }
+  for (const auto& entry : rigs_by_clip) {
+    attempt(diagnostics, [&] {
+      const std::string &path = entry.first, bytes = tree.read(path, rig::largest_clip_bytes),
+                        sidecar = rig::sidecar_path(path);
+      if (tree.find(sidecar) != nullptr)
+        rig::check_sidecar(tree.read(sidecar, mebibyte), tree.label(sidecar), *entry.second[0], bytes, diagnostics);
+      const rig::Clip& clip = mod.clips.emplace(path, rig::Clip::decode(bytes, tree.label(path))).first->second;
+      for (const rig::Rig* rig : entry.second) rig::check_clip(clip, rig->model, tree.label(path), diagnostics);
+    });
+  }
+}
+
+/// Expands a folder of mods. What is in it but is no mod gets its verdict at once.
+void find_mods(const std::string& path, std::vector<Verdict>& verdicts) {
+  if (!is_folder(path) || path_exists(join_path(path, "mod.toml"))) return verdicts.push_back({path});
+  std::vector<Verdict> inside;
+  Diagnostics strays;
+  for (const std::string& name : list_names(path)) {
+    const std::string member = join_path(path, name);
+    if (is_zip_path(member) || (is_folder(member) && path_exists(join_path(member, "mod.toml")))) {
+      inside.push_back({member});
+    } else if (is_folder(member) && !name.starts_with('.')) {
+      strays.warning("mod.no-manifest"_code, {member}, "this folder has no mod.toml, so the game skips it");
+    }
+  }
+  if (inside.empty()) return verdicts.push_back({path});
+  inside[0].diagnostics = strays;
+  verdicts.insert(verdicts.end(), inside.begin(), inside.end());
+}
+
+/// The game refuses two folders with one id. A ZIP beside its own folder is only the packaged copy.
+void check_distinct_ids(std::vector<Verdict>& verdicts) {
+  std::map<std::tuple<std::string, std::string, bool>, std::string> paths;
+  for (Verdict& verdict : verdicts) {
+    const auto [earlier, is_first] = paths.try_emplace(
+        {absolute_path(parent_folder(verdict.path)), verdict.id, is_zip_path(verdict.path)}, verdict.path);
+    if (is_first || verdict.id.empty() || absolute_path(earlier->second) == absolute_path(verdict.path)) continue;
+    verdict.diagnostics.report(is_zip_path(verdict.path) ? Severity::warning : Severity::error, "mod.duplicate-id"_code,
+                               {verdict.path}, fmt::format("{} has the id '{}' too", earlier->second, verdict.id));
+  }
+}
+
+}  // namespace
+
+const Fighter* CheckedMod::fighter_of(const Move& move) const {
+  const auto found = std::find_if(fighters.begin(), fighters.end(),
+                                  [&](const Fighter& fighter) { return fighter.id == move.warrior; });
+  return move.warrior.empty() || found == fighters.end() ? nullptr : &*found;
+}
+
+CheckedMod validate_mod(Tree tree, const Game& game, Diagnostics& diagnostics) {
+  CheckedMod mod{read_contents(std::move(tree), diagnostics)};
+  mod.fighters = compose_fighters(mod.contents, game, diagnostics);
+  check_clips(mod, game, diagnostics);
+  check_moves(mod, game, diagnostics);
+  return mod;
+}
+
+rig::Rig validate_loose_files(const LooseFiles& files, Diagnostics& diagnostics) {
+  rig::Equipment equipment;
+  rig::Rig rig = rig::load_rig(files.rig, diagnostics, files.skins.empty() ? nullptr : &equipment);
+  // Nothing else can be judged against a body that could not be read.
+  if (rig.model.nodes.empty()) return rig;
+  const auto unless_missing = [&](const std::string& path, const auto& step) {
+    if (!path_exists(path)) cannot_run("file.missing"_code, {path}, "no such file");
+    attempt(diagnostics, step);
+  };
+  const auto lay_over = [&](const Strings& paths, rig::Strictness strictness) {
+    for (const std::string& path : paths)
+      unless_missing(path, [&] {
+        rig::read_document(rig.model, rig::read_model_file(path, diagnostics), path, strictness, diagnostics);
+      });
+  };
+  lay_over(files.equipment, rig::Strictness::equipment);
+  const int first_skin = size_of(rig.model.documents);
+  lay_over(files.skins, rig::Strictness::authored);
+  check_budget(rig.model, first_skin, equipment, diagnostics);
+  for (const std::string& path : files.clips) {
+    unless_missing(path, [&] {
+      const std::string bytes = read_file(path, rig::largest_clip_bytes), sidecar = rig::sidecar_path(path);
+      if (path_exists(sidecar)) rig::check_sidecar(read_file(sidecar, mebibyte), sidecar, rig, bytes, diagnostics);
+      rig::check_clip(rig::Clip::decode(bytes, path), rig.model, path, diagnostics);
+    });
+  }
+  return rig;
+}
+
+std::vector<Verdict> validate_paths(const Strings& paths, const Game& game) {
+  std::vector<Verdict> verdicts;
+  for (const std::string& path : paths) find_mods(path, verdicts);
+  parallel_for(size_of(verdicts), [&](int i) {
+    Verdict& verdict = verdicts[i];
+    try {
+      verdict.id =
+          validate_mod(open_tree(verdict.path, verdict.diagnostics), game, verdict.diagnostics).contents.manifest.id;
+    } catch (const Failure& failure) {
+      verdict.diagnostics.add(failure.diagnostic);
+      verdict.could_run = failure.status != ExitStatus::could_not_run;
+    }
+  });
+  check_distinct_ids(verdicts);
+  return verdicts;
+}
+
+}  // namespace charpipe::mod

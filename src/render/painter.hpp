@@ -1,0 +1,31 @@
+// From a posed fighter to the layers of a picture.
+#pragma once
+
+#include "charpipe/render/preview.hpp"
+
+namespace charpipe::render {
+
+inline constexpr std::array phase_colors{rgb(0x8c8372), rgb(0xe0a526), rgb(0xd93a2b), rgb(0x3d84b8)};
+
+struct Camera {
+  std::string name;
+  Mat3 turn;
+  bool sees_floor = true;
+};
+
+/// One camera, or for "all" eight around the fighter.
+std::vector<Camera> cameras_for(const PreviewOptions& options);
+
+class Painter {
+ public:
+  Painter(const Show& show, bool in_class_colors);
+  /// The silhouette, then the edges that are attacking at `sample`.
+  Cell paint(const rig::Pose& nodes, const Camera& camera, const Act& act, int sample) const;
+
+ private:
+  const Show& show_;
+  Figure figure_;
+  std::vector<std::pair<Tracer, Color>> classes_;
+};
+
+}  // namespace charpipe::render

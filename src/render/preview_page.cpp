@@ -1,0 +1,132 @@
+// The page holds positions that the evaluator worked out; data/viewer/viewer.js only draws them.
+#include <set>
+
+#include "charpipe/base/bytes.hpp"
+#include "charpipe/base/embedded.hpp"
+#include "charpipe/base/json.hpp"
+#include "charpipe/base/parallel.hpp"
+#include "charpipe/base/text.hpp"
+#include "charpipe/render/preview.hpp"
+#include "charpipe/rig/skeleton.hpp"
+
+namespace charpipe::render {
+namespace {
+
+constexpr double steps_per_unit = 16;
+/// Over all acts. About 2.5 bytes each in the file, and 8 in the browser.
+constexpr int most_positions = 6'000'000;
+constexpr int most_thinning = 4;
+
+void append_varint(std::string& bytes, std::int64_t value) {
+  auto folded = static_cast<std::uint64_t>(value < 0 ? -2 * value - 1 : 2 * value);
+  for (; folded >= 0x80; folded >>= 7) bytes.push_back(static_cast<char>(folded | 0x80));
+  bytes.push_back(static_cast<char>(folded));
+}
+
+/// Each X and Y is its change since the last frame, less the same change of the node before it: neighbours move alike.
+std::string encode_poses(Performance& performance, int count, int stride, int nodes) {
+  std::string bytes;
+  std::vector<std::int64_t> previous(2 * static_cast<std::size_t>(nodes));
+  for (int frame = 0; frame < count; ++frame) {
+    const rig::Pose& pose = performance.pose(frame * stride);
+    std::array<std::int64_t, 2> last_change{};
+    for (int i = 0; i < 2 * nodes; ++i) {
+      const double coordinate = pose[i / 2][i % 2];
+      const std::int64_t value =
+          std::isfinite(coordinate) ? std::llround(std::clamp(coordinate, -1e6, 1e6) * steps_per_unit) : 0;
+      const std::int64_t change = value - std::exchange(previous[i], value);
+      append_varint(bytes, change - std::exchange(last_change[i % 2], change));
+    }
+  }
+  return encode_base64(bytes);
+}
+
+Json describe_act(const Show& show, const Act& act, bool stills, int allowed_frames, Diagnostics& diagnostics) {
+  Performance performance(show.model, act, stills, skin::Depth::flat);
+  const int stride = std::min(most_thinning, (performance.frame_count() + allowed_frames - 1) / allowed_frames);
+  const int whole = (performance.frame_count() + stride - 1) / stride, count = std::min(whole, allowed_frames);
+  const double rate = performance.frames_per_second() / stride;
+  std::string notice;
+  if (stride > 1) {
+    notice = fmt::format("'{}' is long, so it is thinned to {:.3g} frames a second", act.name, rate);
+    if (count < whole)
+      notice += fmt::format(" and stops after {:.0f} of its {:.0f} seconds", count / rate, whole / rate);
+    diagnostics.warning("preview.shortened"_code, {}, notice);
+  }
+  Json samples, phases, attacks = Json::array();
+  for (int frame = 0; frame < count; ++frame) {
+    samples.push(performance.sample_at(frame * stride));
+    phases.push(static_cast<int>(phase_at(act, performance.sample_at(frame * stride))));
+  }
+  for (const Attack& attack : act.attacks) {
+    attacks.push(Json::object({{"from", attack.from},
+                               {"to", attack.to},
+                               {"edges", Json::array({attack.edges.begin(), attack.edges.end()})}}));
+  }
+  return Json::object({{"name", act.name},
+                       {"control", act.control},
+                       {"rate", rate},
+                       {"notice", notice},
+                       {"samples", samples},
+                       {"phases", phases},
+                       {"attacks", attacks},
+                       {"poses", encode_poses(performance, count, stride, size_of(show.model.nodes))}});
+}
+
+Json describe_model(const rig::Model& model) {
+  Json edges = Json::array(), capsules = Json::array(), triangles = Json::array(), trails = Json::array();
+  for (const rig::Edge& edge : model.edges) {
+    edges.push(Json::array(
+        {edge.end1, edge.end2, edge.is_muscle, edge.collisible ? edge.radius : 0, edge.margin1, edge.margin2}));
+  }
+  for (const rig::Document& document : model.documents) {
+    for (const rig::Capsule& capsule : document.capsules)
+      capsules.push(Json::array({capsule.edge, capsule.radius1, capsule.margin1, capsule.margin2}));
+    for (const rig::Triangle& triangle : document.triangles) {
+      for (const int node : triangle.nodes) triangles.push(node);
+    }
+  }
+  for (const char* name : {"NKnuckles_1", "NKnuckles_2", "NToe_1", "NToe_2", "NTop"}) {
+    if (model.find_node(name) >= 0) trails.push(model.find_node(name));
+  }
+  return Json::object({{"nodeCount", model.nodes.size()},
+                       {"pointNames", model.body_node_names()},
+                       {"edges", edges},
+                       {"capsules", capsules},
+                       {"triangles", triangles},
+                       {"trails", trails}});
+}
+
+}  // namespace
+
+std::string page_html(const Show& show, const PreviewOptions& options, Diagnostics& diagnostics) {
+  // Short acts take what they need, and the longer ones share what is left.
+  std::multiset<int> lengths;
+  for (const Act& act : show.acts)
+    lengths.insert(options.stills ? act.clip.sample_count() : skin::Playback(act.clip, act.play).tick_count());
+  int allowed_frames = 2, left = most_positions / std::max(300, size_of(show.model.nodes)), waiting = size_of(lengths);
+  for (const int frames : lengths) {
+    allowed_frames = std::max(allowed_frames, left / waiting--);
+    left -= std::min(frames, allowed_frames);
+  }
+  std::vector<Json> acts(show.acts.size());
+  std::vector<Diagnostics> found(acts.size());
+  parallel_for(size_of(acts),
+               [&](int i) { acts[i] = describe_act(show, show.acts[i], options.stills, allowed_frames, found[i]); });
+  for (const Diagnostics& each : found) diagnostics.absorb(each);
+
+  Json data = Json::object({{"title", show.title},
+                            {"stepsPerUnit", steps_per_unit},
+                            {"metresPerUnit", rig::metres_per_unit},
+                            {"facingLeft", options.facing_left},
+                            {"model", describe_model(show.model)}});
+  data.set("clips", Json::array(std::move(acts)));
+  std::string page = replace_all(embedded_file("viewer.html"), "/*{style}*/", embedded_file("viewer.css"));
+  page = replace_all(
+      page, "/*{script}*/",
+      fmt::format("{}{}{}", embedded_file("clips.js"), embedded_file("stage.js"), embedded_file("viewer.js")));
+  // With no '<' in it, users' text cannot end the element that holds the data.
+  return replace_all(page, "/*{data}*/", replace_all(data.dump(), "<", "\\u003c"));
+}
+
+}  // namespace charpipe::render

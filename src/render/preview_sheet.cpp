@@ -1,0 +1,85 @@
+#include "charpipe/base/text.hpp"
+#include "painter.hpp"
+
+namespace charpipe::render {
+namespace {
+
+struct Moment {
+  int frame;
+  std::string label;
+};
+
+Moment at_frame(const Performance& performance, const Act& act, int frame, int sample) {
+  const std::string_view phase = to_string(phase_at(act, sample));
+  return {frame, fmt::format("{}  {:.2f} s  {}", sample, frame / performance.frames_per_second(), phase)};
+}
+
+/// With room for only one picture, an attack shows its blow and anything else its start.
+std::vector<Moment> choose_moments(const Performance& performance, const Act& act, const PreviewOptions& options,
+                                   bool only_one) {
+  std::vector<Moment> moments;
+  std::vector<int> samples = options.samples;
+  if (samples.empty() && options.steps == 0 && only_one && act.highlights.empty()) {
+    samples = {act.attacks.empty()
+                   ? performance.sample_at(0)
+                   : (act.attacks[0].from + std::min(act.attacks[0].to, act.clip.sample_count() - 1)) / 2};
+  }
+  for (const int sample : samples) {
+    if (sample >= act.clip.sample_count()) {
+      cannot_run(
+          "usage"_code, {},
+          fmt::format("there is no frame {}: '{}' has frames 0 to {}", sample, act.name, act.clip.sample_count() - 1));
+    }
+    moments.push_back(at_frame(performance, act, performance.frame_of(sample), sample));
+  }
+  if (!moments.empty()) return moments;
+  if (options.steps == 0 && !act.highlights.empty()) {
+    for (const auto& [sample, name] : act.highlights) moments.push_back({performance.frame_of(sample), name});
+    moments.resize(only_one ? 1 : moments.size());
+    return moments;
+  }
+  const int steps = std::min(options.steps == 0 ? 12 : options.steps, performance.frame_count());
+  for (int step = 0; step < steps; ++step) {
+    const int frame = static_cast<int>(std::lround(step * (performance.frame_count() - 1.0) / std::max(1, steps - 1)));
+    moments.push_back(at_frame(performance, act, frame, performance.sample_at(frame)));
+  }
+  return moments;
+}
+
+}  // namespace
+
+std::string sheet_png(const std::vector<Show>& shows, const PreviewOptions& options) {
+  constexpr int most_cells = 400;
+  const std::vector<Camera> cameras = cameras_for(options);
+  const bool roster = shows.size() > 1;
+  std::vector<Cell> cells;
+  int cells_per_show = 0;
+  for (const Show& show : shows) {
+    const Act& act = show.acts.at(0);
+    Performance performance(show.model, act, options.stills, skin::Depth::solid);
+    const Painter painter(show, options.class_colors);
+    const std::vector<Moment> moments = choose_moments(performance, act, options, roster || cameras.size() > 1);
+    cells_per_show = size_of(moments) * size_of(cameras);
+    if (size_of(cells) + cells_per_show > most_cells)
+      cannot_run("usage"_code, {}, fmt::format("a sheet holds at most {} pictures", most_cells),
+                 "choose fewer frames, views or mods");
+    for (const Moment& moment : moments) {
+      const rig::Pose& nodes = performance.pose(moment.frame);
+      for (const Camera& camera : cameras) {
+        Cell& cell = cells.emplace_back(painter.paint(nodes, camera, act, performance.sample_at(moment.frame)));
+        const std::string detail = cameras.size() > 1 ? fmt::format("{}: {}", camera.name, moment.label) : moment.label;
+        cell.label = !roster ? detail : cells_per_show == 1 ? show.title : fmt::format("{}: {}", show.title, detail);
+      }
+    }
+  }
+  std::string title =
+      roster ? fmt::format("{} fighters", shows.size()) : fmt::format("{}: {}", shows[0].title, shows[0].acts[0].name);
+  if (options.view != "game") title += fmt::format(" ({} view{})", options.view, cameras.size() > 1 ? "s" : "");
+  if (options.class_colors) title += "; body black, cloth blue, hair orange, accessories green";
+  const int columns = roster && cells_per_show > 1             ? cells_per_show * std::max(1, 6 / cells_per_show)
+                      : cells.size() > 8 && cameras.size() > 1 ? size_of(cameras)
+                                                               : 0;
+  return draw_sheet(cells, {title, std::min(columns, 16), cells.size() > 24 ? 260 : 340}).to_png();
+}
+
+}  // namespace charpipe::render

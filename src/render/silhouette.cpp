@@ -1,0 +1,185 @@
+#include "charpipe/render/silhouette.hpp"
+
+#include <numeric>
+
+namespace charpipe::render {
+namespace {
+
+using Span = Silhouette::Span;
+
+double distance_in_row(std::span<const Span> spans, double x) {
+  double nearest = HUGE_VAL;
+  for (const Span& span : spans) nearest = std::min(nearest, std::max({span.from - x, x - span.to, 0.0}));
+  return nearest;
+}
+
+/// The distance from a point to a silhouette; it may stop early once that is known to be at most `enough`.
+double distance_to(const Silhouette& silhouette, double x, int row, double enough) {
+  double nearest = HUGE_VAL;
+  const int farthest = std::max(row - silhouette.first_row(), silhouette.end_row() - row);
+  for (int offset = 0; offset <= farthest && offset * silhouette.step() < nearest && nearest > enough; ++offset) {
+    const double across = std::min(distance_in_row(silhouette.spans(row - offset), x),
+                                   distance_in_row(silhouette.spans(row + offset), x));
+    nearest = std::min(nearest, std::sqrt(square(across) + square(offset * silhouette.step())));
+  }
+  return nearest;
+}
+
+/// Adds the part of `a` that `b` leaves uncovered, and returns its area.
+double add_excess(const Silhouette& a, const Silhouette& b, Comparison& result) {
+  double area = 0;
+  for (int row = a.first_row(); row < a.end_row(); ++row) {
+    const auto uncovered = [&](double from, double to) {
+      if (to <= from) return;
+      area += (to - from) * a.step();
+      const int samples = static_cast<int>(std::min((to - from) / a.step(), 1000.0)) + 1;
+      for (int i = 0; i <= samples; ++i) {
+        result.worst_distance = std::max(result.worst_distance,
+                                         distance_to(b, from + (to - from) * i / samples, row, result.worst_distance));
+      }
+    };
+    for (const Span& span : a.spans(row)) {
+      double x = span.from;
+      for (const Span& cover : b.spans(row)) {
+        uncovered(x, std::min(cover.from, span.to));
+        x = std::max(x, cover.to);
+      }
+      uncovered(x, span.to);
+    }
+  }
+  result.mismatched_area += area;
+  return area;
+}
+
+}  // namespace
+
+Tracer::Tracer(std::vector<std::array<int, 3>> faces) : faces_(std::move(faces)) {
+  std::vector<int> latest, earlier;  // Each vertex's edges to higher vertices, as linked lists.
+  face_edges_.reserve(faces_.size());
+  for (const auto& face : faces_) {
+    std::array<int, 3>& own = face_edges_.emplace_back();
+    for (int i = 0; i < 3; ++i) {
+      const int low = std::min(face[i], face[(i + 1) % 3]), high = std::max(face[i], face[(i + 1) % 3]);
+      if (low >= size_of(latest)) latest.resize(2 * low + 1, -1);
+      int edge = latest[low];
+      while (edge >= 0 && edges_[edge][1] != high) edge = earlier[edge];
+      if (edge < 0) {
+        earlier.push_back(latest[low]);
+        edge = latest[low] = size_of(edges_);
+        edges_.push_back({low, high});
+      }
+      own[i] = 2 * edge + (face[i] == low ? 0 : 1);
+    }
+  }
+}
+
+Contours Tracer::trace(std::span<const Point2> vertices) const {
+  std::vector<int> windings(edges_.size());
+  for (std::size_t i = 0; i < faces_.size(); ++i) {
+    const Point2 a = vertices[faces_[i][0]], b = vertices[faces_[i][1]], c = vertices[faces_[i][2]];
+    const int clockwise = (b.x - a.x) * (c.y - a.y) < (b.y - a.y) * (c.x - a.x) ? 1 : 0;
+    for (const int edge : face_edges_[i]) windings[edge >> 1] += 1 - 2 * ((edge & 1) ^ clockwise);
+  }
+  Contours contours;
+  contours.reserve(edges_.size() / 4);
+  for (std::size_t i = 0; i < edges_.size(); ++i) {
+    if (windings[i] != 0)
+      contours.push_back({vertices[edges_[i][0]], vertices[edges_[i][1]], windings[i], edges_[i][0], edges_[i][1]});
+  }
+  return contours;
+}
+
+void add_capsule(Contours& contours, Point2 from, Point2 to, double radius) {
+  const int steps = std::clamp(static_cast<int>(3 * std::sqrt(std::abs(radius))), 4, 24);
+  const double heading = std::atan2(to.y - from.y, to.x - from.x);
+  std::vector<Point2> ring;
+  for (int i = 0; i < 2 * (steps + 1); ++i) {
+    const bool far_end = i <= steps;
+    const double angle = heading - pi / 2 + pi * (far_end ? i : i - 1) / steps;
+    const Point2 center = far_end ? to : from;
+    ring.push_back({center.x + radius * std::cos(angle), center.y + radius * std::sin(angle)});
+  }
+  for (std::size_t i = 0; i < ring.size(); ++i) contours.push_back({ring[i], ring[(i + 1) % ring.size()]});
+}
+
+Contours transposed(Contours contours) {
+  for (ContourEdge& edge : contours) {
+    std::swap(edge.from.x, edge.from.y);
+    std::swap(edge.to.x, edge.to.y);
+  }
+  return contours;
+}
+
+Silhouette::Silhouette(const Contours& contours, double step, double low_y, double high_y) : step_(step) {
+  if (contours.empty()) return;
+  struct Crossing {
+    double x;
+    int winding, edge;
+  };
+  // The first row at or above a height. An edge crosses the rows from that of its low end up to that of its high end.
+  const auto row_above = [&](double y) {
+    return static_cast<int>(std::ceil((y > low_y ? std::min(y, high_y) : low_y) / step - 0.5));
+  };
+  std::vector<std::array<int, 2>> rows(contours.size());
+  first_row_ = row_above(high_y);
+  int end = row_above(low_y);
+  for (std::size_t i = 0; i < contours.size(); ++i) {
+    rows[i] = {row_above(std::min(contours[i].from.y, contours[i].to.y)),
+               row_above(std::max(contours[i].from.y, contours[i].to.y))};
+    first_row_ = std::min(first_row_, rows[i][0]);
+    end = std::max(end, rows[i][1]);
+  }
+  std::vector<int> ends(end - first_row_ + 1);
+  for (const auto& range : rows) {
+    for (int row = range[0]; row < range[1]; ++row) ++ends[row - first_row_ + 1];
+  }
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  std::vector<Crossing> crossings(ends.back());
+  for (int i = 0; i < size_of(contours); ++i) {
+    const ContourEdge& edge = contours[i];
+    for (int row = rows[i][0]; row < rows[i][1]; ++row) {
+      const double x = edge.from.x + (row_y(row) - edge.from.y) * (edge.to.x - edge.from.x) / (edge.to.y - edge.from.y);
+      crossings[ends[row - first_row_]++] = {x, edge.to.y > edge.from.y ? -edge.winding : edge.winding, i};
+    }
+  }
+  for (int row = 0, start = 0; row < end - first_row_; start = ends[row++]) {
+    std::sort(crossings.begin() + start, crossings.begin() + ends[row],
+              [](const Crossing& a, const Crossing& b) { return a.x < b.x; });
+    for (int i = start, depth = 0; i < ends[row]; ++i) {
+      const Crossing& crossing = crossings[i];
+      const bool touches = size_of(spans_) > row_starts_.back() && crossing.x - spans_.back().to < 1e-4 * step;
+      if (depth == 0 && !touches) spans_.push_back({crossing.x, crossing.x, crossing.edge, crossing.edge});
+      depth += crossing.winding;
+      spans_.back().to = crossing.x;
+      spans_.back().to_edge = crossing.edge;
+    }
+    row_starts_.push_back(size_of(spans_));
+  }
+}
+
+std::span<const Span> Silhouette::spans(int row) const {
+  if (row < first_row_ || row >= end_row()) return {};
+  return {spans_.data() + row_starts_[row - first_row_], spans_.data() + row_starts_[row - first_row_ + 1]};
+}
+
+double Silhouette::area() const {
+  double total = 0;
+  for (const Span& span : spans_) total += span.to - span.from;
+  return total * step_;
+}
+
+Comparison compare(const Silhouette& a, const Silhouette& b) {
+  Comparison result;
+  result.shared_area = a.area() - add_excess(a, b, result);
+  add_excess(b, a, result);
+  return result;
+}
+
+std::vector<Point2> project(std::span<const Vec3> positions, const Mat3& view) {
+  std::vector<Point2> points(positions.size());
+  const Mat3 rows = transpose(view);
+  for (std::size_t i = 0; i < points.size(); ++i) points[i] = {dot(rows.a, positions[i]), dot(rows.b, positions[i])};
+  return points;
+}
+
+}  // namespace charpipe::render

@@ -1,0 +1,81 @@
+// Checked access to the attributes of one model element.
+#pragma once
+
+#include "charpipe/base/text.hpp"
+#include "charpipe/rig/model_xml.hpp"
+#include "xml_syntax.hpp"
+
+namespace charpipe::rig {
+
+/// What the readers of one document share.
+struct Reading {
+  Model& model;
+  const XmlFile& xml;
+  Diagnostics& diagnostics;
+  bool strict;
+};
+
+/// An attribute's name: "Weight2" is {"Weight", 2}.
+struct Field {
+  Field(const char* stem_text, int suffix = 0) : stem(stem_text), number(suffix) {}
+  std::string name() const { return number == 0 ? std::string(stem) : fmt::format("{}{}", stem, number); }
+  std::string_view stem;
+  int number;
+};
+
+struct Range {
+  double low = -largest_coordinate, high = largest_coordinate;
+};
+inline constexpr Range not_negative{0, largest_coordinate}, zero_to_one{0, 1};
+inline constexpr Range local_range{-largest_local_coordinate, largest_local_coordinate};
+inline constexpr Range length_range{0.01, largest_local_coordinate};
+
+/// A faulty value is reported (in a strict reading) and read as zero, so that checking can go on.
+class Element {
+ public:
+  /// `label` goes in brackets after the element's path in locations.
+  Element(const Reading& reading, pugi::xml_node node, std::string label = {});
+
+  std::string_view name() const { return node_.name(); }
+  bool has(Field field) const { return find(field) != nullptr; }
+  std::string_view text(Field field) const;
+  /// Reports an absent or empty attribute.
+  bool require(Field field);
+  /// Without a fallback the attribute is required. `range_code` blames a number outside the range.
+  double number(Field field, Range range, std::optional<double> fallback = {}, Code range_code = "model.range"_code);
+  int integer(Field field, int low, int high, std::optional<int> fallback, Code code);
+  Vec3 triple(Field field, std::string_view value, Range range, Code range_code);
+  Vec3 triple(Field field, Range range, Code range_code);
+  /// An earlier node, or -1.
+  int node(Field field);
+  /// The attributes whose stems are not in the space-separated `known`.
+  Attributes others(std::string_view known);
+
+  void error(Code code, std::string message, std::optional<Field> field = {}, std::string hint = {});
+  void warning(Code code, std::string message, std::optional<Field> field = {});
+  bool faulty() const { return faulty_; }
+
+ private:
+  struct Entry {
+    std::string_view stem;
+    int number;
+    const char* value;
+  };
+  const char* find(Field field) const;
+  Place place(const std::optional<Field>& field) const;
+  double checked(Field field, std::string_view value, Range range, Code range_code);
+
+  const Reading& reading_;
+  pugi::xml_node node_;
+  std::string label_;
+  std::vector<Entry> entries_;
+  bool faulty_ = false;
+};
+
+/// Proportions and Rest, into the model's last document.
+void read_visual_rig(const Reading& reading, pugi::xml_node scene);
+/// Reports points that those two sections need and the model lacks; call it once the nodes are read.
+void check_visual_rig_points(const Reading& reading, pugi::xml_node scene);
+std::vector<Influence> read_influences(const Reading& reading, Element& element);
+
+}  // namespace charpipe::rig

@@ -1,0 +1,176 @@
+// Nodes, edges and figures.
+#include <unordered_set>
+
+#include "charpipe/base/files.hpp"
+#include "element.hpp"
+
+namespace charpipe::rig {
+namespace {
+
+void read_children(const Reading& reading, Element& element, Node& node) {
+  const int count = element.integer("NodesCount", 1, 128, {}, "node.child-count"_code);
+  for (int i = 1; i <= count; ++i) {
+    const int child = element.node({"ChildNode", i});
+    const double coefficient = node.kind == Node::Kind::macro ? element.number({"LCC", i}, {}) : 0;
+    if (child >= 0) node.children.push_back({child, coefficient});
+  }
+  if (node.kind == Node::Kind::center_of_mass && !share_by_mass(reading.model, node) && !element.faulty()) {
+    element.error("node.massless"_code, "the children of this CenterOfMass have no mass");
+  }
+}
+
+void check_node_name(const Reading& reading, Element& element) {
+  const std::string_view name = element.name();
+  if (code_points(name.substr(0, 8)).size() < 2) {
+    element.error("node.name-short"_code, "a one-character node name makes the game throw when it pairs nodes");
+  }
+  if (reading.model.documents.size() > 1 && name.ends_with("_1")) {
+    element.warning("node.name-paired"_code,
+                    "a name ending in _1 is exchanged with its _2 twin when a move is mirrored");
+  }
+}
+
+void read_node(const Reading& reading, Element& element) {
+  Node node{std::string(element.name())};
+  node.position = {element.number("X", {}, 0), element.number("Y", {}, 0), element.number("Z", {}, 0)};
+  node.mass = element.number("Mass", not_negative, 0);
+  const std::string_view type = element.text("Type");
+  if (type == "SkinnedNode") {
+    node.kind = Node::Kind::skinned;
+    node.influences = read_influences(reading, element);
+    if (element.faulty()) node.influences.clear();
+  } else if (type == "MacroNode" || type == "CenterOfMass") {
+    node.kind = type == "MacroNode" ? Node::Kind::macro : Node::Kind::center_of_mass;
+    read_children(reading, element, node);
+  } else if (type != "Node") {
+    element.error("node.type"_code, fmt::format("'{:.40}' is not a node type", type), "Type");
+    if (!reading.strict) return;
+  }
+  if (node.kind != Node::Kind::skinned) node.physics = element.others("Type X Y Z Mass NodesCount ChildNode LCC");
+  check_node_name(reading, element);
+  if (reading.model.add_node(std::move(node)) < 0)
+    element.error("node.duplicate"_code, "an earlier node has this name");
+}
+
+void read_edge(const Reading& reading, Element& element) {
+  const std::string_view type = element.text("Type");
+  Edge edge{std::string(element.name()), type == "Muscle", element.node({"End", 1}), element.node({"End", 2})};
+  if (!is_one_of(type, "Edge Muscle"))
+    element.error("edge.type"_code, fmt::format("'{:.40}' is not an edge type", type), "Type");
+  if (element.faulty() && !reading.strict) return;
+  edge.length = element.number("Length", not_negative, 0);
+  edge.radius = element.number("Radius", not_negative, 0);
+  edge.margin1 = element.number({"Margin", 1}, {}, 0);
+  edge.margin2 = element.number({"Margin", 2}, {}, 0);
+  edge.iterations = element.integer("Iterations", 1, 32, 1, "edge.iterations"_code);
+  edge.collisible = parse_number(element.text("Collisible")).value_or(0) > 0;
+  edge.physics = element.others("Type End Length Radius Margin Iterations Collisible");
+  if (reading.model.add_edge(std::move(edge)) < 0) {
+    element.error("edge.duplicate"_code, "an earlier edge has this name, or one of the CI names that Iterations adds");
+  }
+}
+
+void read_figure(const Reading& reading, Element& element) {
+  Document& document = reading.model.documents.back();
+  const std::string_view type = element.text("Type");
+  if (type == "Triangle") {
+    const std::array nodes{element.node({"Node", 1}), element.node({"Node", 2}), element.node({"Node", 3})};
+    if (!element.faulty()) document.triangles.push_back({std::string(element.name()), nodes});
+  } else if (type == "Capsule") {
+    const int edge = reading.model.find_edge(element.text("Edge"));
+    if (edge < 0)
+      element.error("figure.edge-unknown"_code, fmt::format("there is no edge '{:.80}'", element.text("Edge")), "Edge");
+    const Capsule capsule{std::string(element.name()),
+                          edge,
+                          element.number({"Radius", 1}, not_negative, 0),
+                          element.number({"Radius", 2}, not_negative, 0),
+                          element.number({"Margin", 1}, {}, 0),
+                          element.number({"Margin", 2}, {}, 0)};
+    if (edge >= 0) document.capsules.push_back(capsule);
+  } else {
+    element.error("figure.type"_code, fmt::format("'{:.40}' is not a figure type", type), "Type");
+  }
+}
+
+template <class Read>
+void read_section(const Reading& reading, pugi::xml_node section, const Read& read) {
+  for (const pugi::xml_node child : section.children()) {
+    if (child.type() == pugi::node_element) {
+      Element element(reading, child);
+      read(reading, element);
+    } else if (reading.strict) {
+      reading.diagnostics.error("model.text"_code, reading.xml.place(child, section.path()),
+                                "text among the elements makes the game's loader throw");
+    }
+  }
+}
+
+void check_sections(const Reading& reading, pugi::xml_node scene) {
+  if (!scene.child("Figures")) Element(reading, scene).error("model.figures"_code, "Scene has no Figures element");
+  for (const char* name : {"Nodes", "Edges", "Figures", "Proportions", "Rest"}) {
+    if (const pugi::xml_node second = scene.child(name).next_sibling(name)) {
+      Element(reading, second)
+          .warning("model.section-repeated"_code, fmt::format("the game reads only the first {}", name));
+    }
+  }
+}
+
+}  // namespace
+
+void read_document(Model& model, std::string xml, const std::string& file, Strictness strictness,
+                   Diagnostics& diagnostics) {
+  model.begin_document(file);
+  const bool strict = strictness == Strictness::authored;
+  if (xml.starts_with(byte_order_mark)) xml.erase(0, byte_order_mark.size());
+  const XmlFile parsed(std::move(xml), file, strict, diagnostics);
+  const pugi::xml_node scene = parsed.root();
+  if (!scene) return;
+  if (std::string_view(scene.name()) != "Scene") {
+    diagnostics.error("model.root"_code, parsed.place(scene, "/Scene"),
+                      fmt::format("the top element is {:.40}, not Scene", scene.name()));
+    return;
+  }
+  const Reading reading{model, parsed, diagnostics, strict};
+  check_sections(reading, scene);
+  if (strict) read_visual_rig(reading, scene);
+  read_section(reading, scene.child("Nodes"), read_node);
+  read_section(reading, scene.child("Edges"), read_edge);
+  std::unordered_set<std::string_view> figure_names;
+  read_section(reading, scene.child("Figures"), [&](const Reading& /*same*/, Element& element) {
+    read_figure(reading, element);
+    if (!figure_names.insert(element.name()).second)
+      element.error("figure.duplicate"_code, "an earlier figure in this file has this name");
+  });
+  if (!strict) return;
+  if (model.nodes.empty())
+    diagnostics.error("model.empty"_code, parsed.place(scene, "/Scene/Nodes"), "the model has no nodes");
+  check_visual_rig_points(reading, scene);
+}
+
+void check_model_limits(const Model& model, Diagnostics& diagnostics) {
+  const Place place{model.documents.back().file, 0, "/Scene"};
+  if (size_of(model.nodes) > most_nodes) {
+    diagnostics.error(
+        "model.node-limit"_code, place,
+        fmt::format("the fighter has {} nodes, over the game's limit of {}", model.nodes.size(), most_nodes));
+  }
+  if (model.expanded_edge_count() > most_edges) {
+    diagnostics.error("model.edge-limit"_code, place,
+                      fmt::format("the fighter has {} edges with Iterations counted, over the game's limit of {}",
+                                  model.expanded_edge_count(), most_edges));
+  }
+}
+
+std::string unpack_model(std::string bytes, const std::string& file) {
+  return file_extension(file) == ".modelz" ? gunzip(bytes, largest_model_bytes, file) : std::move(bytes);
+}
+
+bool share_by_mass(const Model& model, Node& center) {
+  double total = 0;
+  for (const Node::Child& child : center.children) total += model.nodes[child.node].mass;
+  if (total <= 0) return false;
+  for (Node::Child& child : center.children) child.coefficient = model.nodes[child.node].mass / total;
+  return true;
+}
+
+}  // namespace charpipe::rig

@@ -1,0 +1,60 @@
+// A glTF document and its binary data.
+#pragma once
+
+#include <map>
+
+#include "charpipe/base/json.hpp"
+#include "charpipe/source/load.hpp"
+
+namespace charpipe::source {
+
+/// Decoded elements, `width` numbers each.
+struct Values {
+  int width = 1;
+  std::vector<double> numbers;
+
+  int count() const { return size_of(numbers) / width; }
+  const double* at(int element) const { return &numbers[static_cast<std::size_t>(element) * width]; }
+  Vec3 vector(int element) const { return {at(element)[0], at(element)[1], at(element)[2]}; }
+};
+
+/// Buffers are read, and views and accessors decoded, when first asked for.
+class GltfFile {
+ public:
+  GltfFile(std::string bytes, std::string path, bool allow_outside_files);
+
+  const Json& json() const { return json_; }
+  /// Element `index` of a top-level list; refuses one that does not exist.
+  const Json& item(std::string_view list, const Json& index) const;
+  /// `width` 0 accepts any.
+  const Values& accessor(const Json& index, int width);
+  /// Fills in the accessors of a primitive that is compressed with Draco.
+  void decode_draco(const Json& primitive);
+
+  [[noreturn]] void invalid(const std::string& pointer, const std::string& reason) const;
+  [[noreturn]] void over_limit(std::string_view what, std::size_t limit) const;
+
+ private:
+  void split_container();
+  std::string_view buffer(const Json& index);
+  std::string load_uri(const std::string& uri, const std::string& pointer) const;
+  std::string_view slice(const Json& range, const std::string& pointer);
+  std::string_view view(const Json& index);
+  std::string decode_meshopt(const Json& compression, const std::string& pointer);
+  std::vector<double> read_elements(const Json& source, const Json& format, int count, int width,
+                                    const std::string& pointer);
+  std::size_t size_field(const Json& object, std::string_view key, const std::string& pointer) const;
+
+  std::string bytes_, path_;
+  bool allow_outside_files_;
+  std::string_view binary_chunk_;
+  Json json_;
+  std::map<int, std::string> buffers_, decoded_views_;
+  std::map<int, Values> accessors_;
+  std::size_t decoded_numbers_ = 0;
+};
+
+/// VRM's humanoid, spring and licence tables, and glTF's own copyright line.
+void read_vrm_tables(const Json& gltf, Scene& scene);
+
+}  // namespace charpipe::source

@@ -1,0 +1,228 @@
+// From a glTF document to a Scene.
+#include <numeric>
+
+#include "charpipe/base/text.hpp"
+#include "gltf_file.hpp"
+#include "readers.hpp"
+
+namespace charpipe::source {
+namespace {
+
+Vec3 vector_of(const Json& list, Vec3 fallback) {
+  return {list[0].number(fallback.x), list[1].number(fallback.y), list[2].number(fallback.z)};
+}
+
+Affine from_column_major(const double* m) {
+  return {{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}}, {m[12], m[13], m[14]}};
+}
+
+int as_index(double number) { return number >= 0 && number < 2e9 ? static_cast<int>(number) : -1; }
+
+Node read_node(const Json& description, int index) {
+  Node node{description["name"].text().empty() ? fmt::format("nodes[{}]", index) : description["name"].text()};
+  if (description["matrix"].size() == 16) {
+    std::array<double, 16> matrix{};
+    for (int i = 0; i < 16; ++i) matrix[i] = description["matrix"][i].number();
+    node.local = from_column_major(matrix.data());
+    node.parts = decompose(node.local);
+  } else {
+    const Json& rotation = description["rotation"];
+    node.parts = {vector_of(description["translation"], {}),
+                  normalized({rotation[3].number(1), vector_of(rotation, {})}),
+                  vector_of(description["scale"], {1, 1, 1})};
+    node.local = to_affine(node.parts);
+  }
+  node.hidden = !description["extensions"]["KHR_node_visibility"]["visible"].boolean(true) ||
+                description["extras"].has("charpipe_hidden");
+  return node;
+}
+
+void read_nodes(const GltfFile& file, Scene& scene) {
+  const Json& nodes = file.json()["nodes"];
+  if (nodes.size() > most_nodes) file.over_limit("nodes", most_nodes);
+  for (int i = 0; i < nodes.size(); ++i) scene.nodes.push_back(read_node(nodes[i], i));
+  const auto node_at = [&](const Json& index) -> Node& {
+    file.item("nodes", index);
+    return scene.nodes[index.integer()];
+  };
+  for (int i = 0; i < nodes.size(); ++i) {
+    for (const Json& child : nodes[i]["children"].items()) {
+      if (node_at(child).parent >= 0)
+        file.invalid(fmt::format("/nodes/{}", child.integer()), "the node has two parents");
+      node_at(child).parent = i;
+    }
+    int level = 0;
+    for (const Json& coarser : nodes[i]["extensions"]["MSFT_lod"]["ids"].items())
+      node_at(coarser).level_of_detail = ++level;
+  }
+  for (const Json& skin : file.json()["skins"].items()) {
+    for (const Json& joint : skin["joints"].items()) node_at(joint).is_joint = true;
+  }
+  // Only the default scene is shown.
+  const std::vector<Json>& shown = file.json()["scenes"][file.json()["scene"].integer(0)]["nodes"].items();
+  std::vector<bool> listed(scene.nodes.size(), shown.empty());
+  for (const Json& root : shown) listed[&node_at(root) - scene.nodes.data()] = true;
+  for (int i = 0; i < nodes.size(); ++i) scene.nodes[i].hidden |= scene.nodes[i].parent < 0 && !listed[i];
+}
+
+Material read_material(const Json& description) {
+  const double alpha = description["pbrMetallicRoughness"]["baseColorFactor"][3].number(1);
+  const std::string& mode = description["alphaMode"].text();
+  return {description["name"].text(),
+          (mode == "BLEND" && alpha < 0.02) || (mode == "MASK" && alpha < description["alphaCutoff"].number(0.5))};
+}
+
+std::vector<Face> read_faces(GltfFile& file, const Json& primitive, int vertex_count) {
+  std::vector<int> indices(primitive.has("indices") ? 0 : vertex_count);
+  std::iota(indices.begin(), indices.end(), 0);
+  if (primitive.has("indices")) {
+    for (const double index : file.accessor(primitive["indices"], 1).numbers) indices.push_back(as_index(index));
+  }
+  constexpr int triangles = 4, strip = 5, fan = 6;
+  const int mode = primitive["mode"].integer(triangles);
+  std::vector<Face> faces;
+  for (int i = 0; mode >= triangles && i + 2 < size_of(indices); i += mode == triangles ? 3 : 1) {
+    faces.push_back({indices[mode == fan ? 0 : i], indices[i + 1], indices[i + 2]});
+    if (mode == strip && i % 2 == 1) std::swap(faces.back()[1], faces.back()[2]);
+  }
+  return faces;
+}
+
+std::vector<Joint> read_joints(GltfFile& file, const Json& skin_index) {
+  const Json& skin = file.item("skins", skin_index);
+  const Values* matrices = skin.has("inverseBindMatrices") ? &file.accessor(skin["inverseBindMatrices"], 16) : nullptr;
+  if (matrices != nullptr && matrices->count() < skin["joints"].size()) {
+    file.invalid(fmt::format("/skins/{}", skin_index.integer()), "there are fewer inverse bind matrices than joints");
+  }
+  std::vector<Joint> joints(skin["joints"].size());
+  for (int i = 0; i < size_of(joints); ++i)
+    joints[i] = {skin["joints"][i].integer(), matrices != nullptr ? from_column_major(matrices->at(i)) : Affine{}};
+  return joints;
+}
+
+/// Reads one primitive, keeping only the vertices that it uses: several often share one large accessor.
+void read_primitive(GltfFile& file, const Json& primitive, const Json& morph_weights, const std::string& pointer,
+                    Mesh& mesh) {
+  const Json& attributes = primitive["attributes"];
+  const Values& positions = file.accessor(attributes["POSITION"], 3);
+  const auto per_vertex = [&](const Json& accessor, int width) {
+    const Values& values = file.accessor(accessor, width);
+    if (values.count() != positions.count()) file.invalid(pointer, "the vertex attributes differ in length");
+    return &values;
+  };
+  std::vector<std::pair<const Values*, const Values*>> weight_sets;
+  for (int set = 0; !mesh.joints.empty() && attributes.has(fmt::format("WEIGHTS_{}", set)); ++set) {
+    weight_sets.emplace_back(per_vertex(attributes[fmt::format("JOINTS_{}", set)], 4),
+                             per_vertex(attributes[fmt::format("WEIGHTS_{}", set)], 4));
+  }
+  std::vector<std::pair<const Values*, double>> morphs;
+  for (int i = 0; i < primitive["targets"].size(); ++i) {
+    const Json& target = primitive["targets"][i]["POSITION"];
+    if (morph_weights[i].number() != 0 && !target.is_null())
+      morphs.emplace_back(per_vertex(target, 3), morph_weights[i].number());
+  }
+  const auto add_vertex = [&](int vertex) {
+    mesh.positions.push_back(positions.vector(vertex));
+    for (const auto& [offsets, share] : morphs) mesh.positions.back() += offsets->vector(vertex) * share;
+    mesh.weight_starts.push_back(size_of(mesh.weights));
+    for (const auto& [joints, weights] : weight_sets) {
+      for (int i = 0; i < 4; ++i) {
+        if (weights->at(vertex)[i] > 0)
+          mesh.weights.push_back({as_index(joints->at(vertex)[i]), static_cast<float>(weights->at(vertex)[i])});
+      }
+    }
+    return size_of(mesh.positions) - 1;
+  };
+  mesh.faces = read_faces(file, primitive, positions.count());
+  std::vector<int> kept(positions.count(), -1);
+  for (Face& face : mesh.faces) {
+    for (int& corner : face) {
+      if (corner < 0 || corner >= positions.count())
+        file.invalid(pointer, "a triangle uses a vertex that does not exist");
+      if (kept[corner] < 0) kept[corner] = add_vertex(corner);
+      corner = kept[corner];
+    }
+  }
+  mesh.weight_starts.push_back(size_of(mesh.weights));
+}
+
+void read_meshes(GltfFile& file, Scene& scene) {
+  std::size_t triangles = 0;
+  for (int node = 0; node < size_of(scene.nodes); ++node) {
+    const Json& owner = file.json()["nodes"][node];
+    if (!owner.has("mesh")) continue;
+    const Json& description = file.item("meshes", owner["mesh"]);
+    const bool use_node_name = !owner["name"].text().empty() || description["name"].text().empty();
+    for (const Json& primitive : description["primitives"].items()) {
+      if (!primitive["attributes"].has("POSITION")) continue;
+      Mesh mesh{use_node_name ? scene.nodes[node].name : description["name"].text(), node,
+                primitive["material"].integer()};
+      if (owner.has("skin")) mesh.joints = read_joints(file, owner["skin"]);
+      file.decode_draco(primitive);
+      read_primitive(file, primitive, (owner.has("weights") ? owner : description)["weights"],
+                     fmt::format("/meshes/{}", owner["mesh"].integer()), mesh);
+      if ((triangles += mesh.faces.size()) > most_triangles) file.over_limit("triangles", most_triangles);
+      if (!mesh.faces.empty()) scene.meshes.push_back(std::move(mesh));
+    }
+  }
+}
+
+Animation read_animation(GltfFile& file, const Json& description, int index, bool with_tracks) {
+  Animation animation{
+      description["name"].text().empty() ? fmt::format("animations[{}]", index) : description["name"].text(), HUGE_VAL,
+      -HUGE_VAL};
+  for (const Json& channel : description["channels"].items()) {
+    const std::string& path = channel["target"]["path"].text();
+    if (!is_one_of(path, "translation rotation scale") || !channel["target"].has("node")) continue;
+    const Json& sampler = description["samplers"][channel["sampler"].integer()];
+    const Json& input = file.item("accessors", sampler["input"]);
+    std::vector<double> span{input["min"][0].number(), input["max"][0].number()};
+    if (with_tracks) {
+      Track& track = animation.tracks.emplace_back(Track{channel["target"]["node"].integer()});
+      track.path = path == "rotation" ? Track::Path::rotation
+                   : path == "scale"  ? Track::Path::scale
+                                      : Track::Path::translation;
+      if (sampler["interpolation"].text() == "STEP") track.interpolation = Track::Interpolation::step;
+      if (sampler["interpolation"].text() == "CUBICSPLINE") track.interpolation = Track::Interpolation::cubic;
+      track.seconds = file.accessor(sampler["input"], 1).numbers;
+      track.values = file.accessor(sampler["output"], path == "rotation" ? 4 : 3).numbers;
+      if (!track.seconds.empty()) span = {track.seconds.front(), track.seconds.back()};
+    }
+    animation.start_seconds = std::min(animation.start_seconds, span[0]);
+    animation.end_seconds = std::max(animation.end_seconds, span[1]);
+  }
+  if (animation.start_seconds > animation.end_seconds) animation.start_seconds = animation.end_seconds = 0;
+  return animation;
+}
+
+void require_known_extensions(const Json& gltf, const std::string& path) {
+  for (const std::string& name : gltf["extensionsRequired"].texts()) {
+    const bool only_looks = contains(name, "_texture_") || contains(name, "_materials_") ||
+                            contains(name, "_lights_") || name.starts_with("VRM");
+    if (only_looks || is_one_of(name,
+                                "KHR_draco_mesh_compression EXT_meshopt_compression KHR_meshopt_compression "
+                                "KHR_mesh_quantization KHR_node_visibility KHR_techniques_webgl MSFT_lod")) {
+      continue;
+    }
+    refuse("source.extension"_code, {path, 0, "/extensionsRequired"},
+           fmt::format("the file needs the glTF extension {}, which charpipe does not read", name));
+  }
+}
+
+}  // namespace
+
+Scene read_gltf(std::string bytes, const std::string& path, const LoadOptions& options) {
+  GltfFile file(std::move(bytes), path, options.allow_outside_files);
+  require_known_extensions(file.json(), path);
+  Scene scene{"glTF"};
+  read_nodes(file, scene);
+  for (const Json& material : file.json()["materials"].items()) scene.materials.push_back(read_material(material));
+  read_meshes(file, scene);
+  for (const Json& animation : file.json()["animations"].items()) {
+    scene.animations.push_back(read_animation(file, animation, size_of(scene.animations), options.tracks));
+  }
+  read_vrm_tables(file.json(), scene);
+  return scene;
+}
+
+}  // namespace charpipe::source
