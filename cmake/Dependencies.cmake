@@ -7,13 +7,18 @@ find_package(fmt REQUIRED)
 find_package(GIF REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(PNG REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
-pkg_check_modules(draco REQUIRED IMPORTED_TARGET draco)
+# Loading Assimp and Draco would double the start-up time of every command. So Assimp is opened only by the process
+# that reads with it, under the name that its ABI goes by, and Draco's decoder is linked in where that is possible.
+string(REGEX MATCH "^[0-9]+" assimp_major "${assimp_VERSION}")
+set(assimp_library "${CMAKE_SHARED_LIBRARY_PREFIX}assimp${CMAKE_SHARED_LIBRARY_SUFFIX}.${assimp_major}")
+find_library(DRACO_LIBRARY NAMES ${CMAKE_STATIC_LIBRARY_PREFIX}draco${CMAKE_STATIC_LIBRARY_SUFFIX} draco REQUIRED)
+find_path(DRACO_INCLUDE_DIR draco/compression/decode.h REQUIRED)
+pkg_check_modules(nettle REQUIRED IMPORTED_TARGET nettle)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 # Lua's C++ build raises errors as exceptions, so our callbacks unwind properly.
@@ -23,6 +28,6 @@ find_file(LABEL_FONT DejaVuSans.ttf PATHS /usr/share/fonts /usr/local/share/font
           PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF REQUIRED)
 
 set(charpipe_private_libraries
-    Eigen3::Eigen GIF::GIF meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenSSL::Crypto PNG::PNG
+    Eigen3::Eigen GIF::GIF meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PNG::PNG
     pugixml::pugixml simdjson::simdjson Threads::Threads ZLIB::ZLIB
-    PkgConfig::assimp PkgConfig::draco PkgConfig::lua PkgConfig::lz4 PkgConfig::zip)
+    PkgConfig::lua PkgConfig::lz4 PkgConfig::nettle PkgConfig::zip ${DRACO_LIBRARY} ${CMAKE_DL_LIBS})

@@ -2,8 +2,8 @@
 
 import sys
 
-import bpy  # type: ignore[import]
-import numpy  # type: ignore[import]
+import bpy
+import numpy
 
 
 def main(output: str, with_tracks: bool) -> None:

@@ -1,0 +1,22 @@
+find_package(Catch2 REQUIRED)
+include(Catch)
+
+file(GLOB test_sources CONFIGURE_DEPENDS */*.cpp)
+add_executable(charpipe_tests ${test_sources})
+target_include_directories(charpipe_tests PRIVATE .)
+target_link_libraries(charpipe_tests PRIVATE charpipe_sample Catch2::Catch2 GIF::GIF meshoptimizer::meshoptimizer PNG::PNG
+                                             ZLIB::ZLIB PkgConfig::assimp PkgConfig::lz4)
+if(NOT MSVC)
+  target_compile_options(charpipe_tests PRIVATE -O0) # The work is in the library; this halves the tests' build.
+endif()
+set_source_files_properties(support/support.cpp PROPERTIES COMPILE_DEFINITIONS
+                            "CHARPIPE_ROOT=\"${PROJECT_SOURCE_DIR}\";CHARPIPE_BINARY=\"$<TARGET_FILE:charpipe>\"")
+add_dependencies(charpipe_tests charpipe)
+catch_discover_tests(charpipe_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 300)
+
+# The system's Python comes first: it is the one that has the packaged modules.
+find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
+foreach(name schema page)
+  add_test(NAME ${name} COMMAND ${SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/${name}_test.py)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "CHARPIPE=$<TARGET_FILE:charpipe>")
+endforeach()

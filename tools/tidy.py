@@ -11,6 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "charpipe-tidy"
+TIDY = ["clang-tidy", "--quiet", "--extra-arg=-Wno-unknown-warning-option", "-p", str(ROOT / "build")]
 
 
 def own_includes(source: Path, found: set[Path]) -> set[Path]:
@@ -32,7 +33,7 @@ def check(source: Path, command: str, settings: bytes) -> bool:
     stamp = CACHE / digest.hexdigest()
     if stamp.exists():
         return True
-    run = subprocess.run(["clang-tidy", "--quiet", "-p", ROOT / "build", source], capture_output=True, text=True)
+    run = subprocess.run([*TIDY, source], capture_output=True, text=True)
     if run.returncode != 0:
         print(run.stdout or run.stderr, flush=True)
         return False

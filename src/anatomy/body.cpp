@@ -67,7 +67,7 @@ std::string why_not_upright(const Armature& armature, const Roles& roles) {
   // An animal's hocks stand far behind its hips, so the line of the legs is taken from the toes.
   const Vec3 toes = limb_tips(armature, roles, role::thigh), hands = limb_tips(armature, roles, role::upper_arm);
   const double lean_degrees = degrees(angle_between(body.shoulders - body.hips, body.hips - toes));
-  const bool on_all_fours = dot(hands - toes, unit(body.hips - toes)) < 0.35 * leg;
+  const bool on_all_fours = dot(hands - toes, unit(body.hips - toes)) < 0.5 * distance(body.hips, toes);
   if (lean_degrees > (on_all_fours ? 45 : 55)) {
     return fmt::format("its trunk lies {:.0f} degrees from the line of its legs, like {}", lean_degrees,
                        on_all_fours ? "a quadruped's" : "a bird's or a dinosaur's");

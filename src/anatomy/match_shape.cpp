@@ -106,11 +106,13 @@ int find_head(const Armature& armature, const Reaches& reaches, int neck) {
   }
   chain.resize(std::min<std::size_t>(chain.size(), 4));
   const std::vector<Bone>& bones = armature.bones;
-  const int heaviest = *std::max_element(chain.begin(), chain.end(), [&](int a, int b) { return bones[a].weight < bones[b].weight; });
+  const int heaviest =
+      *std::max_element(chain.begin(), chain.end(), [&](int a, int b) { return bones[a].weight < bones[b].weight; });
   if (heaviest != neck || chain.size() < 2) return heaviest;
   // On a coarse mesh the neck can have as many vertices; the head is then the bone whose flesh carries on upward.
   const Bone& next = bones[chain[1]];
-  const bool carries_on = angle_between(next.centroid - next.position, next.position - bones[neck].position) < radians(60);
+  const bool carries_on =
+      angle_between(next.centroid - next.position, next.position - bones[neck].position) < radians(60);
   return carries_on && next.weight > 0.25 * bones[neck].weight ? chain[1] : neck;
 }
 

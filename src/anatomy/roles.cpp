@@ -70,11 +70,15 @@ Roles given_roles(const source::Scene& scene, const Armature& armature, const Ma
       "save this as mapping.json, correct it and add --mapping mapping.json (charpipe inspect shows the bones): " +
       draft.dump();
   const auto bones_named = [&](std::string_view list) {
-    return std::count_if(armature.bones.begin(), armature.bones.end(), [&](const Bone& bone) { return mentions(name_words(bone.name), list); });
+    return std::count_if(armature.bones.begin(), armature.bones.end(),
+                         [&](const Bone& bone) { return mentions(name_words(bone.name), list); });
   };
-  if (bones_named("frontleg foreleg legfront frontfoot frontpaw") >= 2 && bones_named("backleg hindleg rearleg legback backfoot hindpaw") >= 2) {
-    refuse("body.not-humanoid"_code, {}, "this body does not stand upright on two legs with usable arms: it has front and hind legs, like a quadruped",
-           "fighters must be humanoid; to import it anyway, " + hint);
+  if (bones_named("frontleg foreleg legfront frontfoot frontpaw") >= 2 &&
+      bones_named("backleg hindleg rearleg legback backfoot hindpaw") >= 2) {
+    refuse(
+        "body.not-humanoid"_code, {},
+        "this body does not stand upright on two legs with usable arms: it has front and hind legs, like a quadruped",
+        "fighters must be humanoid; to import it anyway, " + hint);
   }
   if (!faults.empty()) refuse("roles.ambiguous"_code, {}, "the skeleton is ambiguous: " + join(faults, "; "), hint);
   std::vector<int> deforming;

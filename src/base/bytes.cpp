@@ -2,7 +2,8 @@
 
 #define ZLIB_CONST
 #include <lz4frame.h>
-#include <openssl/sha.h>
+#include <nettle/sha2.h>
+#include <nettle/version.h>
 #include <zlib.h>
 
 #include <memory>
@@ -43,8 +44,15 @@ void decode_lz4(std::string_view frame, const std::string& file, const Take& tak
 }  // namespace
 
 std::string sha256(std::string_view bytes) {
-  unsigned char digest[SHA256_DIGEST_LENGTH];
-  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest);
+  std::uint8_t digest[SHA256_DIGEST_SIZE];
+  sha256_ctx state;
+  sha256_init(&state);
+  sha256_update(&state, bytes.size(), reinterpret_cast<const std::uint8_t*>(bytes.data()));
+#if NETTLE_VERSION_MAJOR >= 4
+  sha256_digest(&state, digest);
+#else
+  sha256_digest(&state, sizeof digest, digest);
+#endif
   std::string text;
   for (const unsigned char byte : digest) text += fmt::format("{:02x}", byte);
   return text;

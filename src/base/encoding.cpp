@@ -1,5 +1,5 @@
 // The encodings half of base/text.hpp.
-#include <openssl/evp.h>
+#include <nettle/base64.h>
 
 #include <algorithm>
 
@@ -92,22 +92,18 @@ int line_at(std::string_view text, std::size_t offset) {
 }
 
 std::string encode_base64(std::string_view bytes) {
-  std::string text((bytes.size() + 2) / 3 * 4 + 1, '\0');
-  text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()), as_bytes(bytes.data()),
-                              static_cast<int>(bytes.size())));
+  std::string text(BASE64_ENCODE_RAW_LENGTH(bytes.size()), '\0');
+  base64_encode_raw(text.data(), bytes.size(), as_bytes(bytes.data()));
   return text;
 }
 
 std::optional<std::string> decode_base64(std::string_view text) {
-  std::string padded(text);
-  std::erase_if(padded, [](char c) { return c == '=' || c == ' ' || c == '\n' || c == '\r'; });
-  const std::size_t size = padded.size() * 3 / 4;
-  padded.append((4 - padded.size() % 4) % 4, 'A');
-  std::string bytes(padded.size() / 4 * 3, '\0');
-  if (EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()), as_bytes(padded.data()),
-                      static_cast<int>(padded.size())) < 0) {
+  std::string bytes(BASE64_DECODE_LENGTH(text.size()), '\0');
+  std::size_t size = bytes.size();
+  base64_decode_ctx state;
+  base64_decode_init(&state);
+  if (base64_decode_update(&state, &size, reinterpret_cast<std::uint8_t*>(bytes.data()), text.size(), text.data()) == 0)
     return std::nullopt;
-  }
   bytes.resize(size);
   return bytes;
 }

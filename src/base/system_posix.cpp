@@ -1,3 +1,4 @@
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/resource.h>
@@ -94,6 +95,15 @@ ProcessResult run_process(const std::vector<std::string>& arguments, const Proce
   result.end = !in_time ? End::timed_out : WIFEXITED(status) ? End::exited : End::crashed;
   result.status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
   return result;
+}
+
+void* library_symbol(const char* library, const char* symbol) {
+  void* handle = dlopen(library, RTLD_LAZY);
+  void* found = handle == nullptr ? nullptr : dlsym(handle, symbol);
+  if (found == nullptr)
+    cannot_run("system.library"_code, {library},
+               fmt::format("a library that this file needs cannot be loaded: {}", dlerror()));
+  return found;
 }
 
 std::string own_executable() { return absolute_path("/proc/self/exe"); }

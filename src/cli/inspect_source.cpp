@@ -25,8 +25,7 @@ void describe_tree(const anatomy::Armature& armature, const anatomy::Roles& role
                              {"node", bone.node},
                              {"parent_node", bone.parent < 0 ? Json() : Json(armature.bones[bone.parent].node)},
                              {"weighted", bone.weight > 0}}));
-    for (auto child = bone.children.rbegin(); child != bone.children.rend(); ++child)
-      pending.emplace_back(*child, depth + 1);
+    for (int i = size_of(bone.children) - 1; i >= 0; --i) pending.emplace_back(bone.children[i], depth + 1);
   }
   Json mapping = Json::object(), reasons = Json::object();
   for (int role = 0; role < anatomy::role::count; ++role) {

@@ -58,7 +58,9 @@ void run(const Arguments& arguments, Report& report) {
   if (!is_one_of(kind, ".html .png .gif .json"))
     wrong_usage(fmt::format("--output must end in .html, .png, .gif or .json, which '{}' does not", output));
   if (arguments.all("MOD").size() > 1 && kind != ".png") wrong_usage("several mods make a roster, which is a .png");
-  if (arguments.given.empty()) wrong_usage("there is nothing to preview", "name a mod, or give --skin or --animation");
+  if (!arguments.has("MOD") && !arguments.has("--rig") && !arguments.has("--skin") && !arguments.has("--equipment") &&
+      !arguments.has("--animation"))
+    wrong_usage("there is nothing to preview", "name a mod, or give --skin or --animation");
   const render::PreviewOptions options = preview_options(arguments, kind);
   const std::vector<render::Show> shows = load_shows(arguments, report);
   const auto write_one = kind == ".html" ? render::page_html : kind == ".gif" ? render::movie_gif : render::nodes_json;

@@ -80,7 +80,7 @@ std::vector<int> assign_segments(const anatomy::Armature& armature, const anatom
     const anatomy::Bone& bone = armature.bones[index];
     const auto leads_to = [&](int target) { return armature.is_above(index, roles[target]); };
     const int inherited = bone.parent < 0 ? -1 : segments[bone.parent];
-    if (inherited >= 0 && inherited > segment::neck && !leads_to(role::head)) {
+    if (inherited > segment::neck && !leads_to(role::head)) {
       const int holder = inherited == segment::head || segment::is_hand(inherited) ? -1 : limb_holding(layout, bone);
       segments[index] = holder >= 0 ? holder : inherited;
     } else if (leads_to(role::head) || index == roles[role::pelvis] || index == roles[role::chest] || inherited < 0) {

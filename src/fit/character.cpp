@@ -100,7 +100,7 @@ Character make_character(const source::Scene& scene, const CharacterOptions& opt
   std::vector<int> segments = assign_segments(character.armature, roles);
   const std::array hands{shape_hand(character, roles, segments, rig::left, options.fingers),
                          shape_hand(character, roles, segments, rig::right, options.fingers)};
-  measure(character, roles, segments, hands, options);
+  measure(character, roles, segments, hands, options, diagnostics);
   bind(character, segments, find_springs(scene, character, roles, segments, options, diagnostics), hands);
   bridge_joints(character, diagnostics);
   list_inherited_bones(character);

@@ -117,7 +117,8 @@ std::vector<int> add_finger_joints(Character& character, int hand, Vec3 fingerti
   subdivide(character.mesh, limb, span / 3);
   std::vector<int> joints;
   for (const double share : {0.52, 0.72, 0.87}) {
-    joints.push_back(insert_joint(character, joints.empty() ? hand : joints.back(), limb, lerp(wrist, fingertips, share), 0.06 * span, "finger"));
+    joints.push_back(insert_joint(character, joints.empty() ? hand : joints.back(), limb,
+                                  lerp(wrist, fingertips, share), 0.06 * span, "finger"));
   }
   return joints;
 }

@@ -103,14 +103,17 @@ void fold_flat_hand(Character& character, int hand, std::vector<int>& segments, 
   const Vec3 wrist = character.armature.bones[hand].position;
   std::vector<Vec3> flesh;
   for (int vertex = 0; vertex < character.mesh.vertex_count(); ++vertex) {
-    if (!character.is_prop(vertex) && segments[anatomy::heaviest(character.mesh.shares[vertex])] == segments[hand]) flesh.push_back(character.mesh.positions[vertex]);
+    if (!character.is_prop(vertex) && segments[anatomy::heaviest(character.mesh.shares[vertex])] == segments[hand])
+      flesh.push_back(character.mesh.positions[vertex]);
   }
   const PrincipalAxes spread = principal_axes(flesh);
   const Vec3 palm = unit(spread.center - wrist), across = unit(cross(spread.axes.c, palm));
   double reach = 0;
   for (const Vec3 position : flesh) reach = std::max(reach, dot(position - wrist, palm));
   // Without a thumb to go by, only a hand whose width runs fore and aft shows which side is its palm.
-  if (flesh.size() < 20 || spread.spread.z > 0.085 * reach || spread.spread.z > 0.6 * spread.spread.y || std::abs(across.x) < 0.6) return;
+  if (flesh.size() < 20 || spread.spread.z > 0.085 * reach || spread.spread.z > 0.6 * spread.spread.y ||
+      std::abs(across.x) < 0.6)
+    return;
   shape = {palm, across * std::copysign(1.0, across.x), {add_finger_joints(character, hand, wrist + palm * reach)}};
   segments.resize(character.armature.bones.size(), segments[hand]);
 }

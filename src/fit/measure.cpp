@@ -103,6 +103,68 @@ double stature(const Length& length_of) {
   return total;
 }
 
+struct Measured {
+  Pose joints;
+  double scale = 1;
+
+  Measured(const Character& character, const anatomy::Roles& roles, const std::vector<int>& segments,
+           const std::array<HandShape, 2>& hands, double size) {
+    const Flesh flesh = gather_flesh(character, segments);
+    // The ankle's place depends a little on the scale, and the scale on it.
+    for (int pass = 0; pass < 4; ++pass) {
+      joints = place_joints(character, roles, flesh, hands, scale);
+      scale = size * stature(native_length) / stature([&](int index) {
+                return distance(joints[rig::segments[index].start], joints[rig::segments[index].end]);
+              });
+    }
+  }
+  double sole() const {
+    return std::min(joints[point::heel[left]].y, joints[point::heel[right]].y) - heel_above_sole / scale;
+  }
+};
+
+/// The guard lowers every pelvis by the same 29 units, whatever the legs, which sits a short-legged body on the
+/// floor. Returns the native units that its legs must gain to keep it clear.
+double missing_leg_room(const Character& character, const std::vector<int>& segments, const Measured& measured) {
+  constexpr double guard_drop = 29, clearance = 22, most_gained = 30;
+  double crotch = measured.joints[point::pivot].y;
+  for (int vertex = 0; vertex < character.mesh.vertex_count(); ++vertex) {
+    double on_trunk = 0;
+    for (const anatomy::Share& share : character.mesh.shares[vertex])
+      on_trunk += segments[share.index] <= segment::chest ? share.weight : 0;
+    const Vec3 position = character.mesh.positions[vertex];
+    const bool under_the_hips = length(reject(position - measured.joints[point::pivot], y_axis)) <
+                                distance(measured.joints[point::hip[left]], measured.joints[point::pivot]);
+    if (on_trunk > 0.3 && under_the_hips && character.class_of(vertex) == anatomy::SurfaceClass::body)
+      crotch = std::min(crotch, position.y);
+  }
+  // A skirt or a tail can hang low on long legs; those have room enough.
+  const double hip_height = (measured.joints[point::pivot].y - measured.sole()) * measured.scale;
+  const double room = std::max((crotch - measured.sole()) * measured.scale, 0.5 * hip_height);
+  return std::clamp(guard_drop + clearance - room, 0.0, most_gained);
+}
+
+/// Stretches the legs downward between hip and ankle.
+void lengthen_legs(Character& character, const std::vector<int>& segments, const Measured& measured, double units) {
+  const double hip = measured.joints[point::pivot].y, ankle = measured.joints[point::ankle[left]].y;
+  const auto drop = [&](Vec3 position, int index) {
+    const double share = index >= segment::foot[left] ? 1
+                         : segment::is_leg(index) ? std::clamp((hip - position.y) / (hip - ankle + epsilon), 0.0, 1.0)
+                                                  : 0;
+    return share * units / measured.scale;
+  };
+  for (int vertex = 0; vertex < character.mesh.vertex_count(); ++vertex) {
+    const Vec3 position = character.mesh.positions[vertex];
+    for (const anatomy::Share& share : character.mesh.shares[vertex])
+      character.mesh.positions[vertex].y -= share.weight * drop(position, segments[share.index]);
+  }
+  for (int index = 0; index < size_of(segments); ++index) {
+    anatomy::Bone& bone = character.armature.bones[index];
+    bone.position.y -= drop(bone.position, segments[index]);
+    bone.centroid.y -= drop(bone.centroid, segments[index]);
+  }
+}
+
 void fill_binding(const Pose& joints, const std::array<HandShape, 2>& hands, bool twist, Binding& binding) {
   Rest& rest = binding.rest;
   for (int index = 0; index < segment::count; ++index) {
@@ -132,20 +194,19 @@ Vec3 tidy(Vec3 value, int decimals) {
 }
 
 void measure(Character& character, const anatomy::Roles& roles, const std::vector<int>& segments,
-             const std::array<HandShape, 2>& hands, const CharacterOptions& options) {
-  const Flesh flesh = gather_flesh(character, segments);
-  Pose joints;
-  double scale = 1;
-  // The ankle's place depends a little on the scale, and the scale on it.
-  for (int pass = 0; pass < 4; ++pass) {
-    joints = place_joints(character, roles, flesh, hands, scale);
-    scale = options.stature * stature(native_length) / stature([&](int index) {
-              return distance(joints[rig::segments[index].start], joints[rig::segments[index].end]);
-            });
+             const std::array<HandShape, 2>& hands, const CharacterOptions& options, Diagnostics& diagnostics) {
+  Measured measured(character, roles, segments, hands, options.stature);
+  if (const double gained = missing_leg_room(character, segments, measured); options.leg_room && gained > 3) {
+    lengthen_legs(character, segments, measured, gained);
+    measured = Measured(character, roles, segments, hands, options.stature);
+    diagnostics.note(
+        "body.legs-lengthened"_code, {},
+        fmt::format("the legs are {:.0f} units longer than the model's, so that the guard does not sit it on the floor",
+                    gained));
   }
-  const Vec3 floor{joints[point::pivot].x,
-                   std::min(joints[point::heel[left]].y, joints[point::heel[right]].y) - heel_above_sole / scale,
-                   joints[point::pivot].z};
+  Pose& joints = measured.joints;
+  const double scale = measured.scale;
+  const Vec3 floor{joints[point::pivot].x, measured.sole(), joints[point::pivot].z};
   const auto to_native = [&](Vec3& position) { position = (position - floor) * scale; };
   std::for_each(joints.begin(), joints.end(), to_native);
   std::for_each(character.mesh.positions.begin(), character.mesh.positions.end(), to_native);

@@ -8,7 +8,7 @@ namespace charpipe::fit {
 namespace {
 
 constexpr int views_per_pose = 7;
-constexpr double scan_step = 1.5;
+constexpr double scan_step = 2.25;
 
 /// The game's view, then others all round: a move can turn any pose any way.
 Mat3 view_turn(int pose, int view) {

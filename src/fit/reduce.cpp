@@ -16,7 +16,7 @@ constexpr int coarse_vertex_count = 30000;
 
 std::vector<render::Silhouette> silhouettes(const SkinMesh& mesh, const Binding& binding,
                                             std::span<const rig::Pose> poses) {
-  constexpr double step = 0.25;
+  constexpr double step = 0.5;
   const int surfaces = mesh.surfaces.empty() ? 0 : *std::max_element(mesh.surfaces.begin(), mesh.surfaces.end()) + 1;
   const rig::Model model =
       to_model(rig::standard_skeleton(), mesh, binding, std::vector<anatomy::SurfaceClass>(surfaces));
@@ -97,25 +97,34 @@ Reduction reduce(const SkinMesh& full, const Binding& binding, const ReduceOptio
   if (full.vertex_count() <= wanted) return {full};
   std::vector<rig::Pose> poses;
   for (const motion::NamedPose& pose : motion::stock_poses()) poses.push_back(pose.points);
-  const std::vector<render::Silhouette> truth = silhouettes(full, binding, poses);
-
   SkinMesh working = full.vertex_count() > coarse_vertex_count ? simplify_by_position(full, coarse_vertex_count) : full;
   const Reference reference = study_outlines(working, binding);
   std::vector<RegionPose> bent;
   for (const char* name : {"guard", "tuck", "axe kick", "back arch"})
     bent.emplace_back(binding, motion::stock_pose(name));
   Collapser collapser(std::move(working), reference.exposure, std::move(bent));
+  std::vector<render::Silhouette> truth;
+  SkinMesh at_cap, at_budget;
+  parallel_for(2, [&](int task) {
+    if (task == 1) truth = silhouettes(full, binding, poses);
+    if (task == 0 && !options.max_vertices) at_cap = collapser.collapse_to(default_vertex_cap);
+    if (task == 0) at_budget = collapser.collapse_to(wanted);
+  });
+  const auto measure = [&](const SkinMesh& mesh) { return compare_all(truth, silhouettes(mesh, binding, poses)); };
   const auto finish = [&](SkinMesh mesh, int budget) {
     keep_largest_faces(mesh, budget);
     fit_outlines(mesh, reference);
-    const Fidelity fidelity = compare_all(truth, silhouettes(mesh, binding, poses));
+    const Fidelity fidelity = measure(mesh);
     return Reduction{std::move(mesh), fidelity};
   };
-  if (options.max_vertices) return finish(collapser.collapse_to(wanted), wanted);
+  if (options.max_vertices) return finish(std::move(at_budget), wanted);
 
-  SkinMesh at_cap = collapser.collapse_to(default_vertex_cap);
-  Reduction roomy = finish(collapser.collapse_to(wanted), wanted);
-  if (roomy.fidelity.is_excellent()) return roomy;
+  // Fitting takes about a third off the mismatch, so a dense mesh that is twice too far off is spared the attempt.
+  constexpr double hopeless_overlap = 0.99;
+  if (full.vertex_count() < 4 * wanted || measure(at_budget).mean_overlap > hopeless_overlap) {
+    Reduction roomy = finish(std::move(at_budget), wanted);
+    if (roomy.fidelity.is_excellent()) return roomy;
+  }
   return full.vertex_count() <= default_vertex_cap ? Reduction{full} : finish(std::move(at_cap), default_vertex_cap);
 }
 

@@ -37,7 +37,7 @@ HandShape shape_hand(Character& character, const anatomy::Roles& roles, std::vec
 
 /// Scales the character to a fighter's stature, stands it on the floor, and fills in Proportions and Rest.
 void measure(Character& character, const anatomy::Roles& roles, const std::vector<int>& segments,
-             const std::array<HandShape, 2>& hands, const CharacterOptions& options);
+             const std::array<HandShape, 2>& hands, const CharacterOptions& options, Diagnostics& diagnostics);
 
 /// Adds springs to the binding, and returns the spring that each bone follows, or -1.
 std::vector<int> find_springs(const source::Scene& scene, Character& character, const anatomy::Roles& roles,

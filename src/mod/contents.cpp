@@ -81,7 +81,7 @@ const std::string& handle_id(const Json& value) { return value.is_string() ? val
 
 const Asset* Contents::find_asset(const Json& reference) const {
   std::string id = normalized_path(handle_id(reference));
-  if (id.starts_with(manifest.id + ":")) id.erase(0, manifest.id.size() + 1);
+  if (id.starts_with(lower(manifest.id) + ":")) id.erase(0, manifest.id.size() + 1);
   const auto found = assets.find(id);
   return found == assets.end() ? nullptr : &found->second;
 }

@@ -8,7 +8,7 @@ struct Outfit {
   const Asset* body = nullptr;
   std::vector<const Asset*> equipment, skins;
   bool wears_unknown_equipment = false;
-  auto operator<=>(const Outfit&) const = default;
+  auto files() const { return std::tuple(body, equipment, skins); }
 };
 
 const Asset* own_model(const Contents& contents, const Json& handle) {
@@ -117,10 +117,10 @@ std::vector<Fighter> compose_fighters(const Contents& contents, const Game& game
     outfits.emplace_back("", usual);
 
   std::vector<Fighter> fighters;
-  std::map<Outfit, std::size_t> composed;
+  std::map<decltype(usual.files()), std::size_t> composed;
   std::set<const Asset*> used;
   for (const auto& [id, outfit] : outfits) {
-    const auto [earlier, is_new] = composed.try_emplace(outfit, fighters.size());
+    const auto [earlier, is_new] = composed.try_emplace(outfit.files(), fighters.size());
     fighters.push_back({id, is_new ? compose(contents, outfit, game, diagnostics) : fighters[earlier->second].rig,
                         outfit.wears_unknown_equipment});
     used.insert(outfit.body);

@@ -73,6 +73,7 @@ fit::CharacterOptions read_options(const Section& character, const std::string& 
   }
   options.fingers = character.flag("fingers", true);
   options.twist = character.flag("twist", true);
+  options.leg_room = character.flag("leg_room", true);
   options.stature = character.number("stature", 0.5, 1.5).value_or(1);
   return options;
 }
@@ -100,6 +101,7 @@ Json write_character(const Recipe& recipe, const std::string& mod_folder) {
                        {"springs", springs},
                        {"fingers", options.fingers},
                        {"twist", options.twist},
+                       {"leg_room", options.leg_room},
                        {"stature", options.stature}});
 }
 
@@ -132,7 +134,8 @@ Recipe read_recipe(const std::string& mod_folder) {
     refuse("recipe.version"_code, {file, 0, "/version"}, "this recipe is not version 1");
   const Section top(json, file, ""), character = top["character"], credits = top["credits"], files = top["files"];
   top.only("version id title voice modelz character credits files");
-  character.only("source rig armature mapping max_vertices exclude include surfaces springs fingers twist stature");
+  character.only(
+      "source rig armature mapping max_vertices exclude include surfaces springs fingers twist leg_room stature");
   const auto path_at = [&](const std::string& key) {
     return character.text(key).empty()
                ? ""

@@ -35,6 +35,23 @@ void check_clips(CheckedMod& mod, const Game& game, Diagnostics& diagnostics) {
   }
 }
 
+/// A faulty file is reported and passed over; a missing one ends the run.
+template <class Check>
+void check_file(const std::string& path, Diagnostics& diagnostics, const Check& check) {
+  if (!path_exists(path)) cannot_run("file.missing"_code, {path}, "no such file");
+  attempt(diagnostics, check);
+}
+
+void check_clip_files(const Strings& paths, const rig::Rig& body, Diagnostics& diagnostics) {
+  for (const std::string& path : paths) {
+    check_file(path, diagnostics, [&] {
+      const std::string bytes = read_file(path, rig::largest_clip_bytes), sidecar = rig::sidecar_path(path);
+      if (path_exists(sidecar)) rig::check_sidecar(read_file(sidecar, mebibyte), sidecar, body, bytes, diagnostics);
+      rig::check_clip(rig::Clip::decode(bytes, path), body.model, path, diagnostics);
+    });
+  }
+}
+
 /// Expands a folder of mods. What is in it but is no mod gets its verdict at once.
 void find_mods(const std::string& path, std::vector<Verdict>& verdicts) {
   if (!is_folder(path) || path_exists(join_path(path, "mod.toml"))) return verdicts.push_back({path});
@@ -86,27 +103,23 @@ rig::Rig validate_loose_files(const LooseFiles& files, Diagnostics& diagnostics)
   rig::Rig rig = rig::load_rig(files.rig, diagnostics, files.skins.empty() ? nullptr : &equipment);
   // Nothing else can be judged against a body that could not be read.
   if (rig.model.nodes.empty()) return rig;
-  const auto unless_missing = [&](const std::string& path, const auto& step) {
-    if (!path_exists(path)) cannot_run("file.missing"_code, {path}, "no such file");
-    attempt(diagnostics, step);
-  };
   const auto lay_over = [&](const Strings& paths, rig::Strictness strictness) {
-    for (const std::string& path : paths)
-      unless_missing(path, [&] {
+    for (const std::string& path : paths) {
+      check_file(path, diagnostics, [&] {
         rig::read_document(rig.model, rig::read_model_file(path, diagnostics), path, strictness, diagnostics);
       });
+    }
   };
-  lay_over(files.equipment, rig::Strictness::equipment);
-  const int first_skin = size_of(rig.model.documents);
-  lay_over(files.skins, rig::Strictness::authored);
-  check_budget(rig.model, first_skin, equipment, diagnostics);
-  for (const std::string& path : files.clips) {
-    unless_missing(path, [&] {
-      const std::string bytes = read_file(path, rig::largest_clip_bytes), sidecar = rig::sidecar_path(path);
-      if (path_exists(sidecar)) rig::check_sidecar(read_file(sidecar, mebibyte), sidecar, rig, bytes, diagnostics);
-      rig::check_clip(rig::Clip::decode(bytes, path), rig.model, path, diagnostics);
-    });
-  }
+  const rig::Rig body = rig;
+  Diagnostics of_clips;
+  parallel_for(files.clips.empty() ? 1 : 2, [&](int task) {
+    if (task == 1) return check_clip_files(files.clips, body, of_clips);
+    lay_over(files.equipment, rig::Strictness::equipment);
+    const int first_skin = size_of(rig.model.documents);
+    lay_over(files.skins, rig::Strictness::authored);
+    check_budget(rig.model, first_skin, equipment, diagnostics);
+  });
+  diagnostics.absorb(of_clips);
   return rig;
 }
 

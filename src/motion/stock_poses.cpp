@@ -11,7 +11,9 @@ constexpr Vec3 down{0, -1, 0}, up{0, 1, 0}, ahead{1, 0, 0}, behind{-1, 0, 0};
 
 LimbKey fist(Vec3 target, Vec3 bend) { return {target, bend, {}, 1}; }
 LimbKey open_hand(Vec3 target, Vec3 bend) { return {target, bend, {}, 0}; }
-LimbKey on_floor(int side, double x, double z, Vec3 bend) { return {Vec3{x, 5, z}, bend, Turn{0, -10, side == rig::left ? 90.0 : -90.0}, 0}; }
+LimbKey on_floor(int side, double x, double z, Vec3 bend) {
+  return {Vec3{x, 5, z}, bend, side == rig::left ? Turn{28, -8, 90} : Turn{12, -10, -90}, 0};
+}
 LimbKey raised(Vec3 target, Vec3 bend) { return {target, bend}; }
 
 /// A foot flat on the floor, pointing `heading` degrees from the opponent toward the viewer.

@@ -80,12 +80,17 @@ Contours Tracer::trace(std::span<const Point2> vertices) const {
     const int clockwise = (b.x - a.x) * (c.y - a.y) < (b.y - a.y) * (c.x - a.x) ? 1 : 0;
     for (const int edge : face_edges_[i]) windings[edge >> 1] += 1 - 2 * ((edge & 1) ^ clockwise);
   }
-  Contours contours;
-  contours.reserve(edges_.size() / 4);
-  for (std::size_t i = 0; i < edges_.size(); ++i) {
-    if (windings[i] != 0)
-      contours.push_back({vertices[edges_[i][0]], vertices[edges_[i][1]], windings[i], edges_[i][0], edges_[i][1]});
+  // Gathered without a branch first: which edges remain is unpredictable.
+  std::vector<int> remaining(edges_.size());
+  std::size_t count = 0;
+  for (int i = 0; i < size_of(edges_); ++i) {
+    remaining[count] = i;
+    count += static_cast<std::size_t>(windings[i] != 0);
   }
+  Contours contours;
+  contours.reserve(count);
+  for (const int i : std::span(remaining).first(count))
+    contours.push_back({vertices[edges_[i][0]], vertices[edges_[i][1]], windings[i], edges_[i][0], edges_[i][1]});
   return contours;
 }
 
@@ -117,29 +122,39 @@ Silhouette::Silhouette(const Contours& contours, double step, double low_y, doub
     int winding, edge;
   };
   // The first row at or above a height. An edge crosses the rows from that of its low end up to that of its high end.
-  const auto row_above = [&](double y) {
-    return static_cast<int>(std::ceil((y > low_y ? std::min(y, high_y) : low_y) / step - 0.5));
+  const auto row_above = [&, per_unit = 1 / step, bias = std::ceil(std::abs(high_y) / step) + 1](double y) {
+    return static_cast<int>(bias) - static_cast<int>(bias + 0.5 - std::min(high_y, std::max(low_y, y)) * per_unit);
   };
-  std::vector<std::array<int, 2>> rows(contours.size());
+  struct Reach {
+    int edge, from_row, to_row;
+  };
+  // Most edges of a dense mesh cross no row, and which ones is unpredictable: hence no branch here.
+  std::vector<Reach> reaches(contours.size());
+  std::size_t crossing_edges = 0;
   first_row_ = row_above(high_y);
   int end = row_above(low_y);
-  for (std::size_t i = 0; i < contours.size(); ++i) {
-    rows[i] = {row_above(std::min(contours[i].from.y, contours[i].to.y)),
-               row_above(std::max(contours[i].from.y, contours[i].to.y))};
-    first_row_ = std::min(first_row_, rows[i][0]);
-    end = std::max(end, rows[i][1]);
-  }
-  std::vector<int> ends(end - first_row_ + 1);
-  for (const auto& range : rows) {
-    for (int row = range[0]; row < range[1]; ++row) ++ends[row - first_row_ + 1];
-  }
-  std::partial_sum(ends.begin(), ends.end(), ends.begin());
-  std::vector<Crossing> crossings(ends.back());
   for (int i = 0; i < size_of(contours); ++i) {
-    const ContourEdge& edge = contours[i];
-    for (int row = rows[i][0]; row < rows[i][1]; ++row) {
-      const double x = edge.from.x + (row_y(row) - edge.from.y) * (edge.to.x - edge.from.x) / (edge.to.y - edge.from.y);
-      crossings[ends[row - first_row_]++] = {x, edge.to.y > edge.from.y ? -edge.winding : edge.winding, i};
+    const int from = row_above(contours[i].from.y), to = row_above(contours[i].to.y);
+    reaches[crossing_edges] = {i, std::min(from, to), std::max(from, to)};
+    first_row_ = std::min(first_row_, std::min(from, to));
+    end = std::max(end, std::max(from, to));
+    crossing_edges += static_cast<std::size_t>(from != to);
+  }
+  reaches.resize(crossing_edges);
+  // Twice summed, these marks give where each row's crossings start.
+  std::vector<int> ends(end - first_row_ + 2);
+  for (const Reach& reach : reaches) {
+    ++ends[reach.from_row - first_row_ + 1];
+    --ends[reach.to_row - first_row_ + 1];
+  }
+  for (int pass = 0; pass < 2; ++pass) std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  std::vector<Crossing> crossings(ends.back());
+  for (const Reach& reach : reaches) {
+    const ContourEdge& edge = contours[reach.edge];
+    const double rise = edge.to.y - edge.from.y, slope = (edge.to.x - edge.from.x) / rise;
+    const int winding = edge.winding * (1 - 2 * static_cast<int>(rise > 0));
+    for (int row = reach.from_row; row < reach.to_row; ++row) {
+      crossings[ends[row - first_row_]++] = {edge.from.x + (row_y(row) - edge.from.y) * slope, winding, reach.edge};
     }
   }
   for (int row = 0, start = 0; row < end - first_row_; start = ends[row++]) {
@@ -147,8 +162,9 @@ Silhouette::Silhouette(const Contours& contours, double step, double low_y, doub
               [](const Crossing& a, const Crossing& b) { return a.x < b.x; });
     for (int i = start, depth = 0; i < ends[row]; ++i) {
       const Crossing& crossing = crossings[i];
-      const bool touches = size_of(spans_) > row_starts_.back() && crossing.x - spans_.back().to < 1e-4 * step;
-      if (depth == 0 && !touches) spans_.push_back({crossing.x, crossing.x, crossing.edge, crossing.edge});
+      const bool opens =
+          depth == 0 && (size_of(spans_) == row_starts_.back() || crossing.x - spans_.back().to >= 1e-4 * step);
+      if (opens) spans_.push_back({crossing.x, crossing.x, crossing.edge, crossing.edge});
       depth += crossing.winding;
       spans_.back().to = crossing.x;
       spans_.back().to_edge = crossing.edge;

@@ -2,34 +2,36 @@
 
 namespace charpipe::rig {
 
+namespace {
+
+constexpr std::size_t most_attributes = 10000;
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+}  // namespace
+
 Element::Element(const Reading& reading, pugi::xml_node node, std::string label)
     : reading_(reading), node_(node), label_(std::move(label)) {
-  entries_.reserve(40);
-  for (const pugi::xml_attribute attribute : node.attributes()) {
+  entries_.reserve(30);
+  for (pugi::xml_attribute attribute = node.first_attribute(); attribute; attribute = attribute.next_attribute()) {
     std::string_view stem = attribute.name();
     std::size_t digits = 0;
-    while (digits < 4 && digits + 1 < stem.size() &&
-           std::isdigit(static_cast<unsigned char>(stem[stem.size() - 1 - digits])) != 0)
-      ++digits;
+    while (digits < 4 && digits + 1 < stem.size() && is_digit(stem[stem.size() - 1 - digits])) ++digits;
     int suffix = 0;
     if (digits > 0 && stem[stem.size() - digits] != '0') {
       for (const char digit : stem.substr(stem.size() - digits)) suffix = suffix * 10 + (digit - '0');
       stem.remove_suffix(digits);
     }
-    entries_.push_back({stem, suffix, attribute.value()});
+    const Field field(stem, suffix);
+    if (has(field))
+      error("xml.syntax"_code, fmt::format("not well-formed XML: attribute {} is given twice", field.name()));
+    if (entries_.size() == most_attributes) {
+      error("limit.exceeded"_code, fmt::format("this element has over {} attributes", most_attributes));
+      break;
+    }
+    entries_.push_back({field, attribute.value(), latest_[field.bucket()]});
+    latest_[field.bucket()] = static_cast<std::uint16_t>(entries_.size());
   }
-}
-
-const char* Element::find(Field field) const {
-  for (const Entry& entry : entries_) {
-    if (entry.number == field.number && entry.stem == field.stem) return entry.value;
-  }
-  return nullptr;
-}
-
-std::string_view Element::text(Field field) const {
-  const char* value = find(field);
-  return value == nullptr ? "" : value;
 }
 
 bool Element::require(Field field) {
@@ -89,8 +91,8 @@ int Element::node(Field field) {
 Attributes Element::others(std::string_view known) {
   Attributes kept;
   for (const Entry& entry : entries_) {
-    if (is_one_of(entry.stem, known)) continue;
-    const std::string key = entry.number == 0 ? std::string(entry.stem) : fmt::format("{}{}", entry.stem, entry.number);
+    if (is_one_of(entry.field.stem, known)) continue;
+    const std::string key = entry.field.name();
     if (is_one_of(key, "Fixed Visible Cloth Shock Weak") && !parse_number(entry.value) && *entry.value != '\0') {
       warning("model.flag"_code,
               fmt::format("the game reads {} as an integer, so '{:.40}' means off", key, entry.value));

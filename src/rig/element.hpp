@@ -17,8 +17,14 @@ struct Reading {
 
 /// An attribute's name: "Weight2" is {"Weight", 2}.
 struct Field {
-  Field(const char* stem_text, int suffix = 0) : stem(stem_text), number(suffix) {}
+  template <std::size_t Size>
+  constexpr Field(const char (&stem_text)[Size], int suffix = 0)
+      : Field(std::string_view(stem_text, Size - 1), suffix) {}
+  constexpr Field(std::string_view stem_text, int suffix) : stem(stem_text), number(suffix) {}
   std::string name() const { return number == 0 ? std::string(stem) : fmt::format("{}{}", stem, number); }
+  constexpr std::uint8_t bucket() const {
+    return static_cast<std::uint8_t>(number * 37 + stem.size() * 11 + stem.front() * 5 + stem.back());
+  }
   std::string_view stem;
   int number;
 };
@@ -38,7 +44,10 @@ class Element {
 
   std::string_view name() const { return node_.name(); }
   bool has(Field field) const { return find(field) != nullptr; }
-  std::string_view text(Field field) const;
+  std::string_view text(Field field) const {
+    const char* value = find(field);
+    return value == nullptr ? "" : value;
+  }
   /// Reports an absent or empty attribute.
   bool require(Field field);
   /// Without a fallback the attribute is required. `range_code` blames a number outside the range.
@@ -57,11 +66,17 @@ class Element {
 
  private:
   struct Entry {
-    std::string_view stem;
-    int number;
+    Field field;
     const char* value;
+    int earlier;  ///< In the same bucket, counting from 1; 0 ends the chain.
   };
-  const char* find(Field field) const;
+  const char* find(Field field) const {
+    for (int at = latest_[field.bucket()]; at != 0; at = entries_[at - 1].earlier) {
+      const Entry& entry = entries_[at - 1];
+      if (entry.field.number == field.number && entry.field.stem == field.stem) return entry.value;
+    }
+    return nullptr;
+  }
   Place place(const std::optional<Field>& field) const;
   double checked(Field field, std::string_view value, Range range, Code range_code);
 
@@ -69,6 +84,7 @@ class Element {
   pugi::xml_node node_;
   std::string label_;
   std::vector<Entry> entries_;
+  std::array<std::uint16_t, 256> latest_{};  ///< The last entry of each bucket.
   bool faulty_ = false;
 };
 

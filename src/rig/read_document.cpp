@@ -1,4 +1,5 @@
 // Nodes, edges and figures.
+#include <memory_resource>
 #include <unordered_set>
 
 #include "charpipe/base/files.hpp"
@@ -21,7 +22,7 @@ void read_children(const Reading& reading, Element& element, Node& node) {
 
 void check_node_name(const Reading& reading, Element& element) {
   const std::string_view name = element.name();
-  if (code_points(name.substr(0, 8)).size() < 2) {
+  if (name.size() <= 4 && code_points(name).size() < 2) {
     element.error("node.name-short"_code, "a one-character node name makes the game throw when it pairs nodes");
   }
   if (reading.model.documents.size() > 1 && name.ends_with("_1")) {
@@ -105,8 +106,18 @@ void read_section(const Reading& reading, pugi::xml_node section, const Read& re
   }
 }
 
+void check_figure_names(const Reading& reading, pugi::xml_node section) {
+  std::pmr::monotonic_buffer_resource pool;
+  std::pmr::unordered_set<std::string_view> names(std::distance(section.begin(), section.end()), &pool);
+  for (const pugi::xml_node figure : section.children()) {
+    if (figure.type() != pugi::node_element || names.insert(figure.name()).second) continue;
+    Element(reading, figure).error("figure.duplicate"_code, "an earlier figure in this file has this name");
+  }
+}
+
 void check_sections(const Reading& reading, pugi::xml_node scene) {
-  if (!scene.child("Figures")) Element(reading, scene).error("model.figures"_code, "Scene has no Figures element");
+  Element top(reading, scene);
+  if (!scene.child("Figures")) top.error("model.figures"_code, "Scene has no Figures element");
   for (const char* name : {"Nodes", "Edges", "Figures", "Proportions", "Rest"}) {
     if (const pugi::xml_node second = scene.child(name).next_sibling(name)) {
       Element(reading, second)
@@ -131,17 +142,15 @@ void read_document(Model& model, std::string xml, const std::string& file, Stric
     return;
   }
   const Reading reading{model, parsed, diagnostics, strict};
+  const auto listed = scene.child("Nodes").children();
+  model.nodes.reserve(model.nodes.size() + std::distance(listed.begin(), listed.end()));
   check_sections(reading, scene);
   if (strict) read_visual_rig(reading, scene);
   read_section(reading, scene.child("Nodes"), read_node);
   read_section(reading, scene.child("Edges"), read_edge);
-  std::unordered_set<std::string_view> figure_names;
-  read_section(reading, scene.child("Figures"), [&](const Reading& /*same*/, Element& element) {
-    read_figure(reading, element);
-    if (!figure_names.insert(element.name()).second)
-      element.error("figure.duplicate"_code, "an earlier figure in this file has this name");
-  });
+  read_section(reading, scene.child("Figures"), read_figure);
   if (!strict) return;
+  check_figure_names(reading, scene.child("Figures"));
   if (model.nodes.empty())
     diagnostics.error("model.empty"_code, parsed.place(scene, "/Scene/Nodes"), "the model has no nodes");
   check_visual_rig_points(reading, scene);

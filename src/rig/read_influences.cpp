@@ -47,17 +47,21 @@ void read_curl(Element& element, int i, Influence& influence) {
 void read_local(const Document& document, Element& element, int i, Influence& influence) {
   influence.local = {element.number({"LocalX", i}, local_range), element.number({"LocalY", i}, local_range),
                      element.number({"LocalZ", i}, local_range)};
-  for (const char* planar : {"Along", "Across", "Offset", "Extend"}) {
-    if (!element.has({planar, i})) continue;
-    element.error("skin.local-planar"_code, fmt::format("a Local influence cannot also have {}{}", planar, i),
-                  Field{planar, i});
+  for (const Field planar : {Field{"Along", i}, Field{"Across", i}, Field{"Offset", i}, Field{"Extend", i}}) {
+    if (element.has(planar))
+      element.error("skin.local-planar"_code, "a Local influence cannot also have " + planar.name(), planar);
   }
   if (!document.proportions || !document.rest) {
     element.error("skin.local-sections"_code, "a Local influence needs both Proportions and Rest in its own file");
     return;
   }
   const std::string_view start = element.text({"BoneStart", i}), end = element.text({"BoneEnd", i});
-  influence.segment = find_segment(start, end);
+  // On a body with the standard points, the nodes' own indices say which segment it is.
+  const auto usual = std::find_if(segments.begin(), segments.end(), [&](const Segment& each) {
+    return each.start == influence.start && each.end == influence.end;
+  });
+  const bool is_usual = usual != segments.end() && point_name(usual->start) == start && point_name(usual->end) == end;
+  influence.segment = is_usual ? static_cast<int>(usual - segments.begin()) : find_segment(start, end);
   if (influence.segment < 0 || influence.segment >= segment::framed_count) {
     element.error("skin.local-segment"_code,
                   fmt::format("{:.40} to {:.40} is not one of the 17 segments that carry a frame", start, end));

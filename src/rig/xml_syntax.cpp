@@ -23,6 +23,19 @@ bool starts_entity(std::string_view text) {
   return (point >= 0x20 && point <= 0x10FFFF) || point == '\t' || point == '\n' || point == '\r';
 }
 
+/// Whether the tag that starts `text` is still inside a value where `text` ends.
+bool ends_inside_quotes(std::string_view text) {
+  unsigned char quotes = 0;
+  for (const char c : text) quotes ^= static_cast<unsigned char>(c == '"');
+  if (quotes == 0 && !contains(text, "'")) return false;
+  char open = 0;
+  for (const char c : text) {
+    if (open == 0 && c == '>') return false;
+    if (open == 0 ? c == '"' || c == '\'' : c == open) open = open == 0 ? c : '\0';
+  }
+  return open != 0;
+}
+
 struct Fault {
   std::size_t offset = nowhere;
   std::string_view reason;
@@ -43,6 +56,9 @@ Fault find_markup_fault(std::string_view text) {
     if (rest[0] == '&' && !starts_entity(rest)) return {at, "an & that starts no known entity (write &amp;)"};
     if (at != 0 && rest.starts_with("<?xml ")) return {at, "the <?xml declaration is not the very first text"};
     if (rest.starts_with("<![CDATA[")) at = std::min(text.size() - 1, text.find("]]>", at));
+    if (rest[0] == '<' && rest.size() > 1 && rest[1] != '!' && ends_inside_quotes(rest.substr(0, rest.find('<', 1)))) {
+      return {at, "a quote is not closed, or a value holds a < (write &lt;)"};
+    }
     if (!rest.starts_with("<!--")) continue;
     const std::size_t end = text.find("--", at + 4);
     if (end == nowhere || !text.substr(end).starts_with("-->")) return {at, "a comment that holds -- or never ends"};
@@ -51,43 +67,13 @@ Fault find_markup_fault(std::string_view text) {
   return {};
 }
 
-/// Finds the first element with a repeated attribute, or with a raw '<' in a value.
-class AttributeChecker : public pugi::xml_tree_walker {
- public:
-  explicit AttributeChecker(bool entities_used) : entities_used_(entities_used) {}
-  pugi::xml_node faulty;
-  std::string reason;
-
-  bool for_each(pugi::xml_node& node) override {
-    hashes_.clear();
-    for (const pugi::xml_attribute attribute : node.attributes()) {
-      hashes_.push_back(std::hash<std::string_view>{}(attribute.name()));
-      if (!entities_used_ && std::strchr(attribute.value(), '<') != nullptr)
-        reason = "a < inside an attribute (write &lt;)";
-    }
-    std::sort(hashes_.begin(), hashes_.end());
-    const auto twice = std::adjacent_find(hashes_.begin(), hashes_.end());
-    for (auto attribute = node.first_attribute(); twice != hashes_.end() && attribute;
-         attribute = attribute.next_attribute()) {
-      if (std::hash<std::string_view>{}(attribute.name()) == *twice)
-        reason = fmt::format("attribute {} is given twice", attribute.name());
-    }
-    if (!reason.empty()) faulty = node;
-    return reason.empty();
-  }
-
- private:
-  bool entities_used_;
-  std::vector<std::size_t> hashes_;
-};
-
 }  // namespace
 
 XmlFile::XmlFile(std::string text, std::string file, bool strict, Diagnostics& diagnostics)
     : text_(std::move(text)), file_(std::move(file)) {
   for (std::size_t at = text_.find('\n'); at != nowhere; at = text_.find('\n', at + 1)) line_starts_.push_back(at + 1);
   if (strict && !check_text(diagnostics)) return;
-  const bool entities_used = contains(text_, "&");
+
   const auto result = document_.load_buffer_inplace(text_.data(), text_.size(),
                                                     pugi::parse_default | pugi::parse_doctype | pugi::parse_fragment,
                                                     pugi::encoding_utf8);
@@ -111,8 +97,6 @@ XmlFile::XmlFile(std::string text, std::string file, bool strict, Diagnostics& d
         malformed(place(node, ""), "there is content outside the top element");
       }
     }
-    AttributeChecker checker(entities_used);
-    if (!document_.traverse(checker)) malformed(place(checker.faulty, checker.faulty.path()), checker.reason);
   }
   root_ = top;
 }

@@ -9,7 +9,8 @@ namespace charpipe::rig {
 /// A parsed file that can name the line of any element.
 class XmlFile {
  public:
-  /// With `strict`, also reports what pugixml forgives but the game's reader does not.
+  /// With `strict`, also reports what pugixml forgives but the game's reader does not, except for repeated
+  /// attributes, which Element finds.
   XmlFile(std::string text, std::string file, bool strict, Diagnostics& diagnostics);
 
   /// Empty if the file is not well formed.

@@ -4,6 +4,7 @@
 
 #include "charpipe/skin/dual_quaternion.hpp"
 #include "charpipe/skin/visual_rig.hpp"
+#include "cloth.hpp"
 
 namespace charpipe::skin {
 
@@ -223,7 +224,8 @@ class Evaluator::Skin {
   std::vector<Affine> spring_frames_;
 };
 
-Evaluator::Evaluator(const Model& model, Depth depth) : model_(model), depth_(depth) {
+Evaluator::Evaluator(const Model& model, Depth depth)
+    : model_(model), depth_(depth), cloth_(std::make_unique<Cloth>(model)) {
   for (int i = 0; i < size_of(model.documents); ++i) skins_.push_back(std::make_unique<Skin>(model, i));
   for (const Node& node : model.nodes) pose_.push_back(node.position);
 }
@@ -232,11 +234,13 @@ Evaluator::~Evaluator() = default;
 
 void Evaluator::reset() {
   for (const auto& skin : skins_) skin->reset();
+  cloth_->reset();
 }
 
 const Pose& Evaluator::step(const Pose& body) {
   std::copy_n(body.begin(), std::min(size_of(body), model_.body_node_count()), pose_.begin());
   for (const auto& skin : skins_) skin->evaluate(pose_, depth_);
+  cloth_->step(pose_);
   return pose_;
 }
 

@@ -1,10 +1,5 @@
 // From Assimp's scene to ours.
-#include <assimp/config.h>
-#include <assimp/postprocess.h>
-#include <assimp/scene.h>
-
-#include <assimp/Importer.hpp>
-
+#include "assimp_library.hpp"
 #include "charpipe/base/text.hpp"
 #include "readers.hpp"
 
@@ -18,11 +13,8 @@ Affine convert(const aiMatrix4x4& m) {
 std::string convert(const aiString& text) { return decode_text(text.C_Str()); }
 
 Material convert(const aiMaterial& material, bool trust_opacity) {
-  aiString name;
-  float opacity = 1;
-  material.Get(AI_MATKEY_NAME, name);
-  material.Get(AI_MATKEY_OPACITY, opacity);
-  return {convert(name), trust_opacity && opacity < 0.02 && material.GetTextureCount(aiTextureType_OPACITY) == 0};
+  const std::string name = decode_text(material_name(material));
+  return {name, trust_opacity && is_transparent(material)};
 }
 
 bool is_hidden(const aiNode& node) {
@@ -128,27 +120,73 @@ class Converter {
   std::map<std::string, std::vector<int>> by_name_;
 };
 
+bool is_near(const Affine& a, const Affine& b) {
+  const double tolerance = 1e-3 * length(a.axes.a);
+  return distance(a.axes.a, b.axes.a) + distance(a.axes.b, b.axes.b) + distance(a.axes.c, b.axes.c) < tolerance &&
+         distance(a.origin, b.origin) < tolerance + 1e-4 * length(a.origin);
+}
+
+/// Whether some joint puts the mesh, after `extra`, where its node is: the mark of a skin that was read rightly.
+bool sits_on_its_node(const Mesh& mesh, const std::vector<Affine>& world, const Affine& extra) {
+  return std::any_of(mesh.joints.begin(), mesh.joints.end(), [&](const Joint& joint) {
+    return is_near(world[mesh.node], world[joint.node] * joint.inverse_bind * extra);
+  });
+}
+
+double distance_from_joints(const Mesh& mesh, const Affine& extra) {
+  double total = 0;
+  for (int vertex = 0; vertex < size_of(mesh.positions); ++vertex) {
+    for (const Weight& weight : mesh.weights_of(vertex))
+      total += weight.value * length(mesh.joints[weight.joint].inverse_bind * (extra * mesh.positions[vertex]));
+  }
+  return total;
+}
+
+/// With pivots kept, each part of a geometric transform is a helper node above the mesh's own.
+void collect_geometric_transforms(const aiNode& node, const Affine& above, std::map<std::string, Affine>& found,
+                                  int depth) {
+  const std::string name = convert(node.mName);
+  const bool is_geometric = contains(name, "$AssimpFbx$_Geometric") && !name.ends_with("Inverse");
+  if (node.mNumMeshes > 0 && !is_near(above, {})) found[name] = above;
+  for (const aiNode* child : std::span(node.mChildren, depth < 10 * deepest_nesting ? node.mNumChildren : 0)) {
+    collect_geometric_transforms(*child, is_geometric ? above * convert(node.mTransformation) : Affine{}, found,
+                                 depth + 1);
+  }
+}
+
+/// Assimp 5.2 leaves a mesh's FBX geometric transform out of its skin. Later versions do not, so it is put back
+/// only where that brings the skin to its node or its joints.
+void restore_geometric_transforms(Scene& scene, std::string_view bytes) {
+  const std::vector<Affine> world = stored_pose(scene);
+  const auto is_suspect = [&](const Mesh& mesh) { return !mesh.joints.empty() && !sits_on_its_node(mesh, world, {}); };
+  if (std::none_of(scene.meshes.begin(), scene.meshes.end(), is_suspect)) return;
+  const AssimpScene with_pivots(bytes, "fbx", AssimpScene::Purpose::pivots);
+  std::map<std::string, Affine> transforms;
+  if (with_pivots.get() != nullptr) collect_geometric_transforms(*with_pivots.get()->mRootNode, {}, transforms, 0);
+  for (Mesh& mesh : scene.meshes) {
+    const auto found = transforms.find(mesh.name);
+    if (found == transforms.end() || !is_suspect(mesh)) continue;
+    if (!sits_on_its_node(mesh, world, found->second) &&
+        distance_from_joints(mesh, found->second) >= distance_from_joints(mesh, {}))
+      continue;
+    for (Joint& joint : mesh.joints) joint.inverse_bind = joint.inverse_bind * found->second;
+  }
+}
+
 }  // namespace
 
 Scene read_with_assimp(std::string bytes, const std::string& format, const std::string& path, bool tracks) {
   const bool is_text = format == "dae" || format == "obj" || (format == "fbx" && !bytes.starts_with("Kaydara"));
   if (is_text) bytes = decode_text(std::move(bytes));
-  Assimp::Importer importer;
-  // With pivots preserved, Assimp 5.2 plays FBX clips wrongly.
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_TEXTURES, false);
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
-  const aiScene* source =
-      importer.ReadFileFromMemory(bytes.data(), bytes.size(), aiProcess_Triangulate, format.c_str());
+  const AssimpScene loaded(bytes, format, AssimpScene::Purpose::content);
+  const aiScene* source = loaded.get();
   const std::string title = format == "dae"   ? "COLLADA"
                             : format == "fbx" ? "FBX"
                             : format == "obj" ? "OBJ"
                             : format == "ply" ? "PLY"
                                               : "STL";
   if (source == nullptr || source->mRootNode == nullptr || (source->mNumMeshes == 0 && source->mNumAnimations == 0)) {
-    const std::string reason =
-        source == nullptr ? decode_text(importer.GetErrorString()) : "it holds no mesh and no animation";
+    const std::string reason = source == nullptr ? decode_text(loaded.error()) : "it holds no mesh and no animation";
     refuse("source.unreadable"_code, {path},
            fmt::format("this cannot be read as {}, and may be cut short or damaged: {:.200}", title,
                        replace_all(reason, "$$$___magic___$$$", "")));
@@ -161,6 +199,7 @@ Scene read_with_assimp(std::string bytes, const std::string& format, const std::
   converter.add_meshes();
   for (const aiAnimation* animation : std::span(source->mAnimations, source->mNumAnimations))
     converter.add_animation(*animation, tracks, format == "fbx");
+  if (format == "fbx") restore_geometric_transforms(scene, bytes);
   return scene;
 }
 

@@ -23,6 +23,8 @@ struct ProcessResult {
 
 /// Runs a program given by its path, with no shell and no standard input.
 ProcessResult run_process(const std::vector<std::string>& arguments, const ProcessOptions& options = {});
+/// A function of a shared library, which is loaded on first use and stays loaded. Throws a Failure if it is absent.
+void* library_symbol(const char* library, const char* symbol);
 std::string own_executable();
 /// The path of a program on PATH or in its usual install folders; empty if there is none.
 std::string find_program(const std::string& name);

@@ -21,7 +21,8 @@ struct CharacterOptions {
   std::vector<std::pair<std::string, SpringSetting>> springs;  ///< Later entries win.
   bool fingers = true;
   bool twist = true;
-  double stature = 1;  ///< Times the standard fighter's.
+  bool leg_room = true;  ///< Lengthens legs that are too short for the game's guard.
+  double stature = 1;    ///< Times the standard fighter's.
 };
 
 struct SurfaceReport {

@@ -1,6 +1,7 @@
 // A fighter's point model: a body document followed by equipment and skin documents, with names resolved.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -128,7 +129,12 @@ class Model {
  private:
   struct NameHash {
     using is_transparent = void;
-    std::size_t operator()(std::string_view name) const { return std::hash<std::string_view>{}(name); }
+    /// FNV-1a: on names this short it is several times faster than the standard library's hash.
+    std::size_t operator()(std::string_view name) const {
+      std::uint32_t hash = 2166136261U;
+      for (const char c : name) hash = (hash ^ static_cast<unsigned char>(c)) * 16777619U;
+      return hash;
+    }
   };
   std::unordered_map<std::string, int, NameHash, std::equal_to<>> node_by_name_, edge_by_name_;
 };

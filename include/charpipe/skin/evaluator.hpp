@@ -7,6 +7,8 @@
 
 namespace charpipe::skin {
 
+class Cloth;
+
 enum class Depth {
   flat,   ///< Skinned nodes have Z = 0, as in the game.
   solid,  ///< Nodes with Local influences keep their depth, for views from other sides.
@@ -31,6 +33,7 @@ class Evaluator {
   const rig::Model& model_;
   Depth depth_;
   std::vector<std::unique_ptr<Skin>> skins_;
+  std::unique_ptr<Cloth> cloth_;
   rig::Pose pose_;
 };
 

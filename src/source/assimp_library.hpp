@@ -1,0 +1,36 @@
+// Assimp through its C interface, loaded when first used.
+#pragma once
+
+#include <assimp/scene.h>
+
+#include <string>
+#include <string_view>
+
+namespace charpipe::source {
+
+class AssimpScene {
+ public:
+  enum class Purpose {
+    content,
+    pivots,  ///< Only an FBX file's nodes, with every pivot kept as a helper node.
+  };
+
+  /// `format` is an extension without its dot. No other file is opened.
+  AssimpScene(std::string_view bytes, const std::string& format, Purpose purpose);
+  ~AssimpScene();
+  AssimpScene(const AssimpScene&) = delete;
+  AssimpScene& operator=(const AssimpScene&) = delete;
+
+  /// Null if the file was refused; error() then says why.
+  const aiScene* get() const { return scene_; }
+  const std::string& error() const { return error_; }
+
+ private:
+  const aiScene* scene_;
+  std::string error_;
+};
+
+std::string material_name(const aiMaterial& material);
+bool is_transparent(const aiMaterial& material);
+
+}  // namespace charpipe::source

@@ -1,0 +1,141 @@
+#include "charpipe/rig/bake.hpp"
+#include "charpipe/rig/files.hpp"
+#include "charpipe/rig/skeleton.hpp"
+#include "support/fixtures.hpp"
+
+namespace charpipe::test {
+namespace {
+
+rig::Model two_points_and_their_sum() {
+  rig::Model model;
+  model.begin_document("body");
+  model.add_node({"Aa"});
+  model.add_node({"Bb"});
+  model.add_node({.name = "Sum", .kind = rig::Node::Kind::macro, .children = {{0, 1}, {1, 1}}});
+  return model;
+}
+
+std::string frames_json(double rate, int count) {
+  std::vector<rig::Pose> frames(count);
+  for (int i = 0; i < count; ++i) frames[i] = {{9, 9, 9}, {0, 1, 0}, {1.0 * i, 0, 0}};
+  return rig::write_frames_json({"Sum", "Bb", "Aa"}, frames, rate);
+}
+
+rig::Clip bake(const std::string& json) { return rig::bake_frames_json(json, two_points_and_their_sum(), "f.json"); }
+
+std::string faults_with(const std::function<void(rig::Pose&, int)>& spoil) {
+  rig::Clip clip;
+  for (int i = 0; i < 30; ++i) {
+    rig::Pose pose = rig::guard_pose();
+    spoil(pose, i);
+    clip.add(pose);
+  }
+  Diagnostics diagnostics;
+  rig::check_clip(clip, rig::standard_skeleton(), "c", diagnostics);
+  return summary(diagnostics);
+}
+
+}  // namespace
+
+TEST_CASE("a clip survives encoding and each kind of damage is named") {
+  const std::string bytes = kick_clip(3).encode();
+  CHECK(bytes.size() == 4 + 3 * 809);
+  CHECK(rig::Clip::decode(bytes, "c").encode() == bytes);
+  const auto fault = [](const std::string& damaged) {
+    return failure_of([&] { rig::Clip::decode(damaged, "c"); }).code;
+  };
+  const auto with = [&](std::size_t offset, auto value) {
+    std::string patch;
+    append(patch, value);
+    return std::string(bytes).replace(offset, 4, patch);
+  };
+  for (std::size_t size = 0; size < bytes.size(); size += 101) CHECK(fault(bytes.substr(0, size)) == "clip.truncated");
+  CHECK(fault(bytes + "x") == "clip.trailing");
+  CHECK(fault(with(0, 2000000000)) == "clip.sample-count");
+  CHECK(fault(with(814, 66)) == "clip.node-count");
+  CHECK(fault(with(9, NAN)) == "clip.not-finite");
+  CHECK(fault(with(9, 1e6F)) == "clip.range");
+}
+
+TEST_CASE("lost points and stale or stretched parts draw warnings") {
+  const auto rederived = [](rig::Pose& pose) { rig::recompute_derived(rig::standard_skeleton(), pose); };
+  CHECK(faults_with([](rig::Pose& /*pose*/, int /*i*/) {}).empty());
+  CHECK(faults_with([](rig::Pose& pose, int /*i*/) { pose[rig::point::toe_side[0]] = {}; }) ==
+        "warning clip.point-at-origin");
+  CHECK(faults_with([](rig::Pose& pose, int i) { pose[rig::point::center_of_mass].x += i; }) ==
+        "warning clip.derived-stale");
+  CHECK(faults_with([](rig::Pose& pose, int i) { pose[rig::point::top].y += i == 7 ? 40 : 0; }) ==
+        "warning clip.edge-stretched");
+  CHECK(faults_with([&](rig::Pose& pose, int /*i*/) {
+          for (Vec3& position : pose) position = position * 0.7;
+          rederived(pose);
+        }) == "warning clip.edge-stretched");
+}
+
+TEST_CASE("a sidecar fits any copy of the built-in skeleton and nothing else") {
+  const std::string clip = kick_clip(2).encode(), sidecar = rig::write_sidecar(rig::standard_rig(), clip);
+  const auto check = [](const std::string& json, const rig::Rig& rig, const std::string& bytes) {
+    Diagnostics diagnostics;
+    rig::check_sidecar(json, "s", rig, bytes, diagnostics);
+    return summary(diagnostics);
+  };
+  rig::Rig copy = rig::standard_rig();
+  copy.sha256 = "reformatted";
+  copy.model.nodes[0].position.x += 0.0005;
+  CHECK(check(sidecar, copy, clip).empty());
+  CHECK(check(sidecar, copy, kick_clip(3).encode()) == "error sidecar.clip");
+  CHECK(check(edited(sidecar, "NTop", "NTip"), copy, clip) == "error sidecar.nodes");
+  CHECK(check(edited(sidecar, "\"version\": 1", "\"version\": 2"), copy, clip) == "error sidecar.version");
+  copy.model.nodes[0].position.x += 0.01;
+  CHECK(check(sidecar, copy, clip) == "error sidecar.rig");
+}
+
+TEST_CASE("baking reorders and rederives and resamples") {
+  const rig::Clip clip = bake(frames_json(24, 3));
+  REQUIRE(clip.sample_count() == 6);
+  CHECK(distance(clip.at(3, 2), {1.2, 1, 0}) < 1e-6);
+  CHECK(bake(frames_json(120, 6)).sample_count() == 3);
+  CHECK(bake(frames_json(120, 8)).sample_count() == 5);
+  CHECK(bake(frames_json(120, 8)).at(4, 0).x == 7);
+  const std::string rate_last = edited(edited(frames_json(24, 3), "\"fps\":24,", ""), "\n]}", "], \"fps\": 24}");
+  CHECK(bake("\xEF\xBB\xBF" + replace_all(rate_last, "\n", "\r\n")).encode() == clip.encode());
+}
+
+TEST_CASE("baking refuses a bad source by its place") {
+  const std::string good = frames_json(30, 3);
+  const auto fault = [](const std::string& json) { return failure_of([&] { bake(json); }); };
+  CHECK(fault(frames_json(241, 30)).code == "bake.rate");
+  CHECK(fault(frames_json(120, 2)).code == "bake.length");
+  CHECK(fault(frames_json(1, 602)).code == "bake.length");
+  CHECK(fault(edited(good, "Bb", "Aa")).code == "bake.names");
+  CHECK(fault(edited(good, "[1,0,0]", "[1,0]")).place == Place{"f.json", 3, "/frames/1/2"});
+  CHECK(fault(edited(good, "[1,0,0]", "[1,NaN,0]")).place.location == "/frames/1/2");
+  CHECK(fault(edited(good, "[1,0,0]", "[1,1e6,0]")).code == "bake.source");
+  CHECK(fault(edited(good, ",[1,0,0]", "")).place.location == "/frames/1");
+  CHECK(fault(edited(good, "fps", "rate")).code == "bake.source");
+  CHECK(fault(good + "{}").code == "json.syntax");
+  for (std::size_t size = 0; size + 2 < good.size(); size += 7) CHECK_FALSE(fault(good.substr(0, size)).code.empty());
+}
+
+TEST_CASE("the archive is read by the game's rules") {
+  const auto item = [](const std::string& prefix, int nodes) {
+    std::string xml = "<Scene><Nodes><NTop Type=\"Node\"/>";
+    for (int i = 0; i < nodes; ++i) xml += fmt::format("<{}{} Type=\"Node\"/>", prefix, i);
+    return xml + "</Nodes><Figures/></Scene>";
+  };
+  const std::string archive = tar_lz4({{"models/", "", '5'},
+                                       {"/models\\mdl_helm_a.xml", item("H", 7)},
+                                       {"models/mdl_weapon_a.xml", item("W", 1)},
+                                       {"models/mdl_weapon_b.xml", item("W", 20)},
+                                       {"models/mdl_weapon_c.xml", item("W", 9000)}});
+  const rig::Equipment equipment = rig::measure_equipment(rig::read_archive(archive, "a"));
+  CHECK(equipment.typical_nodes == 27);
+  CHECK(equipment.heaviest_nodes == 9007);
+  const auto fault = [](const std::string& bytes) { return failure_of([&] { rig::read_archive(bytes, "a"); }).code; };
+  CHECK(fault(archive.substr(0, archive.size() / 2)) == "file.compression");
+  CHECK(fault(tar_lz4({{"../x", "1"}})) == "archive.invalid");
+  CHECK(fault(tar_lz4({{"x", "", '2'}})) == "archive.invalid");
+  CHECK(fault(tar_lz4({{"x", "1"}, {"X", "2"}})) == "archive.invalid");
+}
+
+}  // namespace charpipe::test

@@ -1,0 +1,103 @@
+#include <filesystem>
+
+#include "charpipe/base/system.hpp"
+#include "charpipe/source/load.hpp"
+#include "support/fixtures.hpp"
+
+namespace charpipe::test {
+namespace {
+
+struct Loaded {
+  Diagnostics diagnostics;
+  source::Scene scene;
+
+  Loaded(const std::string& name, const std::string& bytes,
+         const source::LoadOptions& options = {.worker = binary_path()}) {
+    const Workspace here;
+    here.write(name, bytes);
+    scene = source::load_scene(here / name, options, diagnostics);
+  }
+  double overlap_with_sample() {
+    return least_overlap(fit::make_character(scene, {}, diagnostics), sample_character());
+  }
+};
+
+/// Assimp 5.2 cannot read back the animations that it writes.
+std::string sample_as(const char* format) {
+  source::Scene scene = sample::make_fighter();
+  scene.animations.clear();
+  return exported(sample::to_glb(scene), format);
+}
+
+}  // namespace
+
+TEST_CASE("FBX and COLLADA give the same fighter as glTF") {
+  CHECK(Loaded("ré nin.FBX", "\xEF\xBB\xBF" + replace_all(ascii_fbx(sample::make_fighter()), "\n", "\r\n"))
+            .overlap_with_sample() > 0.98);
+  Loaded collada("ronin.dae", sample_as("collada"));
+  CHECK(collada.overlap_with_sample() > 0.98);
+  CHECK(collada.scene.materials.size() >= 4);
+  CHECK(summary(collada.diagnostics).empty());
+}
+
+TEST_CASE("a skin under an FBX geometric transform stays on its skeleton") {
+  const source::Scene scene = sample::make_fighter();
+  for (const Vec3 offset : {Vec3{0, 0.9, 0}, Vec3{0.02, -0.05, 0.03}})
+    CHECK(Loaded("a.fbx", ascii_fbx(scene, offset)).overlap_with_sample() > 0.98);
+}
+
+TEST_CASE("failure kind 8: FBX pivots leave no helper nodes") {
+  const std::string pivot =
+      "Properties70:  {\n   P: \"RotationPivot\", \"Vector3D\", \"Vector\", \"\",0,0.01,0\n   P: \"PreRotation\", "
+      "\"Vector3D\", \"Vector\", \"\",0,0.01,0\n";
+  Loaded loaded("a.fbx", replace_all(ascii_fbx(sample::make_fighter()), "Properties70:  {\n", pivot));
+  CHECK(std::none_of(loaded.scene.nodes.begin(), loaded.scene.nodes.end(),
+                     [](const source::Node& node) { return contains(node.name, "$"); }));
+  CHECK(loaded.overlap_with_sample() > 0.98);
+}
+
+TEST_CASE("a damaged file is refused through the worker") {
+  const std::string fbx = ascii_fbx(sample::make_fighter());
+  CHECK(failure_of([&] { Loaded("a.fbx", fbx.substr(0, fbx.size() / 2)); }).code == "source.unreadable");
+  CHECK(failure_of([] { Loaded("a.txt", "hello"); }).code == "source.format");
+}
+
+TEST_CASE("a COLLADA file that crashes the reader is tried again bare") {
+  const Workspace here;
+  here.write("worker", fmt::format("#!/bin/sh\n[ \"$4\" = bare ] || kill -SEGV $$\nexec '{}' \"$@\"\n", binary_path()));
+  std::filesystem::permissions(here / "worker", std::filesystem::perms::owner_all);
+  Loaded loaded("a.dae", sample_as("collada"), {.worker = here / "worker"});
+  CHECK(summary(loaded.diagnostics) == "warning source.simplified");
+  CHECK(loaded.scene.materials.size() <= 1);
+  CHECK(loaded.overlap_with_sample() > 0.95);
+  CHECK(failure_of([&] { Loaded("a.fbx", ascii_fbx(sample::make_fighter()), {.worker = here / "worker"}); }).code ==
+        "source.crashed");
+}
+
+TEST_CASE("a blend file goes through Blender without running its scripts") {
+  const Workspace here;
+  here.write("in.glb", sample::to_glb(sample::make_fighter()));
+  const char* script = R"py(import bpy, numpy, os
+numpy.bool = bool
+bpy.ops.wm.read_factory_settings(use_empty=True)
+bpy.ops.import_scene.gltf(filepath="in.glb")
+bpy.ops.mesh.primitive_cube_add()
+bpy.context.object.parent = bpy.data.objects["Sword"]
+bpy.context.object.hide_render = True
+text = bpy.data.texts.new("auto.py")
+text.write("open(%r, 'w')" % os.path.abspath("ran"))
+text.use_module = True
+bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("out.blend")))py";
+  const ProcessResult made = run_process(
+      {find_program("blender"), "-b", "--factory-startup", "--python-exit-code", "1", "--python-expr", script},
+      {.timeout_seconds = 200, .folder = here.path(), .environment = {"PATH=/usr/bin:/bin"}});
+  INFO(made.output << made.errors);
+  REQUIRE(made.succeeded());
+  CHECK(Loaded("-a b.blend", here.read("out.blend"), {.tracks = false}).overlap_with_sample() > 0.98);
+  CHECK_FALSE(path_exists(here / "ran"));
+  CHECK(failure_of([&] { Loaded("a.blend", "BLENDER-v300", {.blender = here / "none"}); }).code ==
+        "source.blender-missing");
+  CHECK(failure_of([&] { Loaded("a.blend", "BLENDER-v300", {}); }).code == "source.blender-failed");
+}
+
+}  // namespace charpipe::test

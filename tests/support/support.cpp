@@ -1,0 +1,68 @@
+#include "support.hpp"
+
+#include <cstdio>
+#include <set>
+
+#include "charpipe/base/system.hpp"
+
+namespace charpipe::test {
+
+std::string project_path(const std::string& path) { return join_path(CHARPIPE_ROOT, path); }
+std::string shared_path(const std::string& path) { return project_path("../shared/" + path); }
+std::string binary_path() { return CHARPIPE_BINARY; }
+
+bool has_shared() {
+  const bool present = is_folder(shared_path("conformance"));
+  if (!present) std::puts("SKIPPED: this test needs the reference material in ../shared");
+  return present;
+}
+
+Diagnostic failure_of(const std::function<void()>& step) {
+  try {
+    step();
+  } catch (const Failure& failure) {
+    return failure.diagnostic;
+  }
+  return {};
+}
+
+std::string summary(const Diagnostics& diagnostics, bool with_notes) {
+  std::set<std::string> lines;
+  for (const Diagnostic& entry : diagnostics.all()) {
+    if (with_notes || entry.severity != Severity::note)
+      lines.insert(fmt::format("{} {}", to_string(entry.severity), entry.code));
+  }
+  return join({lines.begin(), lines.end()});
+}
+
+std::string edited(std::string text, std::string_view old_text, std::string_view new_text) {
+  const std::size_t at = text.find(old_text);
+  INFO("editing " << old_text);
+  REQUIRE(at != std::string::npos);
+  return text.replace(at, old_text.size(), new_text);
+}
+
+const Json& Outcome::diagnostic(std::string_view code) const {
+  for (const Json& entry : json["diagnostics"].items()) {
+    if (entry["code"].text() == code) return entry;
+  }
+  return json[""];
+}
+
+Outcome Workspace::run_plain(Strings arguments) const {
+  arguments.insert(arguments.begin(), binary_path());
+  const ProcessResult result = run_process(arguments, {.timeout_seconds = 200, .folder = path()});
+  REQUIRE(result.end == ProcessResult::End::exited);
+  return {result.status, result.output, result.errors};
+}
+
+Outcome Workspace::run(Strings arguments) const {
+  arguments.emplace_back("--json");
+  Outcome outcome = run_plain(std::move(arguments));
+  outcome.json = Json::parse(outcome.output, "the report");
+  REQUIRE(outcome.json["ok"].boolean() == (outcome.status == 0));
+  UNSCOPED_INFO(outcome.json["diagnostics"].dump());
+  return outcome;
+}
+
+}  // namespace charpipe::test

@@ -1,0 +1,57 @@
+// What every test uses. Catch2 2 and 3 both work.
+#pragma once
+
+#if __has_include(<catch2/catch_test_macros.hpp>)
+#include <catch2/catch_test_macros.hpp>
+#else
+#include <catch2/catch.hpp>
+#endif
+
+#include <functional>
+
+#include "charpipe/base/diagnostics.hpp"
+#include "charpipe/base/files.hpp"
+#include "charpipe/base/geometry.hpp"
+#include "charpipe/base/json.hpp"
+#include "charpipe/base/text.hpp"
+
+/// Ends the test, visibly skipped, where the reference material is absent.
+#define NEEDS_SHARED() \
+  if (!charpipe::test::has_shared()) return
+
+namespace charpipe::test {
+
+std::string project_path(const std::string& path);
+std::string shared_path(const std::string& path);
+std::string binary_path();
+bool has_shared();
+
+/// The diagnostic that a step fails with; its code is empty if it does not fail.
+Diagnostic failure_of(const std::function<void()>& step);
+/// Every diagnostic as "severity code", sorted and without repeats, with notes only if asked for.
+std::string summary(const Diagnostics& diagnostics, bool with_notes = false);
+/// `text` with the first `old_text` replaced; that must be there.
+std::string edited(std::string text, std::string_view old_text, std::string_view new_text);
+
+struct Outcome {
+  int status;
+  std::string output, errors;
+  Json json;
+
+  /// The first diagnostic with this code; null if there is none.
+  const Json& diagnostic(std::string_view code) const;
+  bool has(std::string_view code) const { return !diagnostic(code).is_null(); }
+};
+
+/// A folder to run the real binary in.
+class Workspace : public TemporaryFolder {
+ public:
+  /// With --json.
+  Outcome run(Strings arguments) const;
+  Outcome run_plain(Strings arguments) const;
+  void write(const std::string& name, std::string_view bytes) const { write_file(*this / name, bytes); }
+  std::string read(const std::string& name) const { return read_file(*this / name); }
+  std::string names() const { return join(list_names(path()), " "); }
+};
+
+}  // namespace charpipe::test

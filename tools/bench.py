@@ -1,0 +1,153 @@
+"""The measurements behind docs/figures.md. Run through tools/bench."""
+
+import csv
+import json
+import os
+import shutil
+import struct
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import mean, median
+from typing import Callable, Iterable
+
+ROOT = Path(__file__).resolve().parent.parent
+SHARED = ROOT.parent / "shared"
+CHARPIPE = ROOT / "build/charpipe"
+PROBE = ROOT / "build/charpipe_probe"
+RIG = SHARED / "conformance/rig.xml"
+Word = str | Path
+
+
+@dataclass
+class Run:
+    seconds: float
+    megabytes: float
+    status: int
+
+
+def measure(*command: Word, repeats: int = 5, clear: Path | None = None) -> Run:
+    """The median wall time and the peak memory of a whole process, its children included."""
+    runs = []
+    for _ in range(repeats):
+        if clear:
+            shutil.rmtree(clear, ignore_errors=True)
+        start = time.perf_counter()
+        done = subprocess.run(["/usr/bin/time", "-f", "\n%M", *command], capture_output=True, env={**os.environ, "PATH": "/usr/bin:/bin"})
+        runs.append(Run(time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024, done.returncode))
+    return Run(median(run.seconds for run in runs), max(run.megabytes for run in runs), max(run.status for run in runs))
+
+
+def succeeded(run: Run) -> Run:
+    if run.status != 0:
+        sys.exit("a measured command failed, so its time would mean nothing")
+    return run
+
+
+def table(heading: str, rows: Iterable[Iterable[object]]) -> None:
+    print(f"\n| {heading} |\n|" + "---|" * (heading.count("|") + 1))
+    for row in rows:
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)
+
+
+def models(*kinds: str) -> list[Path]:
+    with open(SHARED / "corpus/manifest.tsv", encoding="utf-8") as manifest:
+        return sorted(SHARED / "corpus" / row["file"] for row in csv.DictReader(manifest, delimiter="\t") if row["kind"] in kinds)
+
+
+def corpus(work: Path) -> None:
+    mod, ratios = work / "local.bench", []
+
+    def row(model: Path) -> list[object]:
+        ours = measure(CHARPIPE, "import", model, "--output", mod, clear=mod)
+        if ours.status != 0:
+            return [model.name, "refused", "", f"{ours.seconds:.2f}", f"{ours.megabytes:.0f}", "", ""]
+        report = json.loads((mod / "import.json").read_text(encoding="utf-8"))
+        expected = json.loads((SHARED / "corpus/roles" / f"{model.stem}.json").read_text(encoding="utf-8"))
+        right = sum(report["mapping"].get(role) == bone for role, bone in expected.items())
+        cells: list[object] = [model.name, f"{right} of {len(expected)}", f"{report['vertices']} of {report['full_vertices']}", f"{ours.seconds:.2f}", f"{ours.megabytes:.0f}"]
+        if model.suffix == ".blend":
+            return cells + ["", ""]
+        script = ROOT / "tools/blender_baseline.py"
+        theirs = measure("blender", "-b", "--factory-startup", "--disable-autoexec", "--python-exit-code", "1", "--python", script, "--", model, repeats=3)
+        if theirs.status != 0:
+            return cells + ["cannot load it", ""]
+        ratios.append(theirs.seconds / ours.seconds)
+        return cells + [f"{theirs.seconds:.2f}", f"{ratios[-1]:.1f}"]
+
+    table("Model | Right bones | Vertices | Import, s | MB | Blender, s | Times faster", map(row, models("humanoid", "non-humanoid")))
+    print(f"\nTimes faster than Blender: median {median(ratios):.1f}, least {min(ratios):.1f}.")
+
+
+def fidelity(_work: Path) -> None:
+    clips = sorted((SHARED / "game/clips").glob("*.bytes"))
+    results = {model.name: json.loads(subprocess.check_output([PROBE, "fidelity", CHARPIPE, model, *clips])) for model in models("humanoid")}
+    for budget in ("2350", "1000"):
+        reduced = {name: result[budget] for name, result in results.items() if budget in result}
+        shares = {name: both["ours"]["mismatch"] / both["meshoptimizer"]["mismatch"] for name, both in reduced.items()}
+        table(
+            f"Model, at {budget} vertices | Overlap | Worst distance | meshoptimizer | Its worst distance | Share of its mismatch",
+            ([name, *(f"{side['overlap']:.4f} | {side['distance']:.1f}" for side in both.values()), f"{shares[name]:.2f}"] for name, both in reduced.items()),
+        )
+        ours = [both["ours"] for both in reduced.values()]
+        print(
+            f"\nAt {budget}: mean overlap {mean(o['overlap'] for o in ours):.4f}, least {min(o['overlap'] for o in ours):.4f}; "
+            f"median worst distance {median(o['distance'] for o in ours):.2f}; median share of the mismatch {median(shares.values()):.2f}."
+        )
+
+
+def workload(work: Path) -> None:
+    if not (work / "skin.xml").exists():
+        subprocess.run([sys.executable, "-B", SHARED / "benchmarks/workload.py", RIG, work], check=True, capture_output=True)
+
+
+def formats(work: Path) -> None:
+    workload(work)
+
+    def row(name: str, python: str, *arguments: Word) -> list[object]:
+        ours, theirs = succeeded(measure(CHARPIPE, *arguments, repeats=11)), succeeded(measure(sys.executable, "-c", python, repeats=7))
+        return [name, f"{ours.seconds:.3f}", f"{ours.megabytes:.0f}", f"{theirs.seconds:.3f}", f"{theirs.seconds / ours.seconds:.1f}"]
+
+    skin, frames = work / "skin.xml", work / "frames.json"
+    table(
+        "Work | charpipe, s | MB | Python's bare parse, s | Times faster",
+        [
+            row("Validate a 3,000-node skin and a 600-sample clip", f"import xml.etree.ElementTree as E; E.parse({str(skin)!r})",
+                "validate", "--rig", RIG, "--skin", skin, "--animation", work / "clip.bytes"),
+            row("Bake 25,000 frames", f"import json; json.load(open({str(frames)!r}))", "bake", frames, "--rig", RIG, "--output", work / "baked.bytes"),
+        ],
+    )
+
+
+def preview(work: Path) -> None:
+    workload(work)
+    samples, sample_bytes = 120, 809
+    short = work / "short.bytes"
+    short.write_bytes(struct.pack("<i", samples) + (work / "clip.bytes").read_bytes()[4 : 4 + samples * sample_bytes])
+
+    def row(extension: str) -> list[object]:
+        output = work / f"preview.{extension}"
+        run = succeeded(measure(CHARPIPE, "preview", "--rig", RIG, "--skin", work / "skin.xml", "--animation", short, "--output", output))
+        return [f".{extension}", f"{run.seconds:.2f}", f"{run.megabytes:.0f}", f"{output.stat().st_size / 1e6:.2f}"]
+
+    table("A 2-second clip on a 3,000-node skin | Seconds | MB of memory | MB of output", map(row, ("html", "png", "gif")))
+    posing = json.loads(subprocess.check_output([PROBE, "pose", RIG, work / "skin.xml", work / "clip.bytes"]))
+    print(f"\nPosing that skin once takes {posing['microseconds']:.0f} microseconds on one core.")
+
+
+def main() -> None:
+    parts: dict[str, Callable[[Path], None]] = {"corpus": corpus, "fidelity": fidelity, "formats": formats, "preview": preview}
+    if not SHARED.is_dir():
+        sys.exit(f"the benchmarks need the reference material in {SHARED}")
+    if unknown := set(sys.argv[1:]) - set(parts):
+        sys.exit(f"unknown part {min(unknown)}; the parts are {', '.join(parts)}")
+    with tempfile.TemporaryDirectory() as work:
+        for name in sys.argv[1:] or parts:
+            parts[name](Path(work))
+
+
+if __name__ == "__main__":
+    main()
