@@ -12,15 +12,21 @@ find_package(pugixml REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
-# Loading Assimp and Draco would double the start-up time of every command. So Assimp is opened only by the process
-# that reads with it, under the name that its ABI goes by, and Draco's decoder is linked in where that is possible.
-string(REGEX MATCH "^[0-9]+" assimp_major "${assimp_VERSION}")
-set(assimp_library "${CMAKE_SHARED_LIBRARY_PREFIX}assimp${CMAKE_SHARED_LIBRARY_SUFFIX}.${assimp_major}")
+pkg_check_modules(zip REQUIRED libzip)
+# Loading Assimp, libzip and Draco would double the start-up time of every command. So the first two are opened when
+# they are first called, under the names that their ABIs go by, and Draco's decoder is linked in where that is possible.
+function(charpipe_runtime_name result library)
+  find_library(${library}_file ${library} HINTS ${${library}_LIBRARY_DIRS} REQUIRED)
+  file(REAL_PATH "${${library}_file}" versioned)
+  string(REGEX MATCH "[^/]*\\.so\\.[0-9]+|[^/]*$" name "${versioned}")
+  set(${result} "${name}" PARENT_SCOPE)
+endfunction()
+charpipe_runtime_name(assimp_library assimp)
+charpipe_runtime_name(zip_library zip)
 find_library(DRACO_LIBRARY NAMES ${CMAKE_STATIC_LIBRARY_PREFIX}draco${CMAKE_STATIC_LIBRARY_SUFFIX} draco REQUIRED)
 find_path(DRACO_INCLUDE_DIR draco/compression/decode.h REQUIRED)
 pkg_check_modules(nettle REQUIRED IMPORTED_TARGET nettle)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
-pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 # Lua's C++ build raises errors as exceptions, so our callbacks unwind properly.
 pkg_check_modules(lua REQUIRED IMPORTED_TARGET lua5.2-c++)
 find_path(STB_INCLUDE_DIR stb_truetype.h PATH_SUFFIXES stb REQUIRED)
@@ -30,4 +36,4 @@ find_file(LABEL_FONT DejaVuSans.ttf PATHS /usr/share/fonts /usr/local/share/font
 set(charpipe_private_libraries
     Eigen3::Eigen GIF::GIF meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PNG::PNG
     pugixml::pugixml simdjson::simdjson Threads::Threads ZLIB::ZLIB
-    PkgConfig::lua PkgConfig::lz4 PkgConfig::nettle PkgConfig::zip ${DRACO_LIBRARY} ${CMAKE_DL_LIBS})
+    PkgConfig::lua PkgConfig::lz4 PkgConfig::nettle ${DRACO_LIBRARY} ${CMAKE_DL_LIBS})

@@ -1,7 +1,7 @@
 -- Runs before a mod's scripts: takes away what the game's sandbox lacks, and builds the sf2 module.
 ---@type table, fun(name: string, argument: any): any, fun(name: string), fun(name: string): any
 local description, call_api, note_unmodelled, require_module = ...
-local setmetatable, tostring = setmetatable, tostring
+local getmetatable, setmetatable, select, tostring = getmetatable, setmetatable, select, tostring
 
 -- Stands for anything that charpipe does not model: it can be indexed, called, joined and compared.
 local behaviour = { charpipe_unknown = true }
@@ -13,6 +13,19 @@ end
 function behaviour.__lt() return false end
 function behaviour.__le() return false end
 
+-- These three would turn an unknown value into nil or an address. The locals keep their names in error messages.
+local tonumber, format, any_unknown = tonumber, string.format, false
+---@return boolean
+local function has_unknown(...)
+  for i = 1, select("#", ...) do
+    if getmetatable((select(i, ...))) == behaviour then return true end
+  end
+  return false
+end
+function _G.tonumber(...) return any_unknown and has_unknown(...) and unknown() or tonumber(...) end
+function _G.tostring(...) return any_unknown and has_unknown(...) and unknown() or tostring(...) end
+function string.format(...) return any_unknown and has_unknown(...) and unknown() or format(...) end
+
 ---@param members table
 ---@param prefix string
 ---@return table
@@ -21,6 +34,7 @@ local function namespace(members, prefix)
     __index = function(_, key)
       local name = prefix .. tostring(key)
       note_unmodelled(name)
+      any_unknown = true
       return unknown()
     end,
   })

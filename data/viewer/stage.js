@@ -44,7 +44,10 @@ class Stage {
     this.origin = { x: width / 2 - this.facing * center * this.scale, y: Math.round(height - 48) };
   }
 
-  /** Ticks count metres from where the clip starts. @param {number} start Its X. */
+  /**
+   * Ticks count metres from where the clip starts.
+   * @param {number} start Its X.
+   */
   drawFloor(start) {
     const { pen, origin, canvas } = this;
     pen.fillStyle = "#f3ead7";

@@ -120,11 +120,11 @@ element("play").onclick = togglePlay;
 element("back").onclick = () => seek(position - 1);
 element("forward").onclick = () => seek(position + 1);
 element("scrub").oninput = () => seek(Number(input("scrub").value));
-stage.canvas.onpointermove = stage.canvas.onpointerdown = (event) => {
+stage.canvas.onpointermove = stage.canvas.onpointerdown = (/** @type {PointerEvent} */ event) => {
   pointer = { x: event.offsetX, y: event.offsetY };
   redraw();
 };
-stage.canvas.onpointerleave = (event) => {
+stage.canvas.onpointerleave = (/** @type {PointerEvent} */ event) => {
   if (event.pointerType !== "touch") pointer = null;
   redraw();
 };

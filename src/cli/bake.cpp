@@ -11,6 +11,10 @@ void run(const Arguments& arguments, Report& report) {
   const std::string output = arguments.text("--output", replace_all(file_stem(source), ".frames", "") + ".bytes");
   if (file_extension(output) != ".bytes")
     wrong_usage(fmt::format("--output must end in .bytes, which '{}' does not", output));
+  for (const std::string& written : {output, rig::sidecar_path(output)}) {
+    if (absolute_path(written) == absolute_path(source))
+      wrong_usage(fmt::format("writing '{}' would replace the source", written), "choose another --output");
+  }
   const rig::Rig rig = rig::load_rig(arguments.text("--rig"), report.diagnostics);
   report.diagnostics.stop_on_errors();
   const rig::Clip clip = rig::bake_frames_json(read_file(source), rig.model, source);

@@ -103,11 +103,12 @@ void inspect_mod(const std::string& path, Report& report) {
   report.say("The mod {} {}: {}, by {}", manifest.id, manifest.version, manifest.name, join(manifest.authors));
   Json warriors = Json::array(), moves = Json::array(), assets = Json::object();
   for (const mod::Fighter& fighter : checked.fighters) {
-    report.say("Fighter {}: {} of {} nodes", fighter.id, fighter.rig.model.nodes.size(), rig::most_nodes);
+    report.say("Fighter {}: {} of {} nodes", fighter.id, fighter.rig->model.nodes.size(), rig::most_nodes);
     Json documents;
-    for (int i = 0; i < size_of(fighter.rig.model.documents); ++i)
-      documents.push(describe_document(fighter.rig.model, i, report));
-    warriors.push(Json::object({{"id", fighter.id}, {"nodes", fighter.rig.model.nodes.size()}, {"models", documents}}));
+    for (int i = 0; i < size_of(fighter.rig->model.documents); ++i)
+      documents.push(describe_document(fighter.rig->model, i, report));
+    warriors.push(
+        Json::object({{"id", fighter.id}, {"nodes", fighter.rig->model.nodes.size()}, {"models", documents}}));
   }
   for (const mod::Move& move : checked.moves()) {
     const rig::Clip* clip = checked.clip_of(move);

@@ -93,6 +93,29 @@ void repair_weights(Character& character) {
   }
 }
 
+/// Automatic weighting gives a root bone on the floor a share of the feet. A fighter has no such bone, and the pelvis,
+/// which stands in for it, would tear at the ankles in every kick. Returns how many vertices lost such a share.
+int drop_floor_root_shares(Character& character) {
+  const anatomy::Armature& armature = character.armature;
+  Box body;
+  for (const Vec3 position : character.mesh.positions) body.add(position);
+  const int thigh = character.roles[anatomy::role::thigh[rig::left]];
+  const double knee_height = (armature.bones[thigh].position.y + body.low.y) / 2;
+  std::vector<bool> is_floor_root(armature.bones.size());
+  for (int bone = armature.bones[character.roles[anatomy::role::pelvis]].parent; bone >= 0;
+       bone = armature.bones[bone].parent) {
+    is_floor_root[bone] = armature.bones[bone].position.y < knee_height;
+  }
+  const auto is_stray = [&](const anatomy::Share& share) { return is_floor_root[share.index]; };
+  int changed = 0;
+  for (anatomy::Shares& shares : character.mesh.shares) {
+    if (std::all_of(shares.begin(), shares.end(), is_stray) || std::erase_if(shares, is_stray) == 0) continue;
+    anatomy::normalize(shares);
+    ++changed;
+  }
+  return changed;
+}
+
 }  // namespace
 
 void merge_surfaces(std::vector<anatomy::Surface> surfaces, Character& character, Diagnostics& diagnostics) {
@@ -101,6 +124,10 @@ void merge_surfaces(std::vector<anatomy::Surface> surfaces, Character& character
   compact(character.mesh);
   if (character.mesh.faces.empty())
     refuse("mesh.none"_code, {}, "every mesh is too small to be seen on a body of this size");
+  if (const int stray = drop_floor_root_shares(character); stray > 0) {
+    diagnostics.note("mesh.root-weights"_code, {},
+                     "ignored the share that a root bone on the floor has in " + counted(stray, "vertex", "vertices"));
+  }
   repair_weights(character);
   if (character.welded_vertices > 0)
     diagnostics.note("mesh.welded"_code, {},

@@ -192,7 +192,7 @@ Json Api::add(const std::string& function, const At& table) {
   if (const std::string fault = asset_path_fault(local); !local.empty() && !fault.empty()) {
     diagnostics_.error("lua.id"_code, place_of(table["id"]),
                        fmt::format("'{:.120}' is not a valid id: {}", local, fault));
-  } else if (!local.empty() && !ids_.insert(id + table.value["language"].text()).second) {
+  } else if (!local.empty() && !ids_.insert(id + lower(table.value["language"].text())).second) {
     diagnostics_.error("lua.duplicate"_code, place_of(table["id"]), fmt::format("{} is registered twice", id));
   }
   if (registrations_.size() + contents_.text_keys.size() >= most_registrations) {

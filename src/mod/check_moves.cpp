@@ -44,6 +44,12 @@ void lay_in_templates(const Contents& contents, const Json& own, Json& fields, s
   }
 }
 
+std::size_t count_values(const Json& value) {
+  std::size_t count = 1;
+  for (const Json& item : value.items()) count += count_values(item);
+  return count;
+}
+
 void collect_move_handles(const Json& value, std::set<std::string>& ids) {
   if (handle_kind(value) == "move") ids.insert(handle_id(value));
   for (const Json& item : value.items()) collect_move_handles(item, ids);
@@ -64,7 +70,7 @@ class MoveChecker {
       warn("move.timeline-late"_code, "timeline" + key,
            fmt::format("this never happens: the game stops counting at sample {}", last_ - 1));
     }
-    const rig::Model& model = fighter_.rig.model;
+    const rig::Model& model = fighter_.rig->model;
     if (const std::string& name = fields_["mirror_node"].text();
         !name.empty() && (model.find_node(name) < 0 || model.twin(model.find_node(name)) < 0)) {
       warn("move.mirror-node"_code, "mirror_node",
@@ -147,14 +153,17 @@ class MoveChecker {
   }
 
   void check_edge(const std::string& name, const std::string& field) {
-    if (fighter_.rig.model.find_edge(name) >= 0) return;
+    if (fighter_.rig->model.find_edge(name) >= 0) return;
     if (fighter_.wears_unknown_equipment) {
       return diagnostics_.note(
           "lua.not-checked"_code, place(field),
           fmt::format("edge '{}' is not on the body; whether the fighter's equipment has it was not checked", name));
     }
+    // Spelling is slow, and a long run of these is only counted.
+    const bool worth_a_hint = diagnostics_.count(Severity::warning) < 100;
     Strings names;
-    for (const rig::Edge& edge : fighter_.rig.model.edges) names.push_back(edge.name);
+    for (int i = 0; worth_a_hint && i < size_of(fighter_.rig->model.edges); ++i)
+      names.push_back(fighter_.rig->model.edges[i].name);
     warn("move.edge-unknown"_code, field, fmt::format("the fighter has no edge '{}', so it never hits", name),
          suggest(name, names));
   }
@@ -188,11 +197,17 @@ std::pair<std::string, std::string> trigger_of(const Move& move) {
 }  // namespace
 
 std::vector<Move> CheckedMod::moves() const {
+  constexpr std::size_t most_values = 500'000;
   std::vector<Move> found;
+  std::size_t values = 0;
   for (const Registration* registration : contents.all("move")) {
     Move& move = found.emplace_back(Move{registration});
     std::set<const Registration*> seen;
     lay_in_templates(contents, registration->fields, move.fields, seen);
+    if ((values += count_values(move.fields)) > most_values) {
+      refuse("limit.exceeded"_code, registration->place,
+             fmt::format("with their templates laid in, the moves hold over {} values", most_values));
+    }
     for (const Json* condition : requirements(move.fields)) {
       if (condition->has("character")) move.warrior = handle_id((*condition)["character"]);
     }
@@ -211,7 +226,7 @@ void check_moves(const CheckedMod& mod, const Game& game, Diagnostics& diagnosti
   const std::vector<Move> moves = mod.moves();
   std::set<std::string> started_by_others;
   for (const Move& move : moves) collect_move_handles(move.fields, started_by_others);
-  const Fighter anyone{"", game.skeleton, true};
+  const Fighter anyone{"", std::make_shared<rig::Rig>(game.skeleton), true};
   std::map<std::pair<std::string, std::string>, const Move*> by_trigger;
   for (const Move& move : moves) {
     const Fighter* own = mod.fighter_of(move);

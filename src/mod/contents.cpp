@@ -74,6 +74,26 @@ void read_texts(Contents& contents, Diagnostics& diagnostics) {
   }
 }
 
+/// The rules of the text files are not known to bind texts that the Lua registers, so these only warn.
+void check_registered_texts(const Contents& contents, Diagnostics& diagnostics) {
+  const auto key_of = [](const Registration* text) { return normalized_path(text->fields["id"].text()); };
+  std::set<std::string> english = contents.text_keys;
+  for (const Registration* text : contents.all("localization")) {
+    const std::string language = lower(text->fields["language"].text());
+    if (!is_lower_alphanumeric(language, "_-") && !language.empty())
+      diagnostics.warning("localization.file"_code, text->place,
+                          fmt::format("'{:.40}' cannot name a language", language), "use a name such as eng");
+    if (language == "eng" && !english.insert(key_of(text)).second && contents.text_keys.contains(key_of(text)))
+      diagnostics.warning("localization.duplicate"_code, text->place,
+                          fmt::format("'{}' is in localizations/eng.toml too", key_of(text)));
+  }
+  for (const Registration* text : contents.all("localization")) {
+    if (text->fields["language"].is_string() && text->fields["id"].is_string() && !english.contains(key_of(text)))
+      diagnostics.warning("localization.fallback"_code, text->place,
+                          fmt::format("'{}' has no English text", key_of(text)));
+  }
+}
+
 }  // namespace
 
 const std::string& handle_kind(const Json& value) { return value["$kind"].text(); }
@@ -145,6 +165,7 @@ Contents read_contents(Tree tree, Diagnostics& diagnostics) {
     return contents;
   }
   contents.registrations = run_entrypoint(contents, diagnostics);
+  check_registered_texts(contents, diagnostics);
   return contents;
 }
 

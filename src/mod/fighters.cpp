@@ -48,13 +48,17 @@ Outfit usual_outfit(const Contents& contents) {
 }
 
 void add_document(const Contents& contents, const Asset& asset, rig::Strictness strictness, rig::Rig& rig,
-                  Diagnostics& diagnostics) {
+                  Allowance& allowance, Diagnostics& diagnostics) {
+  // What a model costs even when it is tiny: a copy of the skeleton.
+  constexpr std::size_t overhead = mebibyte / 8;
+  std::size_t unpacked_size = rig::largest_model_bytes;
   const std::string file = contents.tree.label(asset.path);
   const bool is_body = rig.model.documents.empty();
   const bool read = attempt(diagnostics, [&] {
     std::string bytes = contents.tree.read(asset.path, rig::largest_model_bytes);
     if (is_body) rig.sha256 = sha256(bytes);
     std::string xml = rig::unpack_model(std::move(bytes), file);
+    unpacked_size = xml.size();
     if (is_body) rig.unpacked_sha256 = sha256(xml);
     if (xml.starts_with(byte_order_mark))
       diagnostics.error("text.byte-order-mark"_code, {file, 1},
@@ -62,17 +66,21 @@ void add_document(const Contents& contents, const Asset& asset, rig::Strictness 
     rig::read_document(rig.model, std::move(xml), file, strictness, diagnostics);
   });
   if (!read) rig.model.begin_document(file);
+  allowance.spend(overhead + unpacked_size);
 }
 
-rig::Rig compose(const Contents& contents, const Outfit& outfit, const Game& game, Diagnostics& diagnostics) {
+rig::Rig compose(const Contents& contents, const Outfit& outfit, const Game& game, Allowance& allowance,
+                 Diagnostics& diagnostics) {
   rig::Rig rig;
-  if (outfit.body != nullptr) add_document(contents, *outfit.body, rig::Strictness::authored, rig, diagnostics);
+  if (outfit.body != nullptr)
+    add_document(contents, *outfit.body, rig::Strictness::authored, rig, allowance, diagnostics);
   // With the body unreadable, every skin node would be blamed for it; the game's skeleton stands in.
   if (rig.model.nodes.empty()) rig = game.skeleton;
   for (const Asset* item : outfit.equipment)
-    add_document(contents, *item, rig::Strictness::equipment, rig, diagnostics);
+    add_document(contents, *item, rig::Strictness::equipment, rig, allowance, diagnostics);
   const int first_skin = size_of(rig.model.documents);
-  for (const Asset* skin : outfit.skins) add_document(contents, *skin, rig::Strictness::authored, rig, diagnostics);
+  for (const Asset* skin : outfit.skins)
+    add_document(contents, *skin, rig::Strictness::authored, rig, allowance, diagnostics);
   check_budget(rig.model, first_skin, game.equipment, diagnostics);
   return rig;
 }
@@ -112,17 +120,19 @@ std::vector<Fighter> compose_fighters(const Contents& contents, const Game& game
   for (const Registration* warrior : contents.all("warrior"))
     outfits.emplace_back(warrior->id, outfit_of(contents, warrior->fields));
   const Outfit usual = usual_outfit(contents);
-  const bool script_fell_short = diagnostics.has_errors() || diagnostics.has("lua.not-checked");
+  const bool script_fell_short =
+      diagnostics.has_errors() || diagnostics.has("lua.not-checked") || diagnostics.has("lua.stopped");
   if (outfits.empty() && script_fell_short && (usual.body != nullptr || !usual.skins.empty()))
     outfits.emplace_back("", usual);
 
   std::vector<Fighter> fighters;
-  std::map<decltype(usual.files()), std::size_t> composed;
+  std::map<decltype(usual.files()), std::shared_ptr<const rig::Rig>> composed;
+  Allowance allowance(contents.tree, "models, unpacked and counted for each outfit,");
   std::set<const Asset*> used;
   for (const auto& [id, outfit] : outfits) {
-    const auto [earlier, is_new] = composed.try_emplace(outfit.files(), fighters.size());
-    fighters.push_back({id, is_new ? compose(contents, outfit, game, diagnostics) : fighters[earlier->second].rig,
-                        outfit.wears_unknown_equipment});
+    std::shared_ptr<const rig::Rig>& rig = composed[outfit.files()];
+    if (!rig) rig = std::make_shared<rig::Rig>(compose(contents, outfit, game, allowance, diagnostics));
+    fighters.push_back({id, rig, outfit.wears_unknown_equipment});
     used.insert(outfit.body);
     used.insert(outfit.equipment.begin(), outfit.equipment.end());
     used.insert(outfit.skins.begin(), outfit.skins.end());
@@ -130,7 +140,7 @@ std::vector<Fighter> compose_fighters(const Contents& contents, const Game& game
   for (const auto& entry : contents.assets) {
     if (entry.second.kind != "model" || used.contains(&entry.second)) continue;
     rig::Rig worn = game.skeleton;
-    add_document(contents, entry.second, rig::Strictness::equipment, worn, diagnostics);
+    add_document(contents, entry.second, rig::Strictness::equipment, worn, allowance, diagnostics);
   }
   return fighters;
 }

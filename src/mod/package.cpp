@@ -15,8 +15,9 @@ constexpr std::size_t most_skins = 16;
 bool is_left_out(const std::string& path) {
   const std::string name = lower(file_name(path));
   const bool at_top = !contains(path, "/");
-  return path == recipe_name || path.starts_with('.') || path.starts_with("__MACOSX/") ||
-         is_one_of(name, ".ds_store thumbs.db desktop.ini") || (at_top && name.ends_with(".zip"));
+  return (name == recipe_name && !path.starts_with("assets/")) || path.starts_with('.') ||
+         path.starts_with("__MACOSX/") || is_one_of(name, ".ds_store thumbs.db desktop.ini") ||
+         (at_top && name.ends_with(".zip"));
 }
 
 std::string credits_from_manifest(const Manifest& manifest) {
@@ -76,7 +77,7 @@ Package package_mod(const std::string& folder, const Game& game, Diagnostics& di
       diagnostics.error("zip.path"_code, {tree.label(entry.path)}, "the game's installer refuses this name: " + fault);
     if (!diagnostics.has_errors())
       attempt(diagnostics, [&] { files[entry.path] = tree.read(entry.path, 256 * mebibyte); });
-    has_credits = has_credits || lower(entry.path).starts_with("credits");
+    has_credits = has_credits || is_one_of(lower(entry.path), "credits credits.md credits.txt");
   }
   diagnostics.stop_on_errors();
   if (!has_credits) files["CREDITS.md"] = credits_from_manifest(manifest);

@@ -117,7 +117,8 @@ Rule distinct_list(Rule item, int fewest, int most) {
 Rule with(Rule shape, Rule condition) {
   return [shape = std::move(shape), condition = std::move(condition)](const At& at) {
     shape(at);
-    if (at.is_table()) condition(at);
+    const auto is_unknown = [](const Json& member) { return handle_kind(member) == "unknown"; };
+    if (at.is_table() && std::none_of(at.value.items().begin(), at.value.items().end(), is_unknown)) condition(at);
   };
 }
 

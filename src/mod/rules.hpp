@@ -46,7 +46,7 @@ enum class Extra { refused, warned };
 Rule record(std::vector<Fields> fields, Extra extra = Extra::refused);
 Rule list(Rule item, int fewest = 0, int most = 100000);
 Rule distinct_list(Rule item, int fewest = 0, int most = 100000);
-/// The second rule applies only once the value is a table.
+/// The second rule applies only once the value is a table, and none of its members is unmodelled.
 Rule with(Rule shape, Rule condition);
 /// Chooses by whether the value is a string.
 Rule text_or(Rule for_text, Rule otherwise);

@@ -98,7 +98,19 @@ class Sandbox {
     self.error_place_ = self.caller(lua);
     self.raised_on_purpose_ = lua_getstack(lua, 1, &frame) != 0 && lua_getinfo(lua, "n", &frame) != 0 &&
                               frame.name != nullptr && is_one_of(frame.name, "assert error");
+    self.held_unknown_value_ = holds_unknown_value(lua);
     return 1;
+  }
+
+  /// Whether an unmodelled value is among the arguments, variables and temporaries of the function that failed.
+  static bool holds_unknown_value(lua_State* lua) {
+    lua_Debug frame;
+    bool found = false;
+    for (int i = 1; !found && lua_getstack(lua, 1, &frame) != 0 && lua_getlocal(lua, &frame, i) != nullptr; ++i) {
+      found = luaL_getmetafield(lua, -1, "charpipe_unknown") != 0;
+      lua_pop(lua, found ? 2 : 1);
+    }
+    return found;
   }
 
   /// The innermost line of the mod's own code.
@@ -123,12 +135,18 @@ class Sandbox {
 
   void report_error(std::string_view raw) {
     const std::string message = split_message(raw).second;
-    if (api.handed_out_unknown_value() && (raised_on_purpose_ || contains(message, "table"))) {
-      diagnostics.note(
+    // A comparison leaves no trace, so an assertion after any unmodelled call may rest on it.
+    if (raised_on_purpose_ && api.handed_out_unknown_value()) {
+      return diagnostics.warning(
+          "lua.stopped"_code, error_place_,
+          fmt::format("the script stopped itself ({}), perhaps over a value that charpipe does not model", message));
+    }
+    const bool over_a_table = contains(message, "got table") || contains(message, "a table value") ||
+                              contains(message, "(table)") || message.starts_with("'for' ");
+    if (held_unknown_value_ && over_a_table) {
+      return diagnostics.note(
           "lua.not-checked"_code, error_place_,
-          fmt::format("the script was not checked past here, where it needs a value that charpipe does not model ({})",
-                      message));
-      return;
+          "the script was not checked past here, where it needs a value that charpipe does not model");
     }
     const bool needs_absent_global = contains(message, "global '") && contains(message, "a nil value");
     diagnostics.error("lua.error"_code, error_place_, message,
@@ -217,7 +235,7 @@ class Sandbox {
   std::size_t memory_ = 0;
   long instructions_ = 0;
   Place error_place_;
-  bool reported_ = false, raised_on_purpose_ = false;
+  bool reported_ = false, raised_on_purpose_ = false, held_unknown_value_ = false;
 };
 
 }  // namespace

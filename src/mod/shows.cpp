@@ -90,7 +90,7 @@ render::Show show_of_mod(const CheckedMod& mod, const ShowOptions& options, Diag
   const Move* chosen = options.clip.empty() ? nullptr : find_move(mod, moves, options.clip);
   const Fighter* fighter = chosen != nullptr && options.warrior.empty() ? mod.fighter_of(*chosen) : nullptr;
   if (fighter == nullptr) fighter = find_fighter(mod, options.warrior);
-  render::Show show{mod.contents.manifest.name, fighter == nullptr ? rig::standard_skeleton() : fighter->rig.model};
+  render::Show show{mod.contents.manifest.name, fighter == nullptr ? rig::standard_skeleton() : fighter->rig->model};
   for (const std::string& path : options.equipment)
     rig::read_document(show.model, rig::read_model_file(path, diagnostics), path, rig::Strictness::equipment,
                        diagnostics);

@@ -9,7 +9,7 @@ void check_clips(CheckedMod& mod, const Game& game, Diagnostics& diagnostics) {
   std::map<std::string, std::vector<const rig::Rig*>> rigs_by_clip;
   const auto add = [&](const std::string& path, const Fighter* fighter) {
     std::vector<const rig::Rig*>& rigs = rigs_by_clip[path];
-    const rig::Rig* rig = fighter != nullptr ? &fighter->rig : &game.skeleton;
+    const rig::Rig* rig = fighter != nullptr ? fighter->rig.get() : &game.skeleton;
     if (std::none_of(rigs.begin(), rigs.end(), [&](const rig::Rig* other) { return other->sha256 == rig->sha256; }))
       rigs.push_back(rig);
   };
@@ -23,6 +23,8 @@ void check_clips(CheckedMod& mod, const Game& game, Diagnostics& diagnostics) {
     if (id.starts_with("animations/") && file_extension(asset.path) == ".bytes" && !rigs_by_clip.contains(asset.path))
       add(asset.path, first);
   }
+  Allowance allowance(tree, "clips");
+  for (const auto& entry : rigs_by_clip) allowance.spend(tree.find(entry.first)->size);
   for (const auto& entry : rigs_by_clip) {
     attempt(diagnostics, [&] {
       const std::string &path = entry.first, bytes = tree.read(path, rig::largest_clip_bytes),
@@ -94,6 +96,7 @@ CheckedMod validate_mod(Tree tree, const Game& game, Diagnostics& diagnostics) {
   CheckedMod mod{read_contents(std::move(tree), diagnostics)};
   mod.fighters = compose_fighters(mod.contents, game, diagnostics);
   check_clips(mod, game, diagnostics);
+  check_media(mod.contents, diagnostics);
   check_moves(mod, game, diagnostics);
   return mod;
 }

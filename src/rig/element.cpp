@@ -82,10 +82,11 @@ Vec3 Element::triple(Field field, Range range, Code range_code) {
 
 int Element::node(Field field) {
   const int index = reading_.model.find_node(text(field));
-  if (index < 0 && require(field)) {
+  if (index >= 0 && index < reading_.declared_nodes) return index;
+  if (require(field)) {
     error("model.node-unknown"_code, fmt::format("no node '{:.80}' is declared before this", text(field)), field);
   }
-  return index;
+  return -1;
 }
 
 Attributes Element::others(std::string_view known) {

@@ -1,6 +1,8 @@
 // Checked access to the attributes of one model element.
 #pragma once
 
+#include <limits>
+
 #include "charpipe/base/text.hpp"
 #include "charpipe/rig/model_xml.hpp"
 #include "xml_syntax.hpp"
@@ -13,6 +15,8 @@ struct Reading {
   const XmlFile& xml;
   Diagnostics& diagnostics;
   bool strict;
+  /// Nodes from this index on count as not yet declared.
+  int declared_nodes = std::numeric_limits<int>::max();
 };
 
 /// An attribute's name: "Weight2" is {"Weight", 2}.

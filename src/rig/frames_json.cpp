@@ -1,6 +1,8 @@
 // frames.json can be tens of megabytes of numbers, so it is streamed with simdjson rather than held as a tree.
 #include <simdjson.h>
 
+#include <set>
+
 #include "charpipe/base/json.hpp"
 #include "charpipe/base/text.hpp"
 #include "charpipe/rig/bake.hpp"
@@ -65,16 +67,28 @@ class Reader {
     refuse("bake.source"_code, {file_, line, location}, message);
   }
 
+  /// simdjson passes over a value that nobody asks for without checking it.
+  void require_json(std::string_view value) const {
+    Diagnostics ignored;
+    if (!attempt(ignored, [&] { Json::parse(std::string(value), file_); }))
+      throw simdjson::simdjson_error(simdjson::TAPE_ERROR);
+  }
+
   /// Members can come in any order; frames that come before the names or the rate are returned to.
   Clip read_members() {
     std::optional<double> rate;
     std::optional<Strings> names;
     std::optional<Clip> clip;
     bool has_frames = false;
+    std::set<std::string> seen;
     for (auto field : document_.get_object()) {
       const std::string_view key = field.unescaped_key();
       pointer_ = fmt::format("/{}", key);
-      if (key == "fps") {
+      if (!seen.insert(pointer_).second) fail("this member is given twice");
+      if (key == "version") {
+        expected_ = "version 1";
+        if (field.value().get_double().value() != 1) fail("expected version 1");
+      } else if (key == "fps") {
         expected_ = "a number";
         rate = field.value().get_double();
       } else if (key == "names") {
@@ -84,6 +98,8 @@ class Reader {
       } else if (key == "frames") {
         has_frames = true;
         if (rate && names) clip = read_frames(field.value(), *rate, *names);
+      } else {
+        require_json(simdjson::to_json_string(field.value()));
       }
     }
     if (document_.current_location().error() == simdjson::SUCCESS) throw simdjson::simdjson_error(simdjson::TAPE_ERROR);

@@ -1,8 +1,10 @@
 // Nodes, edges and figures.
 #include <memory_resource>
 #include <unordered_set>
+#include <variant>
 
 #include "charpipe/base/files.hpp"
+#include "charpipe/base/parallel.hpp"
 #include "element.hpp"
 
 namespace charpipe::rig {
@@ -31,8 +33,8 @@ void check_node_name(const Reading& reading, Element& element) {
   }
 }
 
-void read_node(const Reading& reading, Element& element) {
-  Node node{std::string(element.name())};
+/// Fills in all but the name. Returns whether the node is to be kept.
+bool read_node(const Reading& reading, Element& element, Node& node) {
   node.position = {element.number("X", {}, 0), element.number("Y", {}, 0), element.number("Z", {}, 0)};
   node.mass = element.number("Mass", not_negative, 0);
   const std::string_view type = element.text("Type");
@@ -45,12 +47,11 @@ void read_node(const Reading& reading, Element& element) {
     read_children(reading, element, node);
   } else if (type != "Node") {
     element.error("node.type"_code, fmt::format("'{:.40}' is not a node type", type), "Type");
-    if (!reading.strict) return;
+    if (!reading.strict) return false;
   }
   if (node.kind != Node::Kind::skinned) node.physics = element.others("Type X Y Z Mass NodesCount ChildNode LCC");
   check_node_name(reading, element);
-  if (reading.model.add_node(std::move(node)) < 0)
-    element.error("node.duplicate"_code, "an earlier node has this name");
+  return true;
 }
 
 void read_edge(const Reading& reading, Element& element) {
@@ -71,38 +72,93 @@ void read_edge(const Reading& reading, Element& element) {
   }
 }
 
-void read_figure(const Reading& reading, Element& element) {
-  Document& document = reading.model.documents.back();
+/// Empty for a faulty figure.
+using Figure = std::variant<std::monostate, Triangle, Capsule>;
+
+Figure read_figure(const Reading& reading, Element& element) {
   const std::string_view type = element.text("Type");
   if (type == "Triangle") {
     const std::array nodes{element.node({"Node", 1}), element.node({"Node", 2}), element.node({"Node", 3})};
-    if (!element.faulty()) document.triangles.push_back({std::string(element.name()), nodes});
+    if (!element.faulty()) return Triangle{std::string(element.name()), nodes};
   } else if (type == "Capsule") {
     const int edge = reading.model.find_edge(element.text("Edge"));
     if (edge < 0)
       element.error("figure.edge-unknown"_code, fmt::format("there is no edge '{:.80}'", element.text("Edge")), "Edge");
-    const Capsule capsule{std::string(element.name()),
-                          edge,
-                          element.number({"Radius", 1}, not_negative, 0),
-                          element.number({"Radius", 2}, not_negative, 0),
-                          element.number({"Margin", 1}, {}, 0),
-                          element.number({"Margin", 2}, {}, 0)};
-    if (edge >= 0) document.capsules.push_back(capsule);
+    Capsule capsule{std::string(element.name()),
+                    edge,
+                    element.number({"Radius", 1}, not_negative, 0),
+                    element.number({"Radius", 2}, not_negative, 0),
+                    element.number({"Margin", 1}, {}, 0),
+                    element.number({"Margin", 2}, {}, 0)};
+    if (edge >= 0) return capsule;
   } else {
     element.error("figure.type"_code, fmt::format("'{:.40}' is not a figure type", type), "Type");
   }
+  return {};
 }
 
-template <class Read>
-void read_section(const Reading& reading, pugi::xml_node section, const Read& read) {
+std::vector<pugi::xml_node> elements_of(const Reading& reading, pugi::xml_node section) {
+  std::vector<pugi::xml_node> elements;
   for (const pugi::xml_node child : section.children()) {
     if (child.type() == pugi::node_element) {
-      Element element(reading, child);
-      read(reading, element);
+      elements.push_back(child);
     } else if (reading.strict) {
       reading.diagnostics.error("model.text"_code, reading.xml.place(child, section.path()),
                                 "text among the elements makes the game's loader throw");
     }
+  }
+  return elements;
+}
+
+/// Calls `read` with a reading and each index below `count`, on all cores. Faults are reported in the file's order.
+template <class Read>
+void read_in_parallel(const Reading& reading, int count, const Read& read) {
+  constexpr int batch_size = 128;
+  std::vector<Diagnostics> found((count + batch_size - 1) / batch_size);
+  parallel_for(size_of(found), [&](int batch) {
+    for (int i = batch * batch_size; i < std::min(count, (batch + 1) * batch_size); ++i) {
+      read(Reading{reading.model, reading.xml, found[batch], reading.strict}, i);
+    }
+  });
+  for (const Diagnostics& each : found) reading.diagnostics.absorb(each);
+}
+
+/// Skinned nodes need only the names of earlier nodes, so a run of them is declared first and then read in parallel.
+void read_nodes(const Reading& reading, const std::vector<pugi::xml_node>& elements) {
+  Model& model = reading.model;
+  model.nodes.reserve(model.nodes.size() + elements.size());
+  for (auto next = elements.begin(); next != elements.end(); ++next) {
+    const auto run = next;
+    const int first = size_of(model.nodes);
+    while (next != elements.end() && std::string_view(next->attribute("Type").value()) == "SkinnedNode" &&
+           model.add_node({next->name()}) >= 0) {
+      ++next;
+    }
+    read_in_parallel(reading, size_of(model.nodes) - first, [&](Reading own, int i) {
+      own.declared_nodes = first + i;
+      Element element(own, run[i]);
+      read_node(own, element, model.nodes[first + i]);
+    });
+    if (next == elements.end()) break;
+    Element element(reading, *next);
+    Node node{next->name()};
+    if (read_node(reading, element, node) && model.add_node(std::move(node)) < 0) {
+      element.error("node.duplicate"_code, "an earlier node has this name");
+    }
+  }
+}
+
+void read_figures(const Reading& reading, const std::vector<pugi::xml_node>& elements) {
+  std::vector<Figure> figures(elements.size());
+  read_in_parallel(reading, size_of(elements), [&](const Reading& own, int i) {
+    Element element(own, elements[i]);
+    figures[i] = read_figure(own, element);
+  });
+  Document& document = reading.model.documents.back();
+  document.triangles.reserve(figures.size());
+  for (Figure& figure : figures) {
+    if (auto* triangle = std::get_if<Triangle>(&figure)) document.triangles.push_back(std::move(*triangle));
+    if (auto* capsule = std::get_if<Capsule>(&figure)) document.capsules.push_back(std::move(*capsule));
   }
 }
 
@@ -142,13 +198,14 @@ void read_document(Model& model, std::string xml, const std::string& file, Stric
     return;
   }
   const Reading reading{model, parsed, diagnostics, strict};
-  const auto listed = scene.child("Nodes").children();
-  model.nodes.reserve(model.nodes.size() + std::distance(listed.begin(), listed.end()));
   check_sections(reading, scene);
   if (strict) read_visual_rig(reading, scene);
-  read_section(reading, scene.child("Nodes"), read_node);
-  read_section(reading, scene.child("Edges"), read_edge);
-  read_section(reading, scene.child("Figures"), read_figure);
+  read_nodes(reading, elements_of(reading, scene.child("Nodes")));
+  for (const pugi::xml_node edge : elements_of(reading, scene.child("Edges"))) {
+    Element element(reading, edge);
+    read_edge(reading, element);
+  }
+  read_figures(reading, elements_of(reading, scene.child("Figures")));
   if (!strict) return;
   check_figure_names(reading, scene.child("Figures"));
   if (model.nodes.empty())

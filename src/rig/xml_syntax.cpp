@@ -1,70 +1,35 @@
 #include "xml_syntax.hpp"
 
 #include <algorithm>
-#include <cstring>
-
 #include "charpipe/base/text.hpp"
+#include "xml_rules.hpp"
 
 namespace charpipe::rig {
 namespace {
 
 constexpr auto nowhere = std::string_view::npos;
 
-bool starts_entity(std::string_view text) {
-  const std::size_t end = text.substr(0, 12).find(';');
-  if (end == nowhere) return false;
-  const std::string_view name = text.substr(1, end - 1);
-  if (!name.starts_with('#')) return is_one_of(name, "amp lt gt quot apos");
-  const bool hex = name.starts_with("#x");
-  const std::string_view digits = name.substr(hex ? 2 : 1);
-  if (digits.empty() || digits.find_first_not_of(hex ? "0123456789abcdefABCDEF" : "0123456789") != nowhere)
-    return false;
-  const unsigned long long point = std::stoull(std::string(digits), nullptr, hex ? 16 : 10);
-  return (point >= 0x20 && point <= 0x10FFFF) || point == '\t' || point == '\n' || point == '\r';
-}
+/// Far more than a model within the game's limits has; a parsed tag or attribute takes ten times its text.
+constexpr std::size_t most_tags_and_attributes = 1'500'000;
 
-/// Whether the tag that starts `text` is still inside a value where `text` ends.
-bool ends_inside_quotes(std::string_view text) {
-  unsigned char quotes = 0;
-  for (const char c : text) quotes ^= static_cast<unsigned char>(c == '"');
-  if (quotes == 0 && !contains(text, "'")) return false;
-  char open = 0;
-  for (const char c : text) {
-    if (open == 0 && c == '>') return false;
-    if (open == 0 ? c == '"' || c == '\'' : c == open) open = open == 0 ? c : '\0';
-  }
-  return open != 0;
-}
-
-struct Fault {
-  std::size_t offset = nowhere;
-  std::string_view reason;
+struct Survey {
+  std::size_t tags_and_attributes = 0;
+  bool plain_names = true;
 };
 
-Fault find_markup_fault(std::string_view text) {
-  const auto is_control = [](char c) {
-    return static_cast<unsigned char>(c) < 0x20 && c != '\n' && c != '\r' && c != '\t';
-  };
-  unsigned char any_control = 0;
-  for (const char c : text) any_control |= static_cast<unsigned char>(is_control(c));
-  if (any_control != 0) {
-    return {static_cast<std::size_t>(std::find_if(text.begin(), text.end(), is_control) - text.begin()),
-            "a control character"};
-  }
-  for (std::size_t at = 0; (at += std::strcspn(text.data() + at, "<&")) < text.size(); ++at) {
-    const std::string_view rest = text.substr(at);
-    if (rest[0] == '&' && !starts_entity(rest)) return {at, "an & that starts no known entity (write &amp;)"};
-    if (at != 0 && rest.starts_with("<?xml ")) return {at, "the <?xml declaration is not the very first text"};
-    if (rest.starts_with("<![CDATA[")) at = std::min(text.size() - 1, text.find("]]>", at));
-    if (rest[0] == '<' && rest.size() > 1 && rest[1] != '!' && ends_inside_quotes(rest.substr(0, rest.find('<', 1)))) {
-      return {at, "a quote is not closed, or a value holds a < (write &lt;)"};
+Survey survey_of(std::string_view text) {
+  Survey survey;
+  // Counting in bytes, a block at a time, lets the compiler use vector instructions.
+  for (std::size_t start = 0; start < text.size(); start += 240) {
+    unsigned char count = 0, odd = 0;
+    for (const char c : text.substr(start, 240)) {
+      count += static_cast<unsigned char>(c == '<' || c == '=');
+      odd |= static_cast<unsigned char>(c == ':') | (static_cast<unsigned char>(c) & 0x80);
     }
-    if (!rest.starts_with("<!--")) continue;
-    const std::size_t end = text.find("--", at + 4);
-    if (end == nowhere || !text.substr(end).starts_with("-->")) return {at, "a comment that holds -- or never ends"};
-    at = end;
+    survey.tags_and_attributes += count;
+    survey.plain_names = survey.plain_names && odd == 0;
   }
-  return {};
+  return survey;
 }
 
 }  // namespace
@@ -72,6 +37,12 @@ Fault find_markup_fault(std::string_view text) {
 XmlFile::XmlFile(std::string text, std::string file, bool strict, Diagnostics& diagnostics)
     : text_(std::move(text)), file_(std::move(file)) {
   for (std::size_t at = text_.find('\n'); at != nowhere; at = text_.find('\n', at + 1)) line_starts_.push_back(at + 1);
+  const Survey survey = survey_of(text_);
+  if (survey.tags_and_attributes > most_tags_and_attributes) {
+    diagnostics.error("limit.exceeded"_code, {file_},
+                      fmt::format("the file has over {} tags and attributes", most_tags_and_attributes));
+    return;
+  }
   if (strict && !check_text(diagnostics)) return;
 
   const auto result = document_.load_buffer_inplace(text_.data(), text_.size(),
@@ -90,6 +61,8 @@ XmlFile::XmlFile(std::string text, std::string file, bool strict, Diagnostics& d
     return;
   }
   if (strict) {
+    if (const XmlFault fault = find_name_fault(top, survey.plain_names); !fault.reason.empty())
+      malformed({file_, line(fault.offset)}, fault.reason);
     for (const pugi::xml_node node : document_.children()) {
       if (node.type() == pugi::node_doctype) {
         diagnostics.error("xml.doctype"_code, place(node, ""), "a document type declaration is not allowed");
@@ -106,8 +79,8 @@ bool XmlFile::check_text(Diagnostics& diagnostics) const {
     diagnostics.error("text.encoding"_code, {file_, line(bad)}, "the file is not UTF-8");
     return false;
   }
-  const Fault fault = find_markup_fault(text_);
-  if (fault.offset == nowhere) return true;
+  const XmlFault fault = find_markup_fault(text_);
+  if (fault.reason.empty()) return true;
   diagnostics.error("xml.syntax"_code, {file_, line(fault.offset)},
                     fmt::format("not well-formed XML: {}", fault.reason));
   return false;

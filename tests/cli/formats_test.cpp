@@ -55,6 +55,7 @@ TEST_CASE("a package is reproducible and installable and has credits but no reci
   here.write("local.test/charpipe.json", "{}");
   here.write("local.test/assets/.DS_Store", "");
   here.write("local.test/.git/config", "");
+  here.write("local.test/backup/charpipe.json", "{}");
   const Strings files = here.run({"package", "local.test"}).json["result"]["files"].texts();
   CHECK(files.size() == small_mod().size() + 1);
   CHECK(files[0] == "CREDITS.md");

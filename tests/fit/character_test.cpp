@@ -245,6 +245,23 @@ TEST_CASE("unweighted vertices follow their neighbours") {
   CHECK(made.overlap() > 0.98);
 }
 
+TEST_CASE("a root bone on the floor does not pull at the ankles") {
+  source::Scene scene = sample::make_fighter();
+  source::Mesh& body = scene.meshes[0];
+  const source::Mesh original = body;
+  scene.nodes[0].is_joint = true;
+  body.joints.push_back({0});
+  body.weights.clear();
+  for (int vertex = 0; vertex < size_of(body.positions); ++vertex) {
+    body.weights.insert(body.weights.end(), original.weights_of(vertex).begin(), original.weights_of(vertex).end());
+    if (body.positions[vertex].y < 0.15) body.weights.push_back({size_of(original.joints), 0.5});
+    body.weight_starts[vertex + 1] = size_of(body.weights);
+  }
+  const Made made(scene);
+  CHECK(summary(made.diagnostics) == "note mesh.root-weights");
+  CHECK(made.overlap() > 0.995);
+}
+
 TEST_CASE("a hat does not shrink the body") {
   const double thigh = sample_character().binding.proportions.lengths[segment::thigh[0]];
   source::Scene scene = sample::make_fighter();

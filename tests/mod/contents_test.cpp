@@ -146,6 +146,8 @@ TEST_CASE("a ZIP is held to the installer's rules") {
     INFO(name);
     CHECK(zip_faults_with({{name}}) == "error zip.path");
   }
+  CHECK(zip_faults_with({{std::string("any/a\0b.txt", 11)}}) == "error zip.path");
+  CHECK(zip_faults_with({{"any/a b.txt"}, {"any/c d.txt"}}).empty());
   CHECK(zip_faults_with({{"any/link", "/etc", 0120777}}) == "error zip.link");
   CHECK(zip_faults_with({{"any/a"}, {"any/A"}}) == "error zip.duplicate");
   CHECK(zip_faults_with({{"any/a"}, {"any/a/b"}}) == "error zip.duplicate");
@@ -172,6 +174,26 @@ TEST_CASE("a decompression bomb is refused without being unpacked") {
 TEST_CASE("default ids keep what the game's alphabet allows") {
   CHECK(mod::default_mod_id("Éowyn (final) v2") == "local.eowyn-final-v2");
   CHECK(mod::default_mod_id("忍者") == "local.fighter");
+}
+
+TEST_CASE("a sound must be 16-bit PCM") {
+  const auto wav = [](std::uint16_t bits) {
+    std::string bytes = "RIFFsizeWAVEfmt ";
+    append(bytes, std::array<std::uint16_t, 10>{16, 0, 1, 1, 8000, 0, 16000, 0, 2, bits});
+    return summary(validated(with_file("assets/hit.wav", bytes)));
+  };
+  CHECK(wav(16).empty());
+  CHECK(wav(24) == "warning asset.audio-format");
+}
+
+TEST_CASE("many small packed models cannot stand for gigabytes") {
+  const std::string padded = gzip("<Scene>" + std::string(15 * mebibyte, ' ') + "</Scene>");
+  FileSet files = good_mod();
+  for (int i = 0; i < 30; ++i) files[fmt::format("assets/models/m{}.modelz", i)] = padded;
+  CHECK(summary(validated(files)) == "error limit.exceeded");
+  std::string tags = "<Scene>";
+  while (tags.size() < 8 * mebibyte) tags += "<a/>";
+  CHECK(summary(validated(with_file("assets/models/m.xml", tags + "</Scene>"))) == "error limit.exceeded");
 }
 
 }  // namespace charpipe::test

@@ -21,8 +21,8 @@ TEST_CASE("scripts run in the game's sandbox") {
       {"assert(not (pcall or xpcall or setmetatable or getmetatable or rawget or load or loadfile or dofile))",
        "assert(not (os or io or debug or package or coroutine or utf8 or _G.sf2 or string.dump))",
        "assert(bit32.band(6, 3) == 2 and tostring(3.0) == '3' and unpack({1}) == 1) print('quiet') sf2.log.info(_G)",
-       "assert(sf2.mod.id == 'local.test' and sf2.assets.exists('Models/Body') and not "
-       "sf2.assets.exists('models/none'))",
+       "assert(sf2.mod.id == 'local.test')",
+       "assert(sf2.assets.exists('Models/Body') and not sf2.assets.exists('models/none'))",
        "assert(sf2.assets.qualify('A\\\\B') == 'local.test:a/b')"});
   check_lines("error lua.error", {"io.open('mod.toml')", "pcall(print)", "error({})"});
   check_lines("error lua.syntax", {"local a = 7 // 2", "local a <const> = 1"});
@@ -121,16 +121,41 @@ TEST_CASE("ids and assets must exist") {
 }
 
 TEST_CASE("unmodelled parts of the API draw a note and no error") {
-  for (const char* line : {"local perk = sf2.perks.register { anything = 1 } move.locks = { { perk = perk } }",
-                           "move.priority = sf2.settings.get('p') + 1",
-                           "sf2.events.on('x' .. sf2.story.NAME, function() end) if sf2.random.next() > 1 then end",
-                           "string.format('%d', sf2.state.get('n'))",
-                           "sf2.warriors.register { id = 'w', items = { sf2.items.register_weapon {} } }",
-                           "sf2.assets.sprite('core:ui/other')", "move.timeline[1] = { projectile = { a = 1 } }"}) {
+  for (const char* line :
+       {"local perk = sf2.perks.register { anything = 1 } move.locks = { { perk = perk } }",
+        "move.priority = sf2.settings.get('p') + 1",
+        "sf2.events.on('x' .. sf2.story.NAME, function() end) if sf2.random.next() > 1 then end",
+        "string.format('%d', sf2.state.get('n'))", "for i = 1, sf2.random.int(1, 3) do end",
+        "string.rep('x', sf2.random.int(1, 3))", "move.priority = tonumber(sf2.settings.get('a')) + 1",
+        "move.id = 'z' .. tostring(sf2.settings.get('a'))", "move.intervals[1].type = sf2.settings.get('a')",
+        "sf2.warriors.register { id = 'w', items = { sf2.items.register_weapon {} } }",
+        "sf2.assets.sprite('core:ui/other')", "move.timeline[1] = { projectile = { a = 1 } }"}) {
     INFO(line);
     CHECK(summary(validated(with_edit(main_lua, "--edit", line)), true) == "note lua.not-checked");
   }
   check_lines("warning lua.unknown-api", {"sf2.novelty.register {}", "sf2.moves.regster {}"});
+}
+
+TEST_CASE("an unmodelled call hides no fault of the script's own") {
+  check_lines("error lua.error",
+              {"sf2.price.coins(1) setmetatable({}, {})", "local p = sf2.price.coins(1) ipairs(nil)",
+               "local p = sf2.price.coins(1) table.insert(nil, 1)", "sf2.price.coins(1) math.abs({})"});
+  check_lines("warning lua.stopped", {"assert(sf2.settings.get('a') == 1)"});
+}
+
+TEST_CASE("texts that the script registers are checked as the files are") {
+  const std::string text = "sf2.localization.register { id = 'k', language = 'eng', value = 'v' } ";
+  check_lines("warning localization.fallback", {replace_all(text, "eng", "rus").c_str()});
+  check_lines("warning localization.file", {(text + replace_all(text, "eng", "r us")).c_str()});
+  check_lines("error lua.duplicate", {(text + replace_all(text, "eng", "ENG")).c_str()});
+}
+
+TEST_CASE("a short script cannot make the checks that follow it huge") {
+  check_lines(
+      "error limit.exceeded",
+      {"local many = {} for i = 1, 3000 do many[i] = { name = 'n' } end "
+       "local base = sf2.moves.register_template { id = 'base', intervals = many } "
+       "for i = 1, 500 do sf2.moves.register { id = 'm' .. i, animation = move.animation, templates = { base } } end"});
 }
 
 TEST_CASE("moves that register but play wrongly are reported") {

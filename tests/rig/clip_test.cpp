@@ -114,6 +114,11 @@ TEST_CASE("baking refuses a bad source by its place") {
   CHECK(fault(edited(good, ",[1,0,0]", "")).place.location == "/frames/1");
   CHECK(fault(edited(good, "fps", "rate")).code == "bake.source");
   CHECK(fault(good + "{}").code == "json.syntax");
+  const auto with_member = [&](const char* member) { return good.substr(0, good.rfind('}')) + "," + member + "}"; };
+  CHECK(fault(with_member(R"("x":[1,,true])")).code == "json.syntax");
+  CHECK(fault(with_member(R"("fps":60)")).place.location == "/fps");
+  CHECK(fault(R"({"version":2})").place.location == "/version");
+  CHECK(bake(with_member(R"("x":{"y":[null]},"z":3)")).encode() == bake(good).encode());
   for (std::size_t size = 0; size + 2 < good.size(); size += 7) CHECK_FALSE(fault(good.substr(0, size)).code.empty());
 }
 

@@ -73,6 +73,15 @@ TEST_CASE("each rule of a body has its own code") {
       {{"</Scene>", "", "error xml.syntax"},
        {"</Scene>", "</Scene><Scene/>", "error xml.syntax"},
        {"X=\"1\"", "X=\"1\" X=\"2\"", "error xml.syntax"},
+       {"<Nodes>", "<Nodes a=\"1\" a=\"2\">", "error xml.syntax"},
+       {"X=\"1\"", "X=\"1\" x:a=\"1\"", "error xml.syntax"},
+       {"<Scene>", "<Scene xmlns:x=\"urn:x\" x:a=\"1\">", ""},
+       {"<Scene>", "<?xml encoding=\"utf-8\"?><Scene>", "error xml.syntax"},
+       {"<Nodes>", "]]><Nodes>", "error xml.syntax"},
+       {"<Nodes>", "<Nodes><A×b Type=\"Node\"/>", "error xml.syntax"},
+       {"<Nodes>", "<Nodes><Tête Type=\"Node\"/>", ""},
+       {"Head", "&#xD800;", "error xml.syntax"},
+       {"Head", "/><", "error xml.syntax"},
        {"Head", "a & b", "error xml.syntax"},
        {"Head", "a < b", "error xml.syntax"},
        {"<Nodes>", "<Nodes><!-- a -- b -->", "error xml.syntax"},
@@ -147,6 +156,22 @@ TEST_CASE("each rule of a skin has its own code") {
   CHECK(contains(summary(read(model, replace_all(small_skin(), "Proportions", "Sizes"))), "error rest.no-proportions"));
   read(model = {}, body);
   CHECK(summary(read(model, small_skin())) == "error model.node-unknown, error proportions.points, error rest.points");
+}
+
+TEST_CASE("a skinned node cannot follow itself or a later node") {
+  const auto node = [](const char* name, const char* start) {
+    return fmt::format(
+        R"(<{} Type="SkinnedNode" BonesCount="1" BoneStart1="{}" BoneEnd1="NTop" Weight1="1" Along1="0" Across1="0"/>)",
+        name, start);
+  };
+  const auto faults = [](const std::string& nodes) {
+    rig::Model model = rig::standard_skeleton();
+    return summary(read(model, "<Scene><Nodes>" + nodes + "</Nodes><Figures/></Scene>"));
+  };
+  CHECK(faults(node("Va", "NNeck") + node("Vb", "Va")).empty());
+  CHECK(faults(node("Va", "Vb") + node("Vb", "NNeck")) == "error model.node-unknown");
+  CHECK(faults(node("Va", "Va")) == "error model.node-unknown");
+  CHECK(faults(node("Va", "NNeck") + node("Va", "NNeck") + node("Vb", "Va")) == "error node.duplicate");
 }
 
 TEST_CASE("every fault is reported with its line and location") {

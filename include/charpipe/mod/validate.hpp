@@ -1,6 +1,8 @@
 // Will the game load it? Every check reports all the faults that it can find in one pass.
 #pragma once
 
+#include <memory>
+
 #include "charpipe/mod/contents.hpp"
 #include "charpipe/rig/files.hpp"
 
@@ -14,7 +16,8 @@ struct Game {
 
 struct Fighter {
   std::string id;  ///< The warrior's; empty for one put together from file names.
-  rig::Rig rig;    ///< Its model is the whole composition: body, the mod's own equipment, skins.
+  /// Its model is the whole composition: body, the mod's own equipment, skins. Warriors that look alike share one.
+  std::shared_ptr<const rig::Rig> rig;
   bool wears_unknown_equipment = false;
 };
 
