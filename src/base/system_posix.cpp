@@ -1,7 +1,11 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -104,6 +108,20 @@ void* library_symbol(const char* library, const char* symbol) {
     cannot_run("system.library"_code, {library},
                fmt::format("a library that this file needs cannot be loaded: {}", dlerror()));
   return found;
+}
+
+void prepare_heap() {
+#if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
+  constexpr std::size_t huge_page = std::size_t{2} << 20, prepared = 8 * huge_page;
+  mallopt(M_MMAP_THRESHOLD, static_cast<int>(2 * huge_page));
+  mallopt(M_TRIM_THRESHOLD, static_cast<int>(2 * prepared));
+  mallopt(M_TOP_PAD, static_cast<int>(prepared));
+  // This grows the heap by the pad, which costs nothing until it is used; the block itself covers the unaligned start.
+  const auto end = reinterpret_cast<std::uintptr_t>(sbrk(0));
+  static char* const volatile filler = static_cast<char*>(std::malloc(huge_page - end % huge_page + huge_page / 8));
+  char* const start = filler + (huge_page - reinterpret_cast<std::uintptr_t>(filler) % huge_page);
+  madvise(start, prepared - huge_page, MADV_HUGEPAGE);
+#endif
 }
 
 std::string own_executable() { return absolute_path("/proc/self/exe"); }

@@ -1,4 +1,5 @@
 #include "charpipe/base/parallel.hpp"
+#include "charpipe/base/system.hpp"
 #include "output.hpp"
 
 namespace charpipe::cli {
@@ -73,4 +74,7 @@ ExitStatus run(const Strings& words) {
 }  // namespace
 }  // namespace charpipe::cli
 
-int main(int argc, char** argv) { return static_cast<int>(charpipe::cli::run({argv + 1, argv + argc})); }
+int main(int argc, char** argv) {
+  charpipe::prepare_heap();
+  return static_cast<int>(charpipe::cli::run({argv + 1, argv + argc}));
+}

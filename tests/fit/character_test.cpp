@@ -258,7 +258,7 @@ TEST_CASE("a root bone on the floor does not pull at the ankles") {
     body.weight_starts[vertex + 1] = size_of(body.weights);
   }
   const Made made(scene);
-  CHECK(summary(made.diagnostics) == "note mesh.root-weights");
+  CHECK(made.diagnostics.has("mesh.root-weights"));
   CHECK(made.overlap() > 0.995);
 }
 

@@ -25,6 +25,8 @@ struct ProcessResult {
 ProcessResult run_process(const std::vector<std::string>& arguments, const ProcessOptions& options = {});
 /// A function of a shared library, which is loaded on first use and stays loaded. Throws a Failure if it is absent.
 void* library_symbol(const char* library, const char* symbol);
+/// Sets the allocator up for a short run, whose time otherwise goes largely on page faults. For a program's start.
+void prepare_heap();
 std::string own_executable();
 /// The path of a program on PATH or in its usual install folders; empty if there is none.
 std::string find_program(const std::string& name);
