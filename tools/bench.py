@@ -29,6 +29,10 @@ class Run:
     status: int
 
 
+def combined(runs: list[Run]) -> Run:
+    return Run(median(run.seconds for run in runs), max(run.megabytes for run in runs), max(run.status for run in runs))
+
+
 def measure(*command: Word, repeats: int = 5, clear: Path | None = None) -> Run:
     """The median wall time and the peak memory of a whole process, its children included."""
     runs = []
@@ -38,7 +42,7 @@ def measure(*command: Word, repeats: int = 5, clear: Path | None = None) -> Run:
         start = time.perf_counter()
         done = subprocess.run(["/usr/bin/time", "-f", "\n%M", *command], capture_output=True, env={**os.environ, "PATH": "/usr/bin:/bin"})
         runs.append(Run(time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024, done.returncode))
-    return Run(median(run.seconds for run in runs), max(run.megabytes for run in runs), max(run.status for run in runs))
+    return combined(runs)
 
 
 def succeeded(run: Run) -> Run:
@@ -107,17 +111,19 @@ def workload(work: Path) -> None:
 def formats(work: Path) -> None:
     workload(work)
 
-    def row(name: str, python: str, *arguments: Word) -> list[object]:
-        ours, theirs = succeeded(measure(CHARPIPE, *arguments, repeats=11)), succeeded(measure(sys.executable, "-c", python, repeats=7))
+    def row(name: str, python: str, rounds: int, *arguments: Word) -> list[object]:
+        # In turn, so that a busy spell of the machine slows both alike.
+        pairs = [(succeeded(measure(CHARPIPE, *arguments, repeats=1)), succeeded(measure(sys.executable, "-c", python, repeats=1))) for _ in range(rounds)]
+        ours, theirs = combined([pair[0] for pair in pairs]), combined([pair[1] for pair in pairs])
         return [name, f"{ours.seconds:.3f}", f"{ours.megabytes:.0f}", f"{theirs.seconds:.3f}", f"{theirs.seconds / ours.seconds:.1f}"]
 
     skin, frames = work / "skin.xml", work / "frames.json"
     table(
         "Work | charpipe, s | MB | Python's bare parse, s | Times faster",
         [
-            row("Validate a 3,000-node skin and a 600-sample clip", f"import xml.etree.ElementTree as E; E.parse({str(skin)!r})",
+            row("Validate a 3,000-node skin and a 600-sample clip", f"import xml.etree.ElementTree as E; E.parse({str(skin)!r})", 51,
                 "validate", "--rig", RIG, "--skin", skin, "--animation", work / "clip.bytes"),
-            row("Bake 25,000 frames", f"import json; json.load(open({str(frames)!r}))", "bake", frames, "--rig", RIG, "--output", work / "baked.bytes"),
+            row("Bake 25,000 frames", f"import json; json.load(open({str(frames)!r}))", 7, "bake", frames, "--rig", RIG, "--output", work / "baked.bytes"),
         ],
     )
 

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
 #include <thread>
 #include <vector>
 
@@ -9,25 +12,19 @@ namespace charpipe {
 namespace {
 
 std::atomic<int> job_count = 0;
-/// Threads at work beside the first, over all loops: an inner loop takes only those that outer ones leave idle.
-std::atomic<int> busy_helpers = 0;
 
-bool claim_helper(int jobs) {
-  if (++busy_helpers < jobs) return true;
-  --busy_helpers;
-  return false;
+int allowed_helpers() {
+  static const int cores = static_cast<int>(std::thread::hardware_concurrency());
+  return (job_count > 0 ? job_count.load() : cores) - 1;
 }
 
-}  // namespace
+struct Loop {
+  int count;
+  const std::function<void(int)>& body;
+  std::vector<std::exception_ptr> errors;
+  std::atomic<int> next = 0, helpers = 0;
 
-void set_job_count(int jobs) { job_count = jobs; }
-
-void parallel_for(int count, const std::function<void(int)>& body) {
-  static const int cores = static_cast<int>(std::thread::hardware_concurrency());
-  const int jobs = job_count > 0 ? job_count.load() : cores;
-  std::atomic<int> next = 0;
-  std::vector<std::exception_ptr> errors(count);
-  const auto work = [&] {
+  void work() {
     for (int i = next++; i < count; i = next++) {
       try {
         body(i);
@@ -35,17 +32,78 @@ void parallel_for(int count, const std::function<void(int)>& body) {
         errors[i] = std::current_exception();
       }
     }
-  };
-  std::vector<std::thread> helpers;
-  for (int i = 1; i < count && claim_helper(jobs); ++i) {
-    helpers.emplace_back([&] {
-      work();
-      --busy_helpers;
-    });
   }
-  work();
-  for (std::thread& helper : helpers) helper.join();
-  for (const std::exception_ptr& error : errors) {
+};
+
+/// Helpers outlive a loop and join whichever has work left, inner loops included.
+class Pool {
+ public:
+  void run(Loop& loop) {
+    std::unique_lock lock(mutex_);
+    for (; threads_ < std::min(allowed_helpers(), busy_ + loop.count - 1); ++threads_) {
+      std::thread([this, number = threads_] { help(number); }).detach();
+    }
+    open_.push_back(&loop);
+    announce();
+    lock.unlock();
+    loop.work();
+    lock.lock();
+    std::erase(open_, &loop);
+    while (loop.helpers > 0) wait(lock);
+  }
+
+ private:
+  void announce() {
+    ++changes_;
+    changed_.notify_all();
+  }
+
+  /// Waking a sleeping core takes as long as many loops do, so a thread stays awake a little first.
+  void wait(std::unique_lock<std::mutex>& lock) {
+    const unsigned seen = changes_;
+    const auto bedtime = std::chrono::steady_clock::now() + std::chrono::milliseconds(5);
+    lock.unlock();
+    while (changes_ == seen && std::chrono::steady_clock::now() < bedtime) std::this_thread::yield();
+    lock.lock();
+    changed_.wait(lock, [&] { return changes_ != seen; });
+  }
+
+  [[noreturn]] void help(int number) {
+    for (std::unique_lock lock(mutex_);;) {
+      const auto found = std::find_if(open_.begin(), open_.end(), [](Loop* loop) { return loop->next < loop->count; });
+      if (found == open_.end() || number >= allowed_helpers()) {
+        wait(lock);
+        continue;
+      }
+      Loop& loop = **found;
+      ++loop.helpers;
+      ++busy_;
+      lock.unlock();
+      loop.work();
+      lock.lock();
+      --loop.helpers;
+      --busy_;
+      announce();
+    }
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::atomic<unsigned> changes_ = 0;
+  std::vector<Loop*> open_;
+  int threads_ = 0, busy_ = 0;
+};
+
+}  // namespace
+
+void set_job_count(int jobs) { job_count = jobs; }
+
+void parallel_for(int count, const std::function<void(int)>& body) {
+  // Never destroyed: its threads are still waiting when the program ends.
+  static Pool* const pool = new Pool;
+  Loop loop{count, body, std::vector<std::exception_ptr>(count)};
+  count > 1 && allowed_helpers() > 0 ? pool->run(loop) : loop.work();
+  for (const std::exception_ptr& error : loop.errors) {
     if (error) std::rethrow_exception(error);
   }
 }

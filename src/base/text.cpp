@@ -26,6 +26,26 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+/// Up to 15 digits and a power of ten are both exact, so their quotient is the correctly rounded value.
+std::optional<double> parse_short_decimal(std::string_view text) {
+  const bool negative = text.starts_with('-');
+  text.remove_prefix(negative ? 1 : 0);
+  if (text.empty() || text.size() > 15 || text == ".") return std::nullopt;
+  std::int64_t digits = 0, divisor = 0;
+  for (const char c : text) {
+    if (c >= '0' && c <= '9') {
+      digits = digits * 10 + (c - '0');
+      divisor *= 10;
+    } else if (c == '.' && divisor == 0) {
+      divisor = 1;
+    } else {
+      return std::nullopt;
+    }
+  }
+  const double value = static_cast<double>(digits) / static_cast<double>(std::max<std::int64_t>(divisor, 1));
+  return negative ? -value : value;
+}
+
 template <class Number>
 std::optional<Number> parse_whole_text(std::string_view text) {
   text = trim(text);
@@ -150,6 +170,7 @@ std::string suggest(std::string_view wrong, const Strings& known, std::string ot
 }
 
 std::optional<double> parse_number(std::string_view text) {
+  if (const auto value = parse_short_decimal(text)) return value;
   const auto value = parse_whole_text<double>(text);
   return value && std::isfinite(*value) ? value : std::nullopt;
 }

@@ -67,6 +67,7 @@ Invocation parse_command_line(const std::vector<Command>& commands, const String
   std::vector<Parsed> parsed(commands.size());
   for (std::size_t i = 0; i < commands.size(); ++i) {
     CLI::App* sub = app.add_subcommand(commands[i].name, commands[i].summary);
+    if (std::count(words.begin(), words.end(), commands[i].name) == 0) continue;
     for (const Option& option : commands[i].options) declare(*sub, option, "Options", parsed[i]);
     for (const Option& option : common_options) declare(*sub, option, "Reporting", parsed[i]);
     sub->footer("\nExamples:\n  charpipe " + join(commands[i].examples, "\n  charpipe "));

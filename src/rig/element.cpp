@@ -12,7 +12,7 @@ bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 Element::Element(const Reading& reading, pugi::xml_node node, std::string label)
     : reading_(reading), node_(node), label_(std::move(label)) {
-  entries_.reserve(30);
+  entries_.reserve(usual_attributes);
   for (pugi::xml_attribute attribute = node.first_attribute(); attribute; attribute = attribute.next_attribute()) {
     std::string_view stem = attribute.name();
     std::size_t digits = 0;

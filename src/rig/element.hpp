@@ -2,6 +2,7 @@
 #pragma once
 
 #include <limits>
+#include <memory_resource>
 
 #include "charpipe/base/text.hpp"
 #include "charpipe/rig/model_xml.hpp"
@@ -69,6 +70,7 @@ class Element {
   bool faulty() const { return faulty_; }
 
  private:
+  static constexpr std::size_t usual_attributes = 48;
   struct Entry {
     Field field;
     const char* value;
@@ -77,7 +79,7 @@ class Element {
   const char* find(Field field) const {
     for (int at = latest_[field.bucket()]; at != 0; at = entries_[at - 1].earlier) {
       const Entry& entry = entries_[at - 1];
-      if (entry.field.number == field.number && entry.field.stem == field.stem) return entry.value;
+      if (entry.field.number == field.number && same_name(entry.field.stem, field.stem)) return entry.value;
     }
     return nullptr;
   }
@@ -87,7 +89,10 @@ class Element {
   const Reading& reading_;
   pugi::xml_node node_;
   std::string label_;
-  std::vector<Entry> entries_;
+  /// A model has thousands of elements, and nearly all fit here without allocating.
+  std::array<std::byte, usual_attributes * sizeof(Entry)> storage_;
+  std::pmr::monotonic_buffer_resource pool_{storage_.data(), storage_.size()};
+  std::pmr::vector<Entry> entries_{&pool_};
   std::array<std::uint16_t, 256> latest_{};  ///< The last entry of each bucket.
   bool faulty_ = false;
 };

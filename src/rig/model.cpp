@@ -7,7 +7,7 @@ Document& Model::begin_document(std::string file) {
 }
 
 int Model::add_node(Node node) {
-  if (!node_by_name_.try_emplace(node.name, size_of(nodes)).second) return -1;
+  if (!node_by_name_.add(node.name, size_of(nodes))) return -1;
   nodes.push_back(std::move(node));
   return size_of(nodes) - 1;
 }
@@ -18,19 +18,9 @@ int Model::add_edge(Edge edge) {
   for (const std::string& name : names) {
     if (find_edge(name) >= 0) return -1;
   }
-  for (std::string& name : names) edge_by_name_.emplace(std::move(name), size_of(edges));
+  for (const std::string& name : names) edge_by_name_.add(name, size_of(edges));
   edges.push_back(std::move(edge));
   return size_of(edges) - 1;
-}
-
-int Model::find_node(std::string_view name) const {
-  const auto found = node_by_name_.find(name);
-  return found == node_by_name_.end() ? -1 : found->second;
-}
-
-int Model::find_edge(std::string_view name) const {
-  const auto found = edge_by_name_.find(name);
-  return found == edge_by_name_.end() ? -1 : found->second;
 }
 
 int Model::end_node(int document) const {

@@ -1,6 +1,4 @@
 // Nodes, edges and figures.
-#include <memory_resource>
-#include <unordered_set>
 #include <variant>
 
 #include "charpipe/base/files.hpp"
@@ -163,10 +161,9 @@ void read_figures(const Reading& reading, const std::vector<pugi::xml_node>& ele
 }
 
 void check_figure_names(const Reading& reading, pugi::xml_node section) {
-  std::pmr::monotonic_buffer_resource pool;
-  std::pmr::unordered_set<std::string_view> names(std::distance(section.begin(), section.end()), &pool);
+  NameIndex names;
   for (const pugi::xml_node figure : section.children()) {
-    if (figure.type() != pugi::node_element || names.insert(figure.name()).second) continue;
+    if (figure.type() != pugi::node_element || names.add(figure.name(), 0)) continue;
     Element(reading, figure).error("figure.duplicate"_code, "an earlier figure in this file has this name");
   }
 }

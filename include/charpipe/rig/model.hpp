@@ -4,8 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <unordered_map>
-
+#include "charpipe/base/name_index.hpp"
 #include "charpipe/rig/points.hpp"
 
 namespace charpipe::rig {
@@ -111,8 +110,8 @@ class Model {
   int add_node(Node node);
   int add_edge(Edge edge);
   /// -1 if absent.
-  int find_node(std::string_view name) const;
-  int find_edge(std::string_view name) const;
+  int find_node(std::string_view name) const { return node_by_name_.find(name); }
+  int find_edge(std::string_view name) const { return edge_by_name_.find(name); }
 
   int end_node(int document) const;
   int end_edge(int document) const;
@@ -127,16 +126,7 @@ class Model {
   int twin(int node) const;
 
  private:
-  struct NameHash {
-    using is_transparent = void;
-    /// FNV-1a: on names this short it is several times faster than the standard library's hash.
-    std::size_t operator()(std::string_view name) const {
-      std::uint32_t hash = 2166136261U;
-      for (const char c : name) hash = (hash ^ static_cast<unsigned char>(c)) * 16777619U;
-      return hash;
-    }
-  };
-  std::unordered_map<std::string, int, NameHash, std::equal_to<>> node_by_name_, edge_by_name_;
+  NameIndex node_by_name_, edge_by_name_;
 };
 
 /// One planar influence, before weighting, on a segment from `start` to `end`.
