@@ -1,5 +1,6 @@
 """Run inside Blender: saves the open file as GLB. Arguments after "--": OUTPUT, then "tracks" or "names"."""
 
+import json
 import sys
 
 import bpy
@@ -37,8 +38,9 @@ def main(output: str, with_tracks: bool) -> None:
     if "NONE" in known["export_image_format"].enum_items:
         settings["export_image_format"] = "NONE"
     bpy.ops.export_scene.gltf(filepath=output, **{key: value for key, value in settings.items() if key in known})
-    with open(output + ".actions", "w", encoding="utf-8") as names:
-        names.writelines(action.name + "\n" for action in bpy.data.actions)
+    render = bpy.context.scene.render
+    with open(output + ".json", "w", encoding="utf-8") as facts:
+        json.dump({"fps": render.fps / render.fps_base, "actions": [action.name for action in bpy.data.actions]}, facts)
 
 
 main(sys.argv[-2], sys.argv[-1] == "tracks")

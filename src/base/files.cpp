@@ -114,6 +114,11 @@ std::string relative_path(const std::string& path, const std::string& folder) {
   return utf8(resolved(path).lexically_proximate(resolved(folder)));
 }
 
+std::string path_from(const std::string& folder, const std::string& path) {
+  const std::string slashed = replace_all(path, "\\", "/");
+  return relative_path(native(slashed).is_absolute() ? slashed : join_path(folder, slashed), ".");
+}
+
 bool is_within(const std::string& path, const std::string& folder) {
   const fs::path relative = resolved(path).lexically_relative(resolved(folder));
   return !relative.empty() && *relative.begin() != "..";

@@ -162,6 +162,14 @@ bool Json::operator==(const Json& other) const {
          items_ == other.items_;
 }
 
+Json Json::sorted() const {
+  Strings keys = keys_;
+  std::sort(keys.begin(), keys.end());
+  Json result = object();
+  for (const std::string& key : keys) result.set(key, (*this)[key]);
+  return result;
+}
+
 void require_known_keys(const Json& object, std::string_view known, const std::string& file, const std::string& path) {
   if (!object.is_object()) refuse("json.value"_code, {file, 0, path}, "expected an object in { }");
   for (const std::string& key : object.keys()) {

@@ -7,22 +7,31 @@ namespace {
 
 void run(const Arguments& arguments, Report& report) {
   const std::string folder = report.subject = arguments.required("MOD");
-  const mod::Built built = mod::rebuild(folder, arguments.has("--force"), load_options(arguments), report.diagnostics);
-  report.result = Json::object({{"output", folder}, {"changed", built.changed}, {"import", built.report}});
-  built.changed.empty() ? report.say("{} is up to date", folder)
-                        : report.say("Rebuilt {}: {}", folder, join(built.changed));
+  const mod::BuildOptions options{arguments.has("--force"), arguments.has("--check"), arguments.all("--remove")};
+  if (options.check) arguments.forbid("--remove", "together with --check");
+  const mod::Built built = mod::rebuild(folder, options, load_options(arguments), report.diagnostics);
+  report.result = Json::object(
+      {{"output", folder}, {"remade", built.remade}, {"changed", built.changed}, {"import", built.report}});
+  if (built.changed.empty()) return report.say("{} is up to date", folder);
+  if (options.check) return;
+  report.say("Rebuilt {}", folder);
+  if (!built.remade.empty()) report.say("  made     {}", join(built.remade));
+  if (!options.remove.empty()) report.say("  removed  {}", join(options.remove));
+  report.say("  changed  {}", join_some(built.changed, 12));
 }
 
 }  // namespace
 
 Command build_command() {
   return {"build",
-          "Make an imported mod again from its recipe, charpipe.json",
+          "Bring a mod up to date with its recipe, charpipe.json, and its sources",
           {{"MOD", "DIR", "The mod's folder"},
+           {"--check", "", "Change nothing, and fail if the mod is out of date"},
+           {"--remove", "NAME", "Take this move out of the mod and its recipe; repeat for more", true},
            {"--force", "", "Overwrite generated files that were edited by hand"},
            blender_option,
            outside_option},
-          {"build local.ninja"},
+          {"build local.ninja", "build local.ninja --check", "build local.ninja --remove roundhouse"},
           run};
 }
 

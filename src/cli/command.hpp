@@ -16,6 +16,7 @@ struct Option {
   std::string values;  ///< What it takes, a word for each value; empty for a flag.
   std::string help;
   bool repeats = false;
+  std::string group = "Options";  ///< Its heading in the help.
 };
 
 /// What was typed. The typed getters refuse a bad value as wrong usage.
@@ -64,6 +65,7 @@ struct Command {
 };
 
 Command import_command();
+Command retarget_command();
 Command build_command();
 Command bake_command();
 Command validate_command();

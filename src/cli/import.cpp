@@ -1,13 +1,39 @@
 #include "charpipe/mod/build.hpp"
 #include "charpipe/mod/ids.hpp"
-#include "command.hpp"
+#include "charpipe/mod/move_settings.hpp"
+#include "inspect.hpp"
 
 namespace charpipe::cli {
 namespace {
 
+void list_actions(const std::string& path, const Arguments& arguments, Report& report) {
+  arguments.forbid("--clip", "together with --list-actions");
+  source::LoadOptions load = load_options(arguments);
+  load.tracks = false;
+  const source::Scene scene = source::load_scene(path, load, report.diagnostics);
+  describe_clips(scene, report);
+  Strings names;
+  for (const source::Animation& animation : scene.animations) names.push_back(animation.name);
+  report.result.set("actions", names);
+}
+
+void add_clips(const Arguments& arguments, mod::Recipe& recipe) {
+  const Strings typed = arguments.all("--clip");
+  for (std::size_t i = 0; i + 2 < typed.size(); i += 3) {
+    mod::require_move_name(typed[i], {});
+    if (recipe.moves.has(typed[i])) refuse("move.name"_code, {}, fmt::format("two clips are called '{}'", typed[i]));
+    Json& move = recipe.moves.set(typed[i], Json::object({{"source", path_from(".", recipe.source)},
+                                                          {"action", typed[i + 1]},
+                                                          {"key", join(mod::parse_controls(typed[i + 2], {}), "+")}}));
+    if (!recipe.character.armature.empty()) move.set("armature", recipe.character.armature);
+    if (!recipe.character.mapping.empty()) move.set("mapping", anatomy::to_json(recipe.character.mapping));
+  }
+}
+
 void run(const Arguments& arguments, Report& report) {
   mod::Recipe recipe;
   report.subject = recipe.source = arguments.required("--source");
+  if (arguments.has("--list-actions")) return list_actions(recipe.source, arguments, report);
   const std::string default_id = arguments.has("--output") ? file_name(arguments.required("--output"))
                                                            : mod::default_mod_id(file_stem(recipe.source));
   recipe.id = arguments.text("--mod-id", default_id);
@@ -27,6 +53,9 @@ void run(const Arguments& arguments, Report& report) {
   recipe.credit = arguments.text("--credit");
   recipe.licence = arguments.text("--licence");
 
+  add_clips(arguments, recipe);
+  for (const std::string& list : arguments.all("--moves")) recipe.move_lists.push_back(list);
+
   const Json made = mod::import_character(recipe, folder, load_options(arguments), report.diagnostics).report;
   report.result = Json::object(
       {{"output", folder}, {"id", recipe.id}, {"preview", join_path(folder, "preview.png")}, {"import", made}});
@@ -38,6 +67,10 @@ void run(const Arguments& arguments, Report& report) {
              made["triangles"].integer());
   report.say("  outline   {:.2f}% overlap with the full model, at worst {:.1f} units off",
              100 * made["fidelity"]["overlap"].number(), made["fidelity"]["worst_outline_distance"].number());
+  for (const Json& clip : made["clips"].items()) {
+    report.say("  move      {}{}, {} frames", clip["name"].text(),
+               clip["control"].text().empty() ? "" : " on " + clip["control"].text(), clip["samples"].integer());
+  }
   report.say("Look at {}, then copy the folder into the game's Mods folder.", join_path(folder, "preview.png"));
 }
 
@@ -56,6 +89,9 @@ Command import_command() {
            {"--max-vertices", "N", "3 to 3500 (default: 2350 if the outline stays true, else 3000)"},
            {"--exclude", "PATTERN", "Leave out meshes or materials; * and ? match anything", true},
            {"--include", "PATTERN", "Keep these even if --exclude or cleaning would drop them", true},
+           {"--clip", "NAME ACTION KEY", "Make one of the model's animations a harmless move; repeat for more", true},
+           {"--list-actions", "", "Only list the model's animations"},
+           {"--moves", "FILE", "A move list that several fighters share; repeat for more", true},
            {"--credit", "TEXT", "Who made the model, for CREDITS.md"},
            {"--license,--licence", "TEXT", "The model's licence, for CREDITS.md"},
            {"--modelz", "", "Write the models compressed"},

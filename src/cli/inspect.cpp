@@ -59,8 +59,7 @@ void inspect_model(const std::string& path, const Arguments& arguments, Report& 
 void inspect_clip(const std::string& path, const Arguments& arguments, Report& report) {
   const rig::Clip clip = rig::read_clip_file(path);
   const std::string sidecar = rig::sidecar_path(path);
-  const int stated =
-      path_exists(sidecar) ? Json::parse(read_file(sidecar, mebibyte), sidecar)["mid_frames"].integer(0) : 0;
+  const int stated = rig::read_sidecar_of(path)["mid_frames"].integer(0);
   const int mid_frames = arguments.integer("--mid-frames", 0, rig::most_mid_frames).value_or(stated);
   const double seconds = clip.sample_count() * (mid_frames + 1.0) / rig::ticks_per_second;
   report.result = Json::object({{"kind", "clip"},
@@ -152,14 +151,17 @@ Command inspect_command() {
   return {"inspect",
           "Say what a file holds and what charpipe would make of it",
           {{"FILE,--source", "FILE",
-            "A character model, a game model or clip, the game's archive, or a mod's folder or ZIP"},
-           {"--armature", "NAME", "A character: which skeleton"},
-           {"--mapping", "FILE", "A character: roles to try"},
+            "A character, a take, a game model or clip, the game's archive, or a mod's folder or ZIP"},
+           {"--action", "NAME", "One of the file's animations, to list its strikes"},
+           {"--armature", "NAME", "A character or take: which skeleton or subject"},
+           {"--mapping", "FILE", "A character or take: roles or markers to try"},
+           {"--fps", "RATE", "A take: its frame rate, if the file has it wrong"},
+           {"--reference-frame", "N", "A take: a frame in which the performer stands straight"},
            {"--mid-frames", "N", "A clip: its ticks between samples"},
            rig_option,
            blender_option,
            outside_option},
-          {"inspect hero.fbx", "inspect local.ninja.zip --json"},
+          {"inspect hero.fbx", "inspect karate.bvh", "inspect hero.fbx --action Punch", "inspect local.ninja.zip --json"},
           run};
 }
 

@@ -1,5 +1,6 @@
 #include "charpipe/base/files.hpp"
 #include "charpipe/fit/character.hpp"
+#include "charpipe/mod/move_settings.hpp"
 #include "inspect.hpp"
 
 namespace charpipe::cli {
@@ -80,16 +81,8 @@ void describe_body(const fit::Character& character, Report& report) {
              character.spring_bones.empty() ? "none" : join_some(character.spring_bones, 12));
 }
 
-void describe_clips_and_licence(const source::Scene& scene, Report& report) {
-  Json clips = Json::array();
-  report.say("Clips:{}", scene.animations.empty() ? " none" : "");
-  for (const source::Animation& animation : scene.animations) {
-    const double seconds = animation.end_seconds - animation.start_seconds;
-    clips.push(Json::object({{"name", animation.name}, {"seconds", rounded(seconds, 4)}}));
-    report.say("  {}{}", animation.name, seconds > 0 ? fmt::format(": {:.2f} s", seconds) : "");
-  }
+void describe_licence(const source::Scene& scene, Report& report) {
   const source::Credit& credit = scene.credit;
-  report.result.set("clips", clips);
   report.result.set("licence",
                     Json::object({{"title", credit.title}, {"author", credit.author}, {"licence", credit.licence}}));
   report.say("Licence: {}{}", credit.licence.empty() ? "the file declares none" : credit.licence,
@@ -98,13 +91,33 @@ void describe_clips_and_licence(const source::Scene& scene, Report& report) {
 
 }  // namespace
 
+void describe_clips(const source::Scene& scene, Report& report) {
+  Json clips = Json::array();
+  report.say("Clips:{}", scene.animations.empty() ? " none" : "");
+  for (const source::Animation& animation : scene.animations) {
+    const double seconds = animation.end_seconds - animation.start_seconds;
+    clips.push(Json::object({{"name", animation.name}, {"seconds", rounded(seconds, 4)}}));
+    report.say("  {}{}", animation.name, seconds > 0 ? fmt::format(": {:.2f} s", seconds) : "");
+  }
+  report.result.set("clips", clips);
+}
+
 void inspect_source(const std::string& path, const Arguments& arguments, Report& report) {
   source::LoadOptions load = load_options(arguments);
+  mod::Sources sources(load);
+  if (arguments.has("--action") || is_one_of(file_extension(path), ".bvh .c3d .vrma .json") || path.starts_with(mod::builtin_prefix))
+    return inspect_take(path, arguments, sources, report);
   load.tracks = false;
+  const source::Scene scene = source::load_scene(path, load, report.diagnostics);
+  if (scene.meshes.empty() && scene.animations.size() == 1) return inspect_take(path, arguments, sources, report);
+  if (scene.meshes.empty() && !scene.animations.empty()) {
+    report.result = Json::object({{"kind", "take"}, {"format", scene.format}});
+    describe_clips(scene, report);
+    return report.say("--action NAME lists the strikes in one.");
+  }
   fit::CharacterOptions options{arguments.text("--armature")};
   if (const std::string file = arguments.text("--mapping"); !file.empty())
     options.mapping = anatomy::parse_mapping(Json::parse(read_file(file, mebibyte), file), file);
-  const source::Scene scene = source::load_scene(path, load, report.diagnostics);
   report.result = Json::object({{"kind", "character"}, {"format", scene.format}});
   report.say("A {} file", scene.format);
 
@@ -122,7 +135,9 @@ void inspect_source(const std::string& path, const Arguments& arguments, Report&
   describe_tree(armature, roles, report);
   describe_meshes(scene, character, report);
   if (character) describe_body(*character, report);
-  describe_clips_and_licence(scene, report);
+  describe_clips(scene, report);
+  if (!scene.animations.empty()) report.say("--action NAME lists the strikes in one.");
+  describe_licence(scene, report);
   report.result.set("importable", character.has_value());
   report.say("charpipe import would {} it.", character ? "take" : "refuse");
 }

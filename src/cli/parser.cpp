@@ -9,6 +9,8 @@ namespace {
 constexpr const char* overview = R"(
 Examples:
   charpipe import ninja.vrm        writes local.ninja/, ready for the game's Mods folder
+  charpipe inspect karate.bvh      lists the strikes in a capture
+  charpipe retarget karate.bvh --strike 3 --into local.ninja --key Kick --damage 0.12
   charpipe preview local.ninja     shows the fighter as the game will draw it
   charpipe package local.ninja     validates, then writes local.ninja.zip
 
@@ -23,7 +25,7 @@ const std::vector<Option> common_options{{"--json", "", "Print one JSON object, 
 
 using Parsed = std::vector<std::pair<std::string, CLI::Option*>>;
 
-void declare(CLI::App& app, const Option& option, const char* group, Parsed& parsed) {
+void declare(CLI::App& app, const Option& option, const std::string& group, Parsed& parsed) {
   const int count = size_of(words(option.values));
   CLI::Option* declared = count == 0 ? app.add_flag(option.names, option.help)
                                      : app.add_option(option.names)->description(option.help)->type_name(option.values);
@@ -59,7 +61,7 @@ std::string spelling_hint(const std::vector<Command>& commands, const Strings& t
 }  // namespace
 
 Invocation parse_command_line(const std::vector<Command>& commands, const Strings& words) {
-  CLI::App app("Turns humanoid models into fighters for Project Eclipse, and previews, validates and packages them.",
+  CLI::App app("Turns humanoid models into fighters for Project Eclipse and captures into moves, and previews, validates and packages them.",
                "charpipe");
   app.set_version_flag("--version", fmt::format("charpipe {}", version()));
   app.require_subcommand(0, 1);
@@ -68,7 +70,7 @@ Invocation parse_command_line(const std::vector<Command>& commands, const String
   for (std::size_t i = 0; i < commands.size(); ++i) {
     CLI::App* sub = app.add_subcommand(commands[i].name, commands[i].summary);
     if (std::count(words.begin(), words.end(), commands[i].name) == 0) continue;
-    for (const Option& option : commands[i].options) declare(*sub, option, "Options", parsed[i]);
+    for (const Option& option : commands[i].options) declare(*sub, option, option.group, parsed[i]);
     for (const Option& option : common_options) declare(*sub, option, "Reporting", parsed[i]);
     sub->footer("\nExamples:\n  charpipe " + join(commands[i].examples, "\n  charpipe "));
   }

@@ -1,6 +1,7 @@
 #include "charpipe/mod/validate.hpp"
 
-#include "command.hpp"
+#include "charpipe/mod/check_motion.hpp"
+#include "move_options.hpp"
 
 namespace charpipe::cli {
 namespace {
@@ -15,12 +16,27 @@ void summarise(Report& report) {
   report.say("{}, {}, {}", counted(errors, "error"), counted(warnings, "warning"), counted(notes, "note"));
 }
 
-void validate_loose(const mod::LooseFiles& files, Report& report) {
+Json to_json(const std::vector<mod::MeasuredClip>& clips) {
+  Json rows = Json::array();
+  for (const mod::MeasuredClip& clip : clips)
+    rows.push(Json::object({{"file", clip.file}, {"checks", motion::to_json(clip.measures)}}));
+  return rows;
+}
+
+void validate_loose(const mod::LooseFiles& files, const Arguments& arguments, Report& report) {
   const rig::Model model = mod::validate_loose_files(files, report.diagnostics).model;
   report.result = Json::object(
       {{"nodes", model.nodes.size()}, {"edges", model.expanded_edge_count()}, {"clips", files.clips.size()}});
   report.say("Checked {}, {} and {}", counted(model.nodes.size(), "node"), counted(model.expanded_edge_count(), "edge"),
              counted(files.clips.size(), "clip"));
+  if (!arguments.has("--motion")) return;
+  const auto measured = mod::check_motion(files.clips, arguments.has("--loop"),
+                                          arguments.integer("--mid-frames", 0, rig::most_mid_frames), report.diagnostics);
+  report.result.set("motion", to_json(measured));
+  for (const mod::MeasuredClip& clip : measured) {
+    report.say("{}", clip.file);
+    describe_measures(clip.measures, report);
+  }
 }
 
 void validate_mods(const Strings& paths, const Arguments& arguments, Report& report) {
@@ -29,7 +45,11 @@ void validate_mods(const Strings& paths, const Arguments& arguments, Report& rep
   report.diagnostics.stop_on_errors();
   const Strings ignored = arguments.all("--ignore");
   Json mods = Json::array();
-  for (const mod::Verdict& verdict : mod::validate_paths(paths, game)) {
+  arguments.forbid("--loop --mid-frames", "to a mod, whose moves state their own");
+  const auto check_motion = [&](const mod::CheckedMod& checked, mod::Verdict& verdict) {
+    if (arguments.has("--motion")) verdict.details = to_json(mod::check_motion(checked, verdict.diagnostics));
+  };
+  for (const mod::Verdict& verdict : mod::validate_paths(paths, game, check_motion)) {
     const std::vector<Diagnostic>& found = verdict.diagnostics.all();
     const bool valid = std::none_of(found.begin(), found.end(), [&](const Diagnostic& diagnostic) {
       const bool fails = diagnostic.severity == Severity::error ||
@@ -38,7 +58,8 @@ void validate_mods(const Strings& paths, const Arguments& arguments, Report& rep
     });
     report.diagnostics.absorb(verdict.diagnostics, verdict.path);
     report.could_run = report.could_run && verdict.could_run;
-    mods.push(Json::object({{"path", verdict.path}, {"id", verdict.id}, {"ok", valid}}));
+    Json& row = mods.push(Json::object({{"path", verdict.path}, {"id", verdict.id}, {"ok", valid}}));
+    if (!verdict.details.is_null()) row.set("motion", verdict.details);
     report.say("{}  {}", valid ? "ok    " : "FAILED", verdict.path);
   }
   report.result.set("mods", mods);
@@ -60,7 +81,8 @@ void run(const Arguments& arguments, Report& report) {
   if (!has_loose && mods.empty())
     wrong_usage("there is nothing to validate", "name a mod's folder or ZIP, or give --rig, --skin or --animation");
   if (has_loose && !mods.empty()) wrong_usage("mods and loose files cannot be validated in one run");
-  has_loose ? validate_loose(loose, report) : validate_mods(mods, arguments, report);
+  if (!arguments.has("--motion")) arguments.forbid("--loop --mid-frames", "without --motion");
+  has_loose ? validate_loose(loose, arguments, report) : validate_mods(mods, arguments, report);
   report.summarise = summarise;
 }
 
@@ -73,7 +95,10 @@ Command validate_command() {
            rig_option,
            skin_option,
            {"--equipment", "FILE", "A weapon, armor or helmet model worn under the skins", true},
-           {"--animation", "FILE", "A .bytes clip; its sidecar is checked if there is one", true}},
+           {"--animation", "FILE", "A .bytes clip; its sidecar is checked if there is one", true},
+           {"--motion", "", "Also measure each clip's ends, foot drift, flips, floor, arms and edges"},
+           {"--loop", "", "With --motion: these clips loop, so check the seam instead of the ends"},
+           {"--mid-frames", "N", "With --motion: their ticks between samples (default: from the sidecar, else 0)"}},
           {"validate local.ninja.zip", "validate Mods --strict --format github",
            "validate --rig body.xml --skin skin.xml --animation kick.bytes"},
           run};

@@ -1,94 +1,216 @@
-#include "charpipe/mod/build.hpp"
-
 #include "character_files.hpp"
-#include "charpipe/base/parallel.hpp"
 #include "charpipe/mod/ids.hpp"
-#include "charpipe/mod/validate.hpp"
-#include "charpipe/motion/poser.hpp"
-#include "charpipe/rig/skeleton.hpp"
+#include "charpipe/mod/move_settings.hpp"
+#include "parts.hpp"
+#include "reconcile.hpp"
 #include "scaffold.hpp"
 
 namespace charpipe::mod {
 namespace {
 
-Game load_game(const Recipe& recipe, Diagnostics& diagnostics) {
-  Game game;
-  game.skeleton = rig::load_rig(recipe.rig, diagnostics, &game.equipment);
-  diagnostics.stop_on_errors();
-  if (!rig::has_standard_points(game.skeleton.model)) {
-    refuse("rig.not-standard"_code, {recipe.rig},
-           "the game's moves need the standard skeleton's 67 points in their order, and this rig differs");
+constexpr const char* character_part = "character";
+std::string move_part(const std::string& name) { return "moves/" + name; }
+
+/// Which part a generated file belongs to; none for the small ones that every build writes.
+std::string part_of(const std::string& path) {
+  if (path.starts_with("assets/models/") || path == "preview.png") return character_part;
+  const bool of_a_move = path.starts_with(clip_stem("")) || path.starts_with("scripts/moves/");
+  const std::string name = file_name(path);
+  return of_a_move ? move_part(name.substr(0, name.find('.'))) : "";
+}
+
+class Builder {
+ public:
+  enum class Scope {
+    stale_parts,
+    missing_parts,  ///< Sources are not looked at, so they need not be there.
+  };
+
+  Builder(Recipe recipe, std::string folder, const source::LoadOptions& load, bool force, Diagnostics& diagnostics)
+      : recipe_(std::move(recipe)),
+        folder_(std::move(folder)),
+        load_(load),
+        sources_(load),
+        force_(force),
+        diagnostics_(diagnostics),
+        before_(std::exchange(recipe_.file_digests, {})),
+        earlier_parts_(std::exchange(recipe_.parts, {})) {}
+
+  /// Makes a move that is not in the recipe yet, and puts it there with the name and key that it turns out to have.
+  void add(const std::string& wanted_name, Json settings) {
+    MadeMove move = make_move(wanted_name, settings, body(), sources_, diagnostics_);
+    const std::string name = move.script.id;
+    settings.set("key", move.report["control"].text().empty() ? "none" : move.report["control"]);
+    move.report.set("settings", overlaid(move.report["settings"], Json::object({{"key", settings["key"]}})));
+    if (earlier_parts_.contains(move_part(name))) {
+      if (wanted_name.empty())
+        refuse("move.name"_code, {folder_}, fmt::format("the mod already has a move called '{}'", name),
+               "give the new one another with --name, or that one to replace it");
+      diagnostics_.note("move.replaced"_code, {folder_}, fmt::format("the earlier '{}' is replaced", name));
+    }
+    set_move(recipe_, name, settings);
+    take_in(name, settings, std::move(move));
   }
-  game.skeleton.model.documents[0].triangles.clear();
-  game.skeleton.model.documents[0].capsules.clear();
-  return game;
-}
 
-std::string default_title(const Recipe& recipe, const source::Scene& scene) {
-  for (const std::string& name : {scene.credit.title, replace_all(file_stem(recipe.source), "_", " ")}) {
-    if (title_fault(name).empty()) return std::string(trim(name));
+  void generate(Scope scope) {
+    const Json moves = all_moves(recipe_, join_path(folder_, recipe_name));
+    generate_character(scope);
+    Json reports = Json::array();
+    for (const std::string& name : moves.keys()) reports.push(generate_move(name, moves[name], scope));
+    require_distinct_controls(reports);
+    built_.report = with_clips(built_.report, reports);
+    Scaffold scaffold{recipe_.id, recipe_.title, "A sparring match against " + recipe_.title + ".", recipe_.voice};
+    scaffold.moves = moves.keys();
+    take_in(write_scaffold(scaffold));
+    take_in({{"import.json", built_.report.dump(2) + "\n"},
+             {"README.md", import_readme(recipe_, reports)},
+             {"CREDITS.md", import_credits(recipe_, built_.report, reports)}});
   }
-  return "Imported Fighter";
-}
 
-void warn_if_poor(const fit::Reduction& reduction, Diagnostics& diagnostics) {
-  const fit::Fidelity& fidelity = reduction.fidelity;
-  if (!fidelity.is_poor()) return;
-  diagnostics.warning("fidelity.poor"_code, {},
-                      fmt::format("at {} vertices the silhouette overlaps the full model's by only {:.1f}%, and strays "
-                                  "{:.1f} units in the pose '{}'",
-                                  reduction.mesh.vertex_count(), 100 * fidelity.mean_overlap, fidelity.worst_distance,
-                                  motion::stock_poses()[fidelity.worst_pose].name));
-}
+  Built publish_new() {
+    validate(memory_tree(made_, folder_));
+    made_[recipe_name] = write_recipe(recipe_, folder_);
+    write_new_folder(folder_, made_);
+    for (const auto& file : made_) built_.changed.push_back(file.first);
+    return std::move(built_);
+  }
 
-struct Generated {
-  FileSet files;
-  Json report;
-};
+  Built publish_changes(bool only_check) {
+    Changes changes = reconcile(folder_, before_, recipe_.file_digests, std::move(made_), force_, diagnostics_);
+    diagnostics_.stop_on_errors();
+    built_.changed = changes.removed;
+    for (const auto& file : changes.written) built_.changed.push_back(file.first);
+    if (!built_.changed.empty() && !only_check) validate(changed_tree(folder_, changes));
+    const std::string file = join_path(folder_, recipe_name), text = write_recipe(recipe_, folder_);
+    if (Json::parse(text, file) != Json::parse(read_file(file), file)) changes.written[recipe_name] = text;
+    if (only_check && !built_.changed.empty())
+      diagnostics_.error("build.outdated"_code, {folder_}, "a build would change " + join_some(built_.changed));
+    if (!only_check && (!changes.written.empty() || !changes.removed.empty()))
+      update_folder(folder_, changes.written, changes.removed);
+    return std::move(built_);
+  }
 
-/// Makes every file but the recipe, and validates the result as the mod `folder`.
-Generated generate(Recipe& recipe, const std::string& folder, source::LoadOptions load, Diagnostics& diagnostics) {
-  const Game game = load_game(recipe, diagnostics);
-  load.tracks = false;
-  const source::Scene scene = source::load_scene(recipe.source, load, diagnostics);
-  if (recipe.title.empty()) recipe.title = default_title(recipe, scene);
-  const fit::Character character = fit::make_character(scene, recipe.character, diagnostics);
-  const fit::Reduction reduction = fit::reduce(character.mesh, character.binding, recipe.reduction);
-  warn_if_poor(reduction, diagnostics);
-  const Imported imported{recipe, scene, character, reduction};
-  const rig::Model fighter =
-      fit::to_model(game.skeleton.model, reduction.mesh, character.binding, character.surface_classes());
+ private:
+  const Game& game() {
+    if (!game_) game_ = load_game(recipe_, diagnostics_);
+    return *game_;
+  }
+  const rig::Rig& body() {
+    if (!body_) body_ = body_of(game());
+    return *body_;
+  }
+  void validate(Tree tree) {
+    validate_mod(std::move(tree), game(), diagnostics_);
+    diagnostics_.stop_on_errors();
+  }
 
-  Generated result{
-      write_scaffold({recipe.id, recipe.title, "A sparring match against " + recipe.title + ".", recipe.voice})};
-  std::string picture;
-  parallel_for(2, [&](int task) {
-    if (task == 1) {
-      picture = import_picture(imported, fighter);
-      result.report = import_report(imported, sha256(read_file(recipe.source)), game.skeleton.sha256);
+  /// Paths are left out: what counts is the content of the files, not where they are.
+  std::string fingerprint(Json settings, const Strings& inputs) {
+    for (const char* key : {"source", "guard"}) {
+      if (settings.has(key)) settings.set(key, file_name(settings[key].text()));
+    }
+    settings.set("rig", recipe_.rig.empty() ? "" : game().skeleton.sha256);
+    return fingerprints_.of(settings.sorted(), inputs);
+  }
+
+  void require_source(const std::string& path, const std::string& location) const {
+    if (path.empty() || path.starts_with(builtin_prefix) || path_exists(path) || before_.empty()) return;
+    cannot_run("file.missing"_code, {join_path(folder_, recipe_name), 0, location},
+               fmt::format("the source '{}' is not there", path),
+               "put it back, or correct its path in the recipe; the path is relative to the mod's folder");
+  }
+
+  /// Carries a part over from the last build, with the report that it left in `report_path`, if it is still good.
+  std::optional<Json> keep(const std::string& part, const Json& settings, const std::string& report_path, Scope scope) {
+    const auto earlier = earlier_parts_.find(part);
+    if (earlier == earlier_parts_.end()) return std::nullopt;
+    const Strings& inputs = earlier->second.inputs;
+    for (const char* key : {"source", "guard"}) {
+      const std::string& path = settings[key].text();
+      const bool is_another = !path.empty() && !path.starts_with(builtin_prefix) && std::count(inputs.begin(), inputs.end(), path) == 0;
+      if (scope == Scope::stale_parts && is_another) return std::nullopt;
+    }
+    if (scope == Scope::stale_parts && fingerprint(settings, inputs) != earlier->second.fingerprint) return std::nullopt;
+    Digests files;
+    for (const auto& [path, digest] : before_) {
+      if (part_of(path) != part) continue;
+      const std::string file = join_path(folder_, path);
+      if (!path_exists(file) || (force_ && scope == Scope::stale_parts && sha256(read_file(file)) != digest)) return std::nullopt;
+      files[path] = digest;
+    }
+    Json report;
+    Diagnostics unreadable;
+    const std::string file = join_path(folder_, report_path);
+    if (files.empty() || !attempt(unreadable, [&] { report = Json::parse(read_file(file), file); }) || !report.is_object() ||
+        (force_ && scope == Scope::stale_parts && sha256(read_file(file)) != before_[report_path]))
+      return std::nullopt;
+    recipe_.file_digests.merge(files);
+    recipe_.parts[part] = earlier->second;
+    return report;
+  }
+
+  void take_in(FileSet files) {
+    for (const auto& [path, bytes] : files) recipe_.file_digests[path] = sha256(bytes);
+    made_.merge(files);
+  }
+  void take_in(const std::string& name, const Json& settings, MadeMove move) {
+    take_in(files_in_a_mod(move, body()));
+    recipe_.parts[move_part(name)] = {fingerprint(settings, move.inputs), move.inputs};
+    built_.remade.push_back(move_part(name));
+    built_.moves.push_back(std::move(move));
+  }
+
+  void generate_character(Scope scope) {
+    if (const auto report = keep(character_part, character_settings(recipe_), "import.json", scope)) {
+      built_.report = *report;
       return;
     }
-    rig::Model empty;
-    empty.begin_document("");
-    add_model(result.files, "body", rig::write_document(fighter, 0), recipe.modelz);
-    add_model(result.files, "skin1", rig::write_document(fighter, 1), recipe.modelz);
-    add_model(result.files, "empty", rig::write_document(empty, 0), recipe.modelz);
-    Diagnostics found;
-    validate_mod(memory_tree(result.files, folder), game, found);
-    diagnostics.absorb(found);
-  });
-  diagnostics.stop_on_errors();
-  result.files["preview.png"] = std::move(picture);
-  result.files["import.json"] = result.report.dump(2) + "\n";
-  result.files["README.md"] = import_readme(imported);
-  result.files["CREDITS.md"] = import_credits(imported);
-  return result;
-}
+    require_source(recipe_.source, "/character/source");
+    Part part = make_character_part(recipe_, game(), load_, built_.report, diagnostics_);
+    take_in(std::move(part.files));
+    recipe_.parts[character_part] = {fingerprint(character_settings(recipe_), part.inputs), part.inputs};
+    built_.remade.emplace_back(character_part);
+  }
 
-std::map<std::string, std::string> digests_of(const FileSet& files) {
-  std::map<std::string, std::string> digests;
-  for (const auto& [path, bytes] : files) digests[path] = sha256(bytes);
-  return digests;
+  Json generate_move(const std::string& name, const Json& settings, Scope scope) {
+    if (!built_.moves.empty() && built_.moves[0].script.id == name) return built_.moves[0].report;
+    if (const auto report = keep(move_part(name), settings, clip_stem(name) + ".retarget.json", scope)) return *report;
+    for (const char* key : {"source", "guard"}) require_source(settings[key].text(), fmt::format("/moves/{}/{}", name, key));
+    take_in(name, settings, make_move(name, settings, body(), sources_, diagnostics_));
+    return built_.moves.back().report;
+  }
+
+  void require_distinct_controls(const Json& reports) const {
+    std::map<std::string, std::string> names;
+    for (const Json& report : reports.items()) {
+      const std::string& control = report["control"].text();
+      const auto [earlier, is_first] = names.try_emplace(control, report["name"].text());
+      if (is_first || control.empty()) continue;
+      refuse("move.key"_code, {folder_},
+             fmt::format("{} would start both '{}' and '{}'", control, earlier->second, report["name"].text()),
+             "give one of them another key, such as Forward+Punch or Down+Kick");
+    }
+  }
+
+  Recipe recipe_;
+  std::string folder_;
+  const source::LoadOptions& load_;
+  Sources sources_;
+  bool force_;
+  Diagnostics& diagnostics_;
+  Digests before_;
+  std::map<std::string, BuiltPart> earlier_parts_;
+  Fingerprints fingerprints_;
+  std::optional<Game> game_;
+  std::optional<rig::Rig> body_;
+  FileSet made_;
+  Built built_;
+};
+
+Recipe open_recipe(const std::string& folder) {
+  Recipe recipe = read_recipe(folder);
+  require_folder_name(recipe.id, folder);
+  return recipe;
 }
 
 }  // namespace
@@ -96,52 +218,31 @@ std::map<std::string, std::string> digests_of(const FileSet& files) {
 Built import_character(Recipe recipe, const std::string& folder, const source::LoadOptions& load,
                        Diagnostics& diagnostics) {
   Recipe titled = recipe;
-  if (titled.title.empty()) titled.title = default_title(recipe, {});
+  if (titled.title.empty()) titled.title = default_title(recipe, "");
   check_recipe(titled, folder);
   require_folder_name(recipe.id, folder);
   require_new_folder(folder);
-  Generated generated = generate(recipe, folder, load, diagnostics);
-  recipe.file_digests = digests_of(generated.files);
-  generated.files[recipe_name] = write_recipe(recipe, folder);
-  write_new_folder(folder, generated.files);
-  Built built{std::move(generated.report)};
-  for (const auto& file : generated.files) built.changed.push_back(file.first);
-  return built;
+  Builder builder(std::move(recipe), folder, load, false, diagnostics);
+  builder.generate(Builder::Scope::stale_parts);
+  return builder.publish_new();
 }
 
-Built rebuild(const std::string& folder, bool force, const source::LoadOptions& load, Diagnostics& diagnostics) {
-  Recipe recipe = read_recipe(folder);
-  require_folder_name(recipe.id, folder);
-  if (!path_exists(recipe.source)) {
-    cannot_run("file.missing"_code, {join_path(folder, recipe_name), 0, "/character/source"},
-               fmt::format("the source '{}' is not there", recipe.source),
-               "put it back, or correct its path in the recipe; the path is relative to the mod's folder");
-  }
-  Generated generated = generate(recipe, folder, load, diagnostics);
-  auto before = std::exchange(recipe.file_digests, digests_of(generated.files)), after = recipe.file_digests;
-  for (const auto& file : before) after.try_emplace(file.first);
+Built rebuild(const std::string& folder, const BuildOptions& options, const source::LoadOptions& load,
+              Diagnostics& diagnostics) {
+  Recipe recipe = open_recipe(folder);
+  for (const std::string& name : options.remove) remove_move(recipe, name, join_path(folder, recipe_name));
+  Builder builder(std::move(recipe), folder, load, options.force, diagnostics);
+  builder.generate(options.remove.empty() ? Builder::Scope::stale_parts : Builder::Scope::missing_parts);
+  return builder.publish_changes(options.check);
+}
 
-  Built built{std::move(generated.report)};
-  FileSet written;
-  Strings removed;
-  for (const auto& [path, digest] : after) {
-    const std::string file = join_path(folder, path), on_disk = path_exists(file) ? sha256(read_file(file)) : "";
-    if (on_disk == digest) continue;
-    if (!on_disk.empty() && on_disk != before[path] && !force) {
-      digest == before[path]
-          ? diagnostics.note("build.edited"_code, {file}, "your edits to this file are kept",
-                             "--force puts the generated file back")
-          : diagnostics.error("build.edited"_code, {file}, "this file has to change, but it holds your own edits");
-      continue;
-    }
-    digest.empty() ? removed.push_back(path) : void(written[path] = std::move(generated.files[path]));
-    built.changed.push_back(path);
-  }
-  diagnostics.stop_on_errors();
-  const std::string text = write_recipe(recipe, folder);
-  if (text != read_file(join_path(folder, recipe_name))) written[recipe_name] = text;
-  if (!written.empty() || !removed.empty()) update_folder(folder, written, removed);
-  return built;
+Built add_move(const std::string& folder, const std::string& name, Json settings, bool force,
+               const source::LoadOptions& load, Diagnostics& diagnostics) {
+  if (!name.empty()) require_move_name(name, {});
+  Builder builder(open_recipe(folder), folder, load, force, diagnostics);
+  builder.add(name, with_paths_from(settings, "."));
+  builder.generate(Builder::Scope::missing_parts);
+  return builder.publish_changes(false);
 }
 
 }  // namespace charpipe::mod

@@ -112,29 +112,52 @@ std::string import_picture(const Imported& imported, const rig::Model& fighter) 
   return render::draw_sheet(cells, {imported.recipe.title, 4}).to_png();
 }
 
-std::string import_readme(const Imported& imported) {
+Json with_clips(Json report, const Json& moves) {
+  Json& rows = report.set("clips", Json::array());
+  for (const Json& move : moves.items()) {
+    rows.push(Json::object(
+        {{"name", move["name"]}, {"control", move["control"]}, {"action", move["action"]}, {"samples", move["samples"]}}));
+  }
+  return report;
+}
+
+std::string import_readme(const Recipe& recipe, const Json& moves) {
+  std::string table;
+  for (const Json& move : moves.items()) {
+    if (move["control"].text().empty()) continue;
+    table += fmt::format("| {} | {} | {} |\n", as_markdown_text(move["name"].text()), as_markdown_text(move["control"].text()),
+                         move.has("damage") ? format_number(move["damage"].number(), 4) : "none");
+  }
   return fmt::format(
       "# {}\n\n![The source model, then the fighter](preview.png)\n\n"
       "A fighter for Project Eclipse, made with charpipe.\n\n"
       "1. Put this folder in the game's `Mods` folder, or install its ZIP with Mods > Install ZIP.\n"
       "2. Choose Apply & Restart.\n"
       "3. Fight it from its page on the map, or wear it as Shadow's look from Mods > Characters.\n\n"
-      "CREDITS.md says whose model this is. The mod passed charpipe's checks, which follow the game's formats;\n"
+      "{}CREDITS.md says whose model this is. The mod passed charpipe's checks, which follow the game's formats;\n"
       "it was not tried in a running game.\n",
-      as_markdown_text(imported.recipe.title));
+      as_markdown_text(recipe.title), table.empty() ? "" : "| Move | Control | Damage |\n|---|---|---|\n" + table + "\n");
 }
 
-std::string import_credits(const Imported& imported) {
+std::string import_credits(const Recipe& recipe, const Json& report, const Json& moves) {
   std::string text = fmt::format("# Credits\n\nThe fighter is made from the model {}.\n\n",
-                                 as_markdown_text(file_name(imported.recipe.source)));
-  const auto all = credit_lines(imported);
-  for (const auto& [key, value] : all) {
+                                 as_markdown_text(file_name(recipe.source)));
+  const Json& credits = report["credits"];
+  for (const std::string& key : credits.keys()) {
     std::string label =
         key.starts_with("declared_") ? key.substr(key.find('_') + 1) + ", as the file declares it" : key;
     label[0] = static_cast<char>(label[0] - 'a' + 'A');
-    text += fmt::format("- {}: {}\n", label, as_markdown_text(value));
+    text += fmt::format("- {}: {}\n", label, as_markdown_text(credits[key].text()));
   }
-  return all.empty() ? text + "No author or licence was given for it.\n" : text;
+  if (credits.size() == 0) text += "No author or licence was given for it.\n";
+  if (moves.size() > 0) text += "\n## Moves\n\n";
+  for (const Json& move : moves.items()) {
+    Strings facts{"from " + move["source"].text(), move["settings"]["credit"].text(), move["settings"]["licence"].text(),
+                  move["declared_credit"]["author"].text(), move["declared_credit"]["licence"].text()};
+    std::erase(facts, "");
+    text += fmt::format("- {}: {}\n", as_markdown_text(move["name"].text()), as_markdown_text(join(facts, "; ")));
+  }
+  return text;
 }
 
 }  // namespace charpipe::mod

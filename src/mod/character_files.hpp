@@ -14,7 +14,9 @@ struct Imported {
 
 Json import_report(const Imported& imported, const std::string& source_digest, const std::string& rig_digest);
 std::string import_picture(const Imported& imported, const rig::Model& fighter);
-std::string import_readme(const Imported& imported);
-std::string import_credits(const Imported& imported);
+/// `report` is import.json, and `moves` each move's retarget.json.
+Json with_clips(Json report, const Json& moves);
+std::string import_readme(const Recipe& recipe, const Json& moves);
+std::string import_credits(const Recipe& recipe, const Json& report, const Json& moves);
 
 }  // namespace charpipe::mod

@@ -1,12 +1,11 @@
 // sf2.moves.register, in the short form.
+#include "charpipe/mod/ids.hpp"
 #include "rules.hpp"
 
 namespace charpipe::mod::rules {
 namespace {
 
 constexpr std::string_view players = "Me Enemy Parent Child EnemyChild";
-constexpr std::string_view controls =
-    "Up Up-Forward Forward Down-Forward Down Down-Back Back Up-Back Punch Kick Ranged Magic RaidCharge Super";
 constexpr std::string_view events =
     "animation_end animation_start interval_end interval_start hit strike every_frame birth round_stage_start "
     "mod_expires key_pressed";
@@ -15,16 +14,6 @@ constexpr std::string_view timeline_events =
     "wall_hit interval_end "
     "animation_end mod_expires round_end";
 constexpr std::string_view damage_types = "UnarmedDamage WeaponDamage RangedDamage MagicDamage";
-constexpr std::string_view hits =
-    "High HighHeavy HighHeavyDeflect HighLong HighPlus HighShort HighShortPlus Middle MiddleHeavy MiddleHeavyDeflect "
-    "MiddlePlus MiddleShort "
-    "MiddleShortPlus Low LowHeavy LowHeavyDeflect LowPull Overhead OverheadHeavy OverheadHeavyDeflect Spinning "
-    "SpinningHeavy "
-    "SpinningHeavyDeflect Sweep SweepHeavy SweepHeavyDeflect Physycal NoReaction TitanHighHeavy TitanMiddleHeavy "
-    "TitanOverhead TitanSweep "
-    "TitansHarpoonHit TitansHarpoonHitGrab TitansHarpoonStrikeFall Earthquake Electrocution ElectrocutionPowerfield "
-    "HermitStorm HoaxenPierce "
-    "MindThrowHit MindThrowHitNormal RatWaveHit RootHit TornadoHit ToxicCloud WaspFly WaterWaveHit";
 constexpr std::string_view bullet_types = "MagicBullet RaidChargeBullet", presses = "Tap Hold Release";
 
 Rule wide_number() { return number(-100000, 100000); }
@@ -91,11 +80,11 @@ Rule conditions(int fewest, int most, int depth = 0) {
 }
 
 Rule key_entry() {
-  return text_or(one_of(controls), [](const At& at) {
+  return text_or(one_of(control_names), [](const At& at) {
     if (at.value.has("key"))
       return at.fail("the game no longer reads the long form", "write \"Kick\", or { \"Kick\", press = \"Hold\" }");
-    (at.value.is_array() ? list(one_of(controls), 1, 1)
-                         : record({{"[1]!", one_of(controls)}, {"press", one_of(presses)}}))(at);
+    (at.value.is_array() ? list(one_of(control_names), 1, 1)
+                         : record({{"[1]!", one_of(control_names)}, {"press", one_of(presses)}}))(at);
   });
 }
 
@@ -112,7 +101,7 @@ void check_condition(const At& at, int depth) {
     const Fields player{"player", any_player()}, fighter{"player", one_of("Me Enemy Both")};
     return tagged(
         "a condition",
-        {kind("key not_key", one_of(controls), {{"press", one_of(presses)}}),
+        {kind("key not_key", one_of(control_names), {{"press", one_of(presses)}}),
          kind("keys not_keys", list(key_entry(), 1, 14)), kind("character not_character", handle("warrior")),
          kind("controllable", is_true()), kind("interval animation not_interval not_animation", name(), {player}),
          kind("stage not_stage", one_of("StartStance Fight EndStance TryOn"), {fighter}),
@@ -149,7 +138,7 @@ Rule attack() {
                       {"damage", number(0, 16)},
                       {"damage_type", one_of(damage_types)},
                       {"damage_terms", terms},
-                      {"hit", one_of(hits)},
+                      {"hit", one_of(hit_names)},
                       {"hit_move", handle("move")},
                       {"id", integer(0, 999)},
                       {"impulse", record({{"x y z", wide_number()}})},

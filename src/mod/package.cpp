@@ -1,6 +1,7 @@
 #include "charpipe/mod/package.hpp"
 
 #include "charpipe/mod/ids.hpp"
+#include "charpipe/mod/move_script.hpp"
 #include "charpipe/mod/recipe.hpp"
 #include "charpipe/mod/shows.hpp"
 #include "charpipe/render/preview.hpp"
@@ -116,8 +117,9 @@ FileSet package_loose_files(const LooseMod& loose, const std::string& folder, Di
     const int samples = rig::Clip::decode(bytes, clip.file).sample_count();
     if (samples < 2) refuse("package.clip"_code, {clip.file}, "a move needs at least two samples");
     files[rig::sidecar_path(path)] = rig::write_sidecar(rig, bytes, {clip.mid_frames, clip.control});
-    scaffold.moves.push_back(
-        {clip.name == "authored" ? "authored_move" : clip.name, clip.name, clip.control, clip.mid_frames, samples});
+    const MoveScript move{clip.name == "authored" ? "authored_move" : clip.name, clip.name, {clip.control}, samples, clip.mid_frames};
+    files[move_script_path(move.id)] = write_move_script(move);
+    scaffold.moves.push_back(move.id);
   }
   files.merge(write_scaffold(scaffold));
 
@@ -125,9 +127,9 @@ FileSet package_loose_files(const LooseMod& loose, const std::string& folder, Di
   const CheckedMod checked = validate_mod(memory_tree(files, folder), {}, as_a_mod);
   if (as_a_mod.has_errors()) diagnostics.absorb(as_a_mod);
   diagnostics.stop_on_errors();
-  for (const ScaffoldMove& move : scaffold.moves) {
-    const std::string page = move.clip == "authored" ? "preview.html" : fmt::format("preview-{}.html", move.clip);
-    files[page] = render::page_html(show_of_mod(checked, {.clip = move.id}, diagnostics), {}, diagnostics);
+  for (const std::string& move : scaffold.moves) {
+    const std::string page = move == "authored_move" ? "preview.html" : fmt::format("preview-{}.html", move);
+    files[page] = render::page_html(show_of_mod(checked, {.clip = move}, diagnostics), {}, diagnostics);
   }
   return files;
 }

@@ -1,6 +1,7 @@
 #include "charpipe/mod/recipe.hpp"
 
 #include "charpipe/mod/ids.hpp"
+#include "charpipe/mod/move_settings.hpp"
 
 namespace charpipe::mod {
 namespace {
@@ -133,13 +134,16 @@ Recipe read_recipe(const std::string& mod_folder) {
   if (json["version"].integer() != 1)
     refuse("recipe.version"_code, {file, 0, "/version"}, "this recipe is not version 1");
   const Section top(json, file, ""), character = top["character"], credits = top["credits"], files = top["files"];
-  top.only("version id title voice modelz character credits files");
+  top.only("$schema version id title voice modelz character credits move_lists moves built files");
   character.only(
       "source rig armature mapping max_vertices exclude include surfaces springs fingers twist leg_room stature");
   const auto path_at = [&](const std::string& key) {
-    return character.text(key).empty()
-               ? ""
-               : relative_path(join_path(mod_folder, replace_all(character.text(key), "\\", "/")), ".");
+    return character.text(key).empty() ? "" : path_from(mod_folder, character.text(key));
+  };
+  const auto paths_in = [&](const Section& section, const std::string& key) {
+    Strings paths = section.texts(key);
+    for (std::string& path : paths) path = path_from(mod_folder, path);
+    return paths;
   };
   Recipe recipe{top.text("id"),    top.text("title"), top.text("voice", "Male"),
                 path_at("source"), path_at("rig"),    read_options(character, file)};
@@ -149,6 +153,12 @@ Recipe read_recipe(const std::string& mod_folder) {
   recipe.modelz = top.flag("modelz", false);
   recipe.credit = credits.only("credit licence").text("credit");
   recipe.licence = credits.text("licence");
+  recipe.move_lists = paths_in(top, "move_lists");
+  recipe.moves = read_moves(json["moves"], file);
+  for (const std::string& name : top["built"].json().keys()) {
+    const Section part = top["built"][name];
+    recipe.parts[name] = {part.text("fingerprint"), paths_in(part, "inputs")};
+  }
   for (const std::string& path : files.json().keys()) {
     if (!zip_path_fault(path).empty()) files.fail(path, "a path inside the mod");
     recipe.file_digests[path] = files.text(path);
@@ -157,8 +167,24 @@ Recipe read_recipe(const std::string& mod_folder) {
   return recipe;
 }
 
+Json character_settings(const Recipe& recipe) {
+  Json settings = write_character(recipe, ".");
+  for (const auto& [key, text] : {std::pair{"id", &recipe.id}, {"title", &recipe.title}, {"voice", &recipe.voice},
+                                  {"credit", &recipe.credit}, {"licence", &recipe.licence}})
+    settings.set(key, *text);
+  settings.set("modelz", recipe.modelz);
+  return settings;
+}
+
 std::string write_recipe(const Recipe& recipe, const std::string& mod_folder) {
-  Json files = Json::object();
+  const auto relative = [&](Strings paths) {
+    for (std::string& path : paths) path = relative_path(path, mod_folder);
+    return paths;
+  };
+  Json files = Json::object(), moves = Json::object(), parts = Json::object();
+  for (const std::string& name : recipe.moves.keys()) moves.set(name, with_paths_relative_to(recipe.moves[name], mod_folder));
+  for (const auto& [name, part] : recipe.parts)
+    parts.set(name, Json::object({{"fingerprint", part.fingerprint}, {"inputs", relative(part.inputs)}}));
   for (const auto& [path, digest] : recipe.file_digests) files.set(path, digest);
   return Json::object({{"version", 1},
                        {"id", recipe.id},
@@ -168,6 +194,7 @@ std::string write_recipe(const Recipe& recipe, const std::string& mod_folder) {
                        {"character", write_character(recipe, mod_folder)},
                        {"credits", Json::object({{"credit", text_or_null(recipe.credit)},
                                                  {"licence", text_or_null(recipe.licence)}})},
+                       {"move_lists", relative(recipe.move_lists)}, {"moves", moves}, {"built", parts},
                        {"files", files}})
              .dump(2) +
          "\n";

@@ -7,41 +7,34 @@
 namespace charpipe::mod {
 namespace {
 
-/// A template of data/lua with each ${name} filled in.
+std::string character_script(const Scaffold& scaffold) {
+  Strings skins;
+  for (int i = 1; i <= scaffold.skin_count; ++i) skins.push_back(fmt::format("sf2.assets.model(\"models/skin{}\")", i));
+  std::string extras = scaffold.voice.empty() ? "" : fmt::format("    voice = {},\n", quoted(scaffold.voice));
+  if (scaffold.is_imported)
+    extras +=
+        "    skeleton = \"Skeleton\",\n    items = { sf2.items.get(\"core:items/weapon/Fists\"), armor, helm },\n";
+  return from_template("character.lua.in", {{"equipment", scaffold.is_imported ? from_template("equipment.lua.in") : ""},
+                                            {"extras", extras},
+                                            {"skins", join(skins)}});
+}
+
+std::string move_list_script(const Scaffold& scaffold) {
+  std::string modules;
+  for (const std::string& name : scaffold.moves) modules += fmt::format("\n    require(\"moves.{}\"),", name);
+  return from_template("move_list.lua.in", {{"modules", modules.empty() ? "" : modules + "\n"},
+                                            {"during_pause", scaffold.is_imported ? "nil" : "\"wait\""},
+                                            {"tactic_id", scaffold.is_imported ? "imported_motion" : "authored_preview"}});
+}
+
+}  // namespace
+
 std::string from_template(std::string_view name,
-                          std::initializer_list<std::pair<std::string_view, std::string>> values = {}) {
+                          std::initializer_list<std::pair<std::string_view, std::string>> values) {
   std::string text(embedded_file(name));
   for (const auto& [key, value] : values) text = replace_all(text, fmt::format("${{{}}}", key), value);
   return text;
 }
-
-std::string character_script(const Scaffold& scaffold) {
-  Strings skins, move_names;
-  std::string moves;
-  for (int i = 1; i <= scaffold.skin_count; ++i) skins.push_back(fmt::format("sf2.assets.model(\"models/skin{}\")", i));
-  for (const ScaffoldMove& move : scaffold.moves) {
-    move_names.push_back(fmt::format("sf2.mod.id .. \":moves/{}\"", move.id));
-    moves += from_template("move.lua.in", {{"id", move.id},
-                                           {"clip", move.clip},
-                                           {"control", move.control},
-                                           {"mid_frames", std::to_string(move.mid_frames)},
-                                           {"last_sample", std::to_string(move.samples - 1)}});
-  }
-  std::string extras = scaffold.voice.empty() ? "" : fmt::format("    voice = {},\n", quoted(scaffold.voice));
-  if (scaffold.replaces_body)
-    extras +=
-        "    skeleton = \"Skeleton\",\n    items = { sf2.items.get(\"core:items/weapon/Fists\"), armor, helm },\n";
-  return from_template(
-      "character.lua.in",
-      {{"equipment", scaffold.replaces_body ? from_template("equipment.lua.in") : ""},
-       {"tactic_definition", moves.empty() ? "" : from_template("tactic.lua.in", {{"move_names", join(move_names)}})},
-       {"tactic", moves.empty() ? "\"Standard\"" : "tactic"},
-       {"extras", extras},
-       {"skins", join(skins)},
-       {"moves", moves}});
-}
-
-}  // namespace
 
 FileSet write_scaffold(const Scaffold& scaffold) {
   const Manifest manifest{scaffold.id,          scaffold.title,          "1.0.0", {"Local author"}, "scripts/main.lua",
@@ -53,6 +46,7 @@ FileSet write_scaffold(const Scaffold& scaffold) {
   return {{"mod.toml", write_manifest(manifest)},
           {"localizations/eng.toml", write_localization(texts)},
           {"scripts/character.lua", character_script(scaffold)},
+          {"scripts/move_list.lua", move_list_script(scaffold)},
           {"scripts/main.lua",
            from_template("main.lua.in",
                          {{"player", scaffold.playable ? "    player_character = character.warrior,\n" : ""}})}};

@@ -6,24 +6,22 @@
 
 namespace charpipe::mod {
 
-/// A harmless move that plays a clip when a control is pressed.
-struct ScaffoldMove {
-  std::string id, clip, control;
-  int mid_frames = 0;
-  int samples = 0;
-};
-
 struct Scaffold {
   std::string id, title, description;
   std::string voice;  ///< Empty leaves the template's.
   int skin_count = 1;
-  bool replaces_body = true;  ///< Hides the stock armor and helmet, which are what draws the stock body.
+  /// An imported fighter hides the stock armor and helmet, which are what draws the stock body, and fights between its
+  /// own moves. Otherwise the opponent only shows them.
+  bool is_imported = true;
   bool playable = true;
-  std::vector<ScaffoldMove> moves;
+  Strings moves;  ///< Each has a script of its own. One that another refers to comes first.
 };
 
 /// Users' text goes only into the manifest and the texts; the Lua holds nothing but checked ids.
 FileSet write_scaffold(const Scaffold& scaffold);
+/// A template of data/lua with each ${name} filled in.
+std::string from_template(std::string_view name,
+                          std::initializer_list<std::pair<std::string_view, std::string>> values = {});
 /// Adds assets/models/<name>.xml, or .modelz.
 void add_model(FileSet& files, const std::string& name, std::string xml, bool modelz);
 /// On one line, with nothing that Markdown or HTML would act on.

@@ -7,12 +7,18 @@
 namespace charpipe::mod {
 namespace {
 
-render::Act act_of_file(const std::string& path, std::optional<int> mid_frames) {
-  if (const std::string sidecar = rig::sidecar_path(path); !mid_frames && path_exists(sidecar)) {
-    mid_frames = std::clamp(Json::parse(read_file(sidecar, mebibyte), sidecar)["mid_frames"].integer(0), 0,
-                            rig::most_mid_frames);
+void add_attack(render::Act& act, const Json& interval, const Json& edges, const rig::Model& model) {
+  render::Attack& attack =
+      act.attacks.emplace_back(render::Attack{interval["from"].integer(0), interval["to"].integer(act.clip.sample_count())});
+  for (const std::string& name : edges.texts()) {
+    if (model.find_edge(name) >= 0) attack.edges.push_back(model.find_edge(name));
   }
-  return {file_stem(path), rig::read_clip_file(path), {mid_frames.value_or(0)}};
+}
+
+render::Act act_of_file(const std::string& path, std::optional<int> mid_frames, const rig::Model& model) {
+  render::Act act = act_of_clip(file_stem(path), rig::read_clip_file(path), rig::read_sidecar_of(path), model);
+  act.play.mid_frames = mid_frames.value_or(act.play.mid_frames);
+  return act;
 }
 
 render::Act act_of_move(const Move& move, const rig::Clip& clip, const rig::Model& model) {
@@ -24,12 +30,7 @@ render::Act act_of_move(const Move& move, const rig::Clip& clip, const rig::Mode
                    std::max(0, fields["end_frame"].integer(0)), fields["no_interpolation_frames"].boolean()}};
   act.control = move.keys;
   for (const Json& interval : fields["intervals"].items()) {
-    if (interval["type"].text() != "Attack") continue;
-    render::Attack& attack = act.attacks.emplace_back(
-        render::Attack{interval["from"].integer(0), interval["to"].integer(clip.sample_count())});
-    for (const std::string& name : interval["attack"]["edges"].texts()) {
-      if (model.find_edge(name) >= 0) attack.edges.push_back(model.find_edge(name));
-    }
+    if (interval["type"].text() == "Attack") add_attack(act, interval, interval["attack"]["edges"], model);
   }
   return act;
 }
@@ -37,7 +38,7 @@ render::Act act_of_move(const Move& move, const rig::Clip& clip, const rig::Mode
 /// Adds the clip files, something to perform if there is nothing else, and something to draw.
 void complete(render::Show& show, const ShowOptions& options, bool with_stock_poses) {
   const rig::Model& model = show.model;
-  for (const std::string& path : options.animations) show.acts.push_back(act_of_file(path, options.mid_frames));
+  for (const std::string& path : options.animations) show.acts.push_back(act_of_file(path, options.mid_frames, model));
   for (int i = 0; i < size_of(show.acts); ++i) {
     if (show.acts[i].clip.node_count() == model.body_node_count()) continue;
     refuse("clip.node-count"_code, {options.animations.empty() ? "" : options.animations[i]},
@@ -84,6 +85,12 @@ const Fighter* find_fighter(const CheckedMod& mod, const std::string& name) {
 }
 
 }  // namespace
+
+render::Act act_of_clip(std::string name, rig::Clip clip, const Json& sidecar, const rig::Model& model) {
+  render::Act act{std::move(name), std::move(clip), {std::clamp(sidecar["mid_frames"].integer(0), 0, rig::most_mid_frames)}};
+  for (const Json& attack : sidecar["attacks"].items()) add_attack(act, attack, attack["edges"], model);
+  return act;
+}
 
 render::Show show_of_mod(const CheckedMod& mod, const ShowOptions& options, Diagnostics& diagnostics) {
   const std::vector<Move> moves = mod.moves();

@@ -92,6 +92,15 @@ const Fighter* CheckedMod::fighter_of(const Move& move) const {
   return move.warrior.empty() || found == fighters.end() ? nullptr : &*found;
 }
 
+Json CheckedMod::sidecar_of(const std::string& clip_path) const {
+  const std::string path = rig::sidecar_path(clip_path);
+  Json sidecar;
+  Diagnostics already_reported;
+  if (contents.tree.find(path) != nullptr)
+    attempt(already_reported, [&] { sidecar = Json::parse(contents.tree.read(path, mebibyte), path); });
+  return sidecar;
+}
+
 CheckedMod validate_mod(Tree tree, const Game& game, Diagnostics& diagnostics) {
   CheckedMod mod{read_contents(std::move(tree), diagnostics)};
   mod.fighters = compose_fighters(mod.contents, game, diagnostics);
@@ -126,14 +135,16 @@ rig::Rig validate_loose_files(const LooseFiles& files, Diagnostics& diagnostics)
   return rig;
 }
 
-std::vector<Verdict> validate_paths(const Strings& paths, const Game& game) {
+std::vector<Verdict> validate_paths(const Strings& paths, const Game& game,
+                                    const std::function<void(const CheckedMod&, Verdict&)>& also) {
   std::vector<Verdict> verdicts;
   for (const std::string& path : paths) find_mods(path, verdicts);
   parallel_for(size_of(verdicts), [&](int i) {
     Verdict& verdict = verdicts[i];
     try {
-      verdict.id =
-          validate_mod(open_tree(verdict.path, verdict.diagnostics), game, verdict.diagnostics).contents.manifest.id;
+      const CheckedMod mod = validate_mod(open_tree(verdict.path, verdict.diagnostics), game, verdict.diagnostics);
+      verdict.id = mod.contents.manifest.id;
+      if (also) also(mod, verdict);
     } catch (const Failure& failure) {
       verdict.diagnostics.add(failure.diagnostic);
       verdict.could_run = failure.status != ExitStatus::could_not_run;

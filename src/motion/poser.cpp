@@ -1,17 +1,13 @@
 #include "charpipe/motion/poser.hpp"
 
+#include "limbs.hpp"
+
 namespace charpipe::motion {
 namespace {
 
 Mat3 to_matrix(const Turn& turn) {
   return rotation(x_axis, radians(turn.roll)) * rotation(z_axis, radians(-turn.pitch)) *
          rotation(y_axis, radians(turn.yaw));
-}
-
-/// Axes along the lower bone of a limb, with the second in the plane of its bend.
-Mat3 lower_bone_axes(Vec3 root, const LimbPosture& limb, double bone_length) {
-  const TwoBones bones = solve_limb(root, limb, bone_length);
-  return basis(bones.end - bones.middle, cross(cross(bones.end - root, limb.bend), bones.end - bones.middle));
 }
 
 struct LimbRoots {

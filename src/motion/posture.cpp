@@ -68,39 +68,7 @@ Vec3 neck_of(const Posture& posture) {
          posture.stomach.a * native_length(segment::stomach) + posture.chest.a * native_length(segment::chest);
 }
 
-Vec3 turned_toward(Vec3 from, Vec3 to, double share) { return slerp(Mat3{}, swing(from, to), share) * from; }
-
-/// `roots` are the limb's root in the two postures and in the blend.
-LimbPosture blend_limb(const LimbPosture& from, const LimbPosture& to, const std::array<Vec3, 3>& roots, double share) {
-  const Mat3 plane = slerp(basis(from.end - roots[0], from.bend), basis(to.end - roots[1], to.bend), share);
-  const double reach = std::lerp(distance(from.end, roots[0]), distance(to.end, roots[1]), share);
-  return {roots[2] + plane.a * reach, plane.b, slerp(from.axes, to.axes, share),
-          std::lerp(from.curl_radians, to.curl_radians, share)};
-}
-
 }  // namespace
-
-Posture blend(const Posture& from, const Posture& to, double share) {
-  constexpr double highest_planted_ankle = 22, lift_per_stride = 0.15;
-  Posture result{lerp(from.pivot, to.pivot, share),      slerp(from.pelvis, to.pelvis, share),
-                 slerp(from.stomach, to.stomach, share), slerp(from.chest, to.chest, share),
-                 slerp(from.head, to.head, share),       turned_toward(from.neck, to.neck, share)};
-  for (const int s : sides) {
-    result.clavicles[s] =
-        result.chest * turned_toward(in_axes(from.chest, from.clavicles[s]), in_axes(to.chest, to.clavicles[s]), share);
-    result.arms[s] =
-        blend_limb(from.arms[s], to.arms[s], {shoulder_of(from, s), shoulder_of(to, s), shoulder_of(result, s)}, share);
-    result.legs[s] = blend_limb(from.legs[s], to.legs[s], {hip_of(from, s), hip_of(to, s), hip_of(result, s)}, share);
-    const Vec3 start = from.legs[s].end, end = to.legs[s].end;
-    const double lowest = std::min(start.y, end.y);
-    if (std::max(start.y, end.y) < highest_planted_ankle) {
-      result.legs[s].end =
-          lerp(start, end, share) + y_axis * (lift_per_stride * distance(start, end) * std::sin(pi * share));
-    }
-    result.legs[s].end.y = std::max(result.legs[s].end.y, lowest);
-  }
-  return result;
-}
 
 Posture to_posture(const Pose& standard_pose) {
   using namespace point;

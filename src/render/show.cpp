@@ -49,7 +49,7 @@ Act stock_act() {
     act.highlights.emplace_back(act.clip.sample_count() + ticks_out + ticks_held / 2, name);
     for (int tick = -ticks_in_guard; tick < ticks_out + ticks_held + ticks_back + 1; ++tick) {
       const double share = smoothstep(0, ticks_out, tick) - smoothstep(0, ticks_back, tick - ticks_out - ticks_held);
-      act.clip.add(motion::to_points(motion::blend(guard, posture, share)));
+      act.clip.add(motion::to_points(motion::blend(guard, posture, share, 0)));
     }
     act.highlights.back().first += ticks_in_guard;
   }

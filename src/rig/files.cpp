@@ -43,6 +43,11 @@ std::string read_model_file(const std::string& path, Diagnostics& diagnostics) {
 }
 Clip read_clip_file(const std::string& path) { return Clip::decode(read_file(path, largest_clip_bytes), path); }
 
+Json read_sidecar_of(const std::string& clip_path) {
+  const std::string path = sidecar_path(clip_path);
+  return path_exists(path) ? Json::parse(read_file(path, mebibyte), path) : Json();
+}
+
 std::string find_archive(const std::string& path) {
   if (is_folder(path)) return find_below(path, "models.tar.lz4");
   return is_archive_path(path) ? path : "";

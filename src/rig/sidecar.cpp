@@ -22,6 +22,7 @@ std::string write_sidecar(const Rig& rig, std::string_view clip_bytes, const Sid
                                {"rig_sha256", rig.sha256},
                                {"animation_sha256", sha256(clip_bytes)}});
   if (!options.control.empty()) sidecar.set("control", options.control);
+  for (const std::string& key : options.extras.keys()) sidecar.set(key, options.extras[key]);
   return sidecar.dump(2);
 }
 

@@ -18,17 +18,11 @@ Quat sample(const Track& track, double seconds) {
   if (next == 0 || next == size_of(track.seconds) || track.interpolation == Track::Interpolation::step) return from;
   const Quat to = element(next, 1);
   const double span = track.seconds[next] - track.seconds[key], t = (seconds - track.seconds[key]) / span;
+  if (t < 1e-6 || t > 1 - 1e-6) return t < 0.5 ? from : to;
   if (!cubic) return turns ? slerp(normalized(from), normalized(to), t) : from * (1 - t) + to * t;
   const double ease = t * t * (3 - 2 * t);
   return from * (1 - ease) + to * ease + element(key, 2) * (span * t * square(1 - t)) +
          element(next, 0) * (span * t * t * (t - 1));
-}
-
-std::vector<Affine> compose(const Scene& scene, std::vector<Affine> local) {
-  for (const int i : parents_first(scene)) {
-    if (scene.nodes[i].parent >= 0) local[i] = local[scene.nodes[i].parent] * local[i];
-  }
-  return local;
 }
 
 }  // namespace
@@ -36,13 +30,17 @@ std::vector<Affine> compose(const Scene& scene, std::vector<Affine> local) {
 std::vector<Affine> stored_pose(const Scene& scene) { return animated_pose(scene, {}, 0); }
 
 std::vector<Affine> animated_pose(const Scene& scene, const Animation& animation, double seconds) {
-  std::vector<Affine> local;
-  std::vector<Transform> parts;
-  for (const Node& node : scene.nodes) {
-    local.push_back(node.local);
-    parts.push_back(node.parts);
+  return Animator(scene, animation).pose(seconds);
+}
+
+std::vector<Affine> Animator::pose(double seconds) const {
+  std::vector<Affine> local(scene_.nodes.size());
+  std::vector<Transform> parts(local.size());
+  for (std::size_t i = 0; i < local.size(); ++i) {
+    local[i] = scene_.nodes[i].local;
+    parts[i] = scene_.nodes[i].parts;
   }
-  for (const Track& track : animation.tracks) {
+  for (const Track& track : animation_.tracks) {
     const Quat value = sample(track, seconds);
     Transform& part = parts[track.node];
     if (track.path == Track::Path::rotation) {
@@ -52,7 +50,10 @@ std::vector<Affine> animated_pose(const Scene& scene, const Animation& animation
     }
     local[track.node] = to_affine(part);
   }
-  return compose(scene, std::move(local));
+  for (const int i : order_) {
+    if (scene_.nodes[i].parent >= 0) local[i] = local[scene_.nodes[i].parent] * local[i];
+  }
+  return local;
 }
 
 }  // namespace charpipe::source

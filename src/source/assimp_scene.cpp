@@ -22,6 +22,14 @@ bool is_hidden(const aiNode& node) {
   return node.mMetaData != nullptr && node.mMetaData->Get("Show", shown) && !shown;
 }
 
+/// Assimp's versions differ in the type that they give it.
+double centimetres_per_unit(const aiScene& scene) {
+  double wide = 1;
+  float narrow = 1;
+  if (scene.mMetaData == nullptr || scene.mMetaData->Get("UnitScaleFactor", wide)) return wide;
+  return scene.mMetaData->Get("UnitScaleFactor", narrow) ? narrow : 1;
+}
+
 class Converter {
  public:
   Converter(const aiScene& source, const std::string& path, Scene& scene)
@@ -199,7 +207,9 @@ Scene read_with_assimp(std::string bytes, const std::string& format, const std::
   converter.add_meshes();
   for (const aiAnimation* animation : std::span(source->mAnimations, source->mNumAnimations))
     converter.add_animation(*animation, tracks, format == "fbx");
-  if (format == "fbx") restore_geometric_transforms(scene, bytes);
+  if (format != "fbx") return scene;
+  restore_geometric_transforms(scene, bytes);
+  scene.metres_per_unit = centimetres_per_unit(*source) / 100;
   return scene;
 }
 

@@ -1,6 +1,7 @@
 // .blend files, converted to glTF by the user's Blender.
 #include "charpipe/base/embedded.hpp"
 #include "charpipe/base/files.hpp"
+#include "charpipe/base/json.hpp"
 #include "charpipe/base/system.hpp"
 #include "charpipe/base/text.hpp"
 #include "readers.hpp"
@@ -41,10 +42,9 @@ Scene read_blend(const std::string& path, const LoadOptions& options) {
   }
   Scene scene = read_gltf(read_file(folder / "scene.glb"), path, options);
   scene.format = "Blender";
-  if (!options.tracks && path_exists(folder / "scene.glb.actions")) {
-    const std::string names = read_file(folder / "scene.glb.actions");
-    for (const std::string_view name : lines(names)) scene.animations.push_back({std::string(name)});
-  }
+  const Json facts = Json::parse(read_file(folder / "scene.glb.json"), path);
+  for (const std::string& name : options.tracks ? Strings{} : facts["actions"].texts()) scene.animations.push_back({name});
+  for (Animation& animation : scene.animations) animation.frames_per_second = facts["fps"].number();
   return scene;
 }
 

@@ -112,7 +112,7 @@ std::size_t GltfFile::size_field(const Json& object, std::string_view key, const
   return value;
 }
 
-std::string GltfFile::load_uri(const std::string& uri, const std::string& pointer) const {
+std::string GltfFile::load_uri(const std::string& uri, const std::string& pointer) {
   if (uri.starts_with("data:")) {
     auto bytes = decode_base64(std::string_view(uri).substr(uri.find(',') + 1));
     if (!bytes) invalid(pointer, "the embedded data is not valid base64");
@@ -135,7 +135,7 @@ std::string GltfFile::load_uri(const std::string& uri, const std::string& pointe
     cannot_run("file.missing"_code, {path_, 0, pointer}, fmt::format("the model's data file '{}' is missing", name),
                "put it beside the model; it is part of the same download");
   }
-  return read_file(target);
+  return read_file(other_files_.emplace_back(target));
 }
 
 std::string_view GltfFile::buffer(const Json& index) {

@@ -24,6 +24,8 @@ class GltfFile {
   GltfFile(std::string bytes, std::string path, bool allow_outside_files);
 
   const Json& json() const { return json_; }
+  /// The files that have been read for buffers.
+  const std::vector<std::string>& other_files() const { return other_files_; }
   /// Element `index` of a top-level list; refuses one that does not exist.
   const Json& item(std::string_view list, const Json& index) const;
   /// `width` 0 accepts any.
@@ -37,7 +39,7 @@ class GltfFile {
  private:
   void split_container();
   std::string_view buffer(const Json& index);
-  std::string load_uri(const std::string& uri, const std::string& pointer) const;
+  std::string load_uri(const std::string& uri, const std::string& pointer);
   std::string_view slice(const Json& range, const std::string& pointer);
   std::string_view view(const Json& index);
   std::string decode_meshopt(const Json& compression, const std::string& pointer);
@@ -46,6 +48,7 @@ class GltfFile {
   std::size_t size_field(const Json& object, std::string_view key, const std::string& pointer) const;
 
   std::string bytes_, path_;
+  std::vector<std::string> other_files_;
   bool allow_outside_files_;
   std::string_view binary_chunk_;
   Json json_;

@@ -222,6 +222,7 @@ Scene read_gltf(std::string bytes, const std::string& path, const LoadOptions& o
     scene.animations.push_back(read_animation(file, animation, size_of(scene.animations), options.tracks));
   }
   read_vrm_tables(file.json(), scene);
+  scene.other_files = file.other_files();
   return scene;
 }
 

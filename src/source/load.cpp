@@ -11,10 +11,11 @@ std::string detect_format(std::string_view bytes, const std::string& path) {
   if (start.starts_with("BLENDER")) return "blend";
   if (start.starts_with("Kaydara FBX") || start.starts_with("; FBX")) return "fbx";
   if (contains(start, "<COLLADA")) return "dae";
+  if (start.starts_with("HIERARCHY")) return "bvh";
   const std::string extension = file_extension(path);
   if (is_one_of(extension, ".gltf .glb .vrm .vrma")) return "gltf";
-  if (is_one_of(extension, ".fbx .dae .blend .obj .ply .stl")) return extension.substr(1);
-  refuse("source.format"_code, {path}, "this is not a kind of model file that charpipe reads");
+  if (is_one_of(extension, ".fbx .dae .blend .obj .ply .stl .bvh .c3d")) return extension.substr(1);
+  refuse("source.format"_code, {path}, "this is not a kind of model or take that charpipe reads");
 }
 
 }  // namespace
@@ -28,6 +29,8 @@ Scene load_scene(const std::string& path, const LoadOptions& options, Diagnostic
   }
   const std::string format = detect_format(bytes, path);
   Scene scene = format == "gltf"    ? read_gltf(std::move(bytes), path, options)
+                : format == "bvh" ? read_bvh(std::move(bytes), path, diagnostics)
+: format == "c3d" ? read_c3d(bytes, path, diagnostics)
                 : format == "blend" ? read_blend(path, options)
                                     : read_through_worker(path, format, options, diagnostics);
   check_scene(scene, path);

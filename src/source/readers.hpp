@@ -13,5 +13,7 @@ Scene read_with_assimp(std::string bytes, const std::string& format, const std::
 Scene read_through_worker(const std::string& path, const std::string& format, const LoadOptions& options,
                           Diagnostics& diagnostics);
 Scene read_blend(const std::string& path, const LoadOptions& options);
+Scene read_bvh(std::string bytes, const std::string& path, Diagnostics& diagnostics);
+Scene read_c3d(std::string_view bytes, const std::string& path, Diagnostics& diagnostics);
 
 }  // namespace charpipe::source

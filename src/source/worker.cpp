@@ -49,7 +49,7 @@ class Channel {
   void pass(Material& m) { (*this)(m.name, m.invisible); }
   void pass(Track& t) { (*this)(t.node, t.path, t.interpolation, t.seconds, t.values); }
   void pass(Animation& a) { (*this)(a.name, a.start_seconds, a.end_seconds, a.frames_per_second, a.tracks); }
-  void pass(Scene& s) { (*this)(s.format, s.nodes, s.meshes, s.materials, s.animations); }
+  void pass(Scene& s) { (*this)(s.format, s.nodes, s.meshes, s.materials, s.animations, s.metres_per_unit); }
   void pass(Diagnostic& d) { (*this)(d.code, d.place.file, d.place.location, d.message, d.hint); }
 
   void require_left(std::size_t size) const {

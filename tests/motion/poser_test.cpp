@@ -27,7 +27,7 @@ TEST_CASE("stock poses and blends to them keep native lengths and stay above the
   for (const motion::NamedPose& stock : motion::stock_poses()) {
     INFO(stock.name);
     const Pose halfway =
-        motion::to_points(motion::blend(motion::guard_posture(), motion::to_posture(stock.points), 0.5));
+        motion::to_points(motion::blend(motion::guard_posture(), motion::to_posture(stock.points), 0.5, 0));
     double worst = 0;
     for (const Edge& edge : standard_skeleton().edges) {
       for (const Pose* pose : {&stock.points, &halfway}) {

@@ -85,7 +85,7 @@ rig::Clip kick_clip(int samples) {
   rig::Clip clip;
   const motion::Posture kick = motion::to_posture(motion::stock_pose("front kick"));
   for (int i = 0; i < samples; ++i)
-    clip.add(motion::to_points(motion::blend(motion::guard_posture(), kick, square(std::sin(pi * i / (samples - 1))))));
+    clip.add(motion::to_points(motion::blend(motion::guard_posture(), kick, square(std::sin(pi * i / (samples - 1))), 0)));
   return clip;
 }
 

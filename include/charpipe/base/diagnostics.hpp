@@ -91,4 +91,18 @@ bool attempt(Diagnostics& diagnostics, const Step& step) {
   }
 }
 
+/// Runs a step with diagnostics of its own, then blames on `file` whatever it reported or failed with that names none.
+template <class Step>
+void blaming(const std::string& file, Diagnostics& diagnostics, const Step& step) {
+  Diagnostics found;
+  try {
+    step(found);
+  } catch (Failure& failure) {
+    diagnostics.absorb(found, file);
+    if (failure.diagnostic.place.file.empty()) failure.diagnostic.place.file = file;
+    throw;
+  }
+  diagnostics.absorb(found, file);
+}
+
 }  // namespace charpipe

@@ -26,6 +26,8 @@ std::string parent_folder(const std::string& path);
 std::string absolute_path(const std::string& path);
 /// `path` as seen from `folder`, with forward slashes. Neither has to exist.
 std::string relative_path(const std::string& path, const std::string& folder);
+/// The reverse: a path that a file in `folder` holds, with either kind of slash, as the process can open it.
+std::string path_from(const std::string& folder, const std::string& path);
 /// Whether `path` lies in or below `folder` once links are followed.
 bool is_within(const std::string& path, const std::string& folder);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -43,6 +44,8 @@ class Json {
   double number(double fallback = 0) const { return is_number() ? number_ : fallback; }
   /// The fallback also stands for a fraction or a number beyond int.
   int integer(int fallback = -1) const;
+  std::optional<double> maybe_number() const { return is_number() ? std::optional(number_) : std::nullopt; }
+  std::optional<int> maybe_integer() const { return is_number() ? std::optional(integer()) : std::nullopt; }
   const std::string& text() const { return text_; }
   /// An array's elements, or an object's values in the order of keys().
   const std::vector<Json>& items() const { return items_; }
@@ -59,6 +62,8 @@ class Json {
   Json& push(Json value);
 
   bool operator==(const Json& other) const;
+  /// An object with its own keys in order, so that the order in which they were given does not matter.
+  Json sorted() const;
 
  private:
   friend class JsonBuilder;

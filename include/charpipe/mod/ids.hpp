@@ -8,6 +8,18 @@ namespace charpipe::mod {
 
 /// The controls that a single move can be bound to from the command line.
 inline constexpr std::string_view bindable_controls = "Punch Kick Ranged Magic Up Down Forward Back";
+/// All that the game has.
+inline constexpr std::string_view control_names =
+    "Up Up-Forward Forward Down-Forward Down Down-Back Back Up-Back Punch Kick Ranged Magic RaidCharge Super";
+/// The reactions that an attack can ask of the game.
+inline constexpr std::string_view hit_names =
+    "High HighHeavy HighHeavyDeflect HighLong HighPlus HighShort HighShortPlus Middle MiddleHeavy "
+    "MiddleHeavyDeflect MiddlePlus MiddleShort MiddleShortPlus Low LowHeavy LowHeavyDeflect LowPull Overhead "
+    "OverheadHeavy OverheadHeavyDeflect Spinning SpinningHeavy SpinningHeavyDeflect Sweep SweepHeavy "
+    "SweepHeavyDeflect Physycal NoReaction TitanHighHeavy TitanMiddleHeavy TitanOverhead TitanSweep "
+    "TitansHarpoonHit TitansHarpoonHitGrab TitansHarpoonStrikeFall Earthquake Electrocution ElectrocutionPowerfield "
+    "HermitStorm HoaxenPierce MindThrowHit MindThrowHitNormal RatWaveHit RootHit TornadoHit ToxicCloud WaspFly "
+    "WaterWaveHit";
 
 /// By the game's own rule.
 std::string mod_id_fault(std::string_view id);

@@ -9,6 +9,12 @@ namespace charpipe::mod {
 
 inline constexpr const char* recipe_name = "charpipe.json";
 
+/// What the character or a move was last made from.
+struct BuiltPart {
+  std::string fingerprint;
+  Strings inputs;
+};
+
 /// Paths are as the process can open them; they are relative to the mod only in the file.
 struct Recipe {
   std::string id, title;
@@ -19,6 +25,10 @@ struct Recipe {
   fit::ReduceOptions reduction;
   bool modelz = false;
   std::string credit, licence;
+  Strings move_lists;
+  /// By name: a move's settings, changes to a move of the lists, or false to leave one of those out.
+  Json moves = Json::object();
+  std::map<std::string, BuiltPart> parts;
   std::map<std::string, std::string> file_digests;  ///< Of every generated file.
 };
 
@@ -29,5 +39,15 @@ void require_folder_name(const std::string& id, const std::string& folder);
 /// Refuses unknown keys by path, with the nearest spelling.
 Recipe read_recipe(const std::string& mod_folder);
 std::string write_recipe(const Recipe& recipe, const std::string& mod_folder);
+/// All of the recipe that the skin, its picture and import.json depend on.
+Json character_settings(const Recipe& recipe);
+
+void require_move_name(const std::string& name, const Place& place);
+/// Checks the "moves" of a recipe or move list, and resolves their paths.
+Json read_moves(const Json& json, const std::string& file);
+/// Settings by name for every move that the mod has. A move comes after its reaction.
+Json all_moves(const Recipe& recipe, const std::string& recipe_file);
+void set_move(Recipe& recipe, const std::string& name, const Json& settings);
+void remove_move(Recipe& recipe, const std::string& name, const std::string& recipe_file);
 
 }  // namespace charpipe::mod

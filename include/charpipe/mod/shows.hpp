@@ -14,6 +14,8 @@ struct ShowOptions {
   std::optional<int> mid_frames;  ///< For those; without it their sidecars say, else 0.
 };
 
+/// A clip on its own, with the attacks that its sidecar lists.
+render::Act act_of_clip(std::string name, rig::Clip clip, const Json& sidecar, const rig::Model& model);
 /// A fighter of the mod with the moves that its Lua gives it, then our own poses.
 render::Show show_of_mod(const CheckedMod& mod, const ShowOptions& options, Diagnostics& diagnostics);
 /// The same from a folder or ZIP. Faults that do not touch the picture are only counted in a warning.

@@ -39,6 +39,8 @@ struct CheckedMod {
   /// These are null where the move has none of the mod's own.
   const rig::Clip* clip_of(const Move& move) const;
   const Fighter* fighter_of(const Move& move) const;
+  /// Null if the clip has none that can be read.
+  Json sidecar_of(const std::string& clip_path) const;
 };
 
 /// Refuses a tree that is not a mod at all.
@@ -56,9 +58,12 @@ struct Verdict {
   std::string path, id;
   Diagnostics diagnostics;
   bool could_run = true;
+  Json details;  ///< For the caller's own checks.
 };
 
 /// Each path is a mod's folder, a ZIP, or a folder of those. Mods are checked in parallel, and come back in order.
-std::vector<Verdict> validate_paths(const Strings& paths, const Game& game);
+/// `also`, if given, is called with each mod and its verdict.
+std::vector<Verdict> validate_paths(const Strings& paths, const Game& game,
+                                    const std::function<void(const CheckedMod&, Verdict&)>& also = {});
 
 }  // namespace charpipe::mod

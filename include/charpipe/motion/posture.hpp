@@ -29,8 +29,20 @@ Posture to_posture(const rig::Pose& standard_pose);
 rig::Pose to_points(const Posture& posture);
 const Posture& guard_posture();
 
-/// Limbs swing on arcs about their roots; a foot that is on the floor at both ends steps.
-Posture blend(const Posture& from, const Posture& to, double share);
+void move_by(Posture& posture, Vec3 offset);
+/// Turned about the origin.
+Posture turned(Posture posture, const Mat3& turn);
+constexpr Vec3 across_the_middle(Vec3 v) { return {v.x, v.y, -v.z}; }
+/// Reflected in Z = 0, with left and right exchanged.
+Posture mirrored(Posture posture);
+
+/// Between postures that are close, such as neighbouring frames.
+Posture interpolate(const Posture& from, const Posture& to, double share);
+/// Between postures that may be far apart: each part turns against the one that it hangs from, and limbs swing on
+/// arcs. `turn_radians` is how far the pelvis's heading changes, which says which way round it goes.
+Posture blend(const Posture& from, const Posture& to, double share, double turn_radians);
+/// `posture` with a share of the change from one posture to another added.
+Posture shifted(Posture posture, const Posture& from, const Posture& to, double share);
 
 Vec3 shoulder_of(const Posture& posture, int side);
 Vec3 hip_of(const Posture& posture, int side);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "charpipe/base/diagnostics.hpp"
+#include "charpipe/base/json.hpp"
 #include "charpipe/rig/model.hpp"
 
 namespace charpipe::rig {
@@ -50,6 +51,7 @@ const Rig& standard_rig();
 struct SidecarOptions {
   int mid_frames = 0;
   std::string control;  ///< Left out when empty.
+  Json extras;          ///< Members of our own, which the game's tools pass over.
 };
 
 std::string sidecar_path(const std::string& clip_path);

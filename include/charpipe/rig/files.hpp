@@ -10,6 +10,8 @@ namespace charpipe::rig {
 /// A .xml or .modelz as UTF-8 XML. Warns if the file is saved in a way that the game would not read.
 std::string read_model_file(const std::string& path, Diagnostics& diagnostics);
 Clip read_clip_file(const std::string& path);
+/// Null if the clip has none.
+Json read_sidecar_of(const std::string& clip_path);
 
 /// The archive that `path` is, or that the game's folder `path` holds; empty if there is none.
 std::string find_archive(const std::string& path);

@@ -12,7 +12,7 @@
 
 namespace charpipe::source {
 
-inline constexpr int most_triangles = 5000000, most_nodes = 20000, deepest_nesting = 1000;
+inline constexpr int most_triangles = 5000000, most_nodes = 20000, deepest_nesting = 1000, most_take_frames = 1000000;
 
 struct Transform {
   Vec3 translation;
@@ -86,6 +86,12 @@ struct Animation {
   std::vector<Track> tracks;
 };
 
+/// One marker of an optical capture, at the rate of the scene's one animation.
+struct Marker {
+  std::string label;
+  std::vector<Vec3> positions;  ///< Not finite where it was not seen.
+};
+
 /// A bone that the file itself says should swing, with VRM's constants.
 struct DeclaredSpring {
   int node = 0;
@@ -105,6 +111,9 @@ struct Scene {
   std::map<std::string, int> declared_bones;  ///< VRM humanoid bone name to node.
   std::vector<DeclaredSpring> declared_springs;
   Credit credit;
+  std::vector<Marker> markers;
+  double metres_per_unit = 1;            ///< As the file declares it, which is often wrong.
+  std::vector<std::string> other_files;  ///< Those that were read with it.
 };
 
 /// Refuses indices out of range, loops, non-finite numbers and anything over the limits.
@@ -115,6 +124,19 @@ std::vector<int> parents_first(const Scene& scene);
 std::vector<Affine> stored_pose(const Scene& scene);
 /// The same at one time of an animation; nodes that it does not key stay as stored.
 std::vector<Affine> animated_pose(const Scene& scene, const Animation& animation, double seconds);
+/// The same for many times. The scene and animation must outlive this.
+class Animator {
+ public:
+  Animator(const Scene& scene, const Animation& animation)
+      : scene_(scene), animation_(animation), order_(parents_first(scene)) {}
+  std::vector<Affine> pose(double seconds) const;
+
+ private:
+  const Scene& scene_;
+  const Animation& animation_;
+  std::vector<int> order_;
+};
+
 /// World positions. Weights are normalised; a vertex with none goes with the mesh's heaviest joint.
 std::vector<Vec3> posed_positions(const Mesh& mesh, const std::vector<Affine>& node_to_world);
 /// The joint that carries the most weight; -1 if none carries any.

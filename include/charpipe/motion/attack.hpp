@@ -1,0 +1,26 @@
+// What a blow does in the game, worked out from how it moves.
+#pragma once
+
+#include <span>
+
+#include "charpipe/base/text.hpp"
+#include "charpipe/motion/motion.hpp"
+
+namespace charpipe::motion {
+
+/// One Attack interval. Frames are inclusive.
+struct Attack {
+  int from = 0, to = 0;
+  Strings edges;
+  std::string hit;  ///< The game's name for the opponent's reaction.
+  Vec3 impulse;     ///< In the game's axes: X toward the opponent, Y down.
+};
+
+Attack attack_of(const Blow& blow);
+
+/// The farthest that an opponent in guard can stand, facing us, for any of the edges to touch their hit capsules in
+/// any of the poses: the X of their pelvis. Empty if the edges pass over or under them. As in the picture that the
+/// game draws, depth is ignored.
+std::optional<double> farthest_contact(std::span<const rig::Pose> poses, const Strings& edges);
+
+}  // namespace charpipe::motion

@@ -1,0 +1,44 @@
+#include "charpipe/motion/strikes.hpp"
+#include "charpipe/rig/skeleton.hpp"
+#include "inspect.hpp"
+#include "move_options.hpp"
+
+namespace charpipe::cli {
+
+void inspect_take(const std::string& path, const Arguments& arguments, mod::Sources& sources, Report& report) {
+  const mod::LoadedTake loaded =
+      mod::load_take(move_settings_of(arguments, path), rig::standard_skeleton(), sources, report.diagnostics);
+  const motion::Take& take = loaded.take;
+  report.say("A {} take{}: {:.2f} to {:.2f} s at {:g} fps", loaded.format,
+             take.action == "take" ? "" : " '" + take.action + "'", take.start_seconds, take.end_seconds, take.source_rate);
+  for (const std::string& part : take.mapping.keys()) {
+    const Json& used = take.mapping[part];
+    report.say("  {:<20}{}", part, used.is_array() ? join(used.texts()) : used.text());
+  }
+  Json strikes = Json::array();
+  const std::vector<motion::Strike> found = motion::find_strikes(take);
+  found.empty() ? report.say("No strikes were found; retarget --hit names one by its time.")
+                : report.say("Strike   Time   Limb        Kind          Speed    Height");
+  for (const motion::Strike& strike : found) {
+    const double speed = length(strike.velocity) * rig::metres_per_unit, height = strike.height * rig::metres_per_unit;
+    strikes.push(Json::object({{"number", strikes.size() + 1},
+                               {"time", rounded(strike.seconds, 3)},
+                               {"limb", to_string(strike.limb)},
+                               {"kind", to_string(strike.technique)},
+                               {"speed", rounded(speed, 2)},
+                               {"height", rounded(height, 2)}}));
+    report.say("{:>6} {:6.2f} s {:<12}{:<11}{:4.1f} m/s {:7.2f} m", strikes.size(), strike.seconds,
+               replace_all(to_string(strike.limb), "_", " "), to_string(strike.technique), speed, height);
+  }
+  report.result = Json::object({{"kind", "take"},
+                                {"format", loaded.format},
+                                {"action", take.action},
+                                {"fps", rounded(take.source_rate, 4)},
+                                {"start", rounded(take.start_seconds, 4)},
+                                {"seconds", rounded(take.end_seconds, 4)},
+                                {"calibration_frame", take.dropped_calibration_frame},
+                                {"mapping", take.mapping},
+                                {"strikes", strikes}});
+}
+
+}  // namespace charpipe::cli

@@ -1,0 +1,138 @@
+#include "move_options.hpp"
+
+#include "charpipe/mod/build.hpp"
+#include "charpipe/mod/move_settings.hpp"
+#include "charpipe/mod/recipe.hpp"
+#include "charpipe/rig/skeleton.hpp"
+
+namespace charpipe::cli {
+namespace {
+
+using Kind = mod::MoveSetting::Kind;
+
+/// What is not a number stays text, for the setting's own check to refuse.
+Json number_or_text(const std::string& text) {
+  const std::optional<double> number = parse_number(text);
+  return number ? Json(*number) : Json(text);
+}
+
+Json value_of(const mod::MoveSetting& setting, const Strings& typed) {
+  Json list = Json::array();
+  switch (setting.kind) {
+    case Kind::on:
+    case Kind::off:
+      return setting.kind == Kind::on;
+    case Kind::number:
+    case Kind::integer:
+      return number_or_text(typed.back());
+    case Kind::numbers:
+    case Kind::hits:
+      for (const std::string& each : typed) list.push(number_or_text(each));
+      return list;
+    case Kind::events:
+      for (std::size_t i = 0; i + 1 < typed.size(); i += 2)
+        list.push(Json::object({{"time", number_or_text(typed[i])}, {"sound", typed[i + 1]}}));
+      return list;
+    case Kind::symbols:
+      for (const std::string_view name : split(typed.back(), ',')) list.push(trim(name));
+      return list;
+    case Kind::mapping:
+      return Json::parse(read_file(typed.back(), mebibyte), typed.back());
+    default:
+      break;
+  }
+  for (const std::string_view choice : words(setting.choices)) {
+    if (lower(choice) == lower(typed.back())) return choice;
+  }
+  return typed.back();
+}
+
+std::string_view group_from(std::string_view key, std::string_view so_far) {
+  return key == "action" ? "The take" : key == "strike" ? "The cut" : key == "speed" ? "The motion" : key == "key" ? "The attack" : so_far;
+}
+
+}  // namespace
+
+std::vector<Option> move_options() {
+  std::vector<Option> options{{"--into", "MOD", "Add the move to this mod and its recipe, or replace the one of its name"},
+                              {"--name", "NAME", "a-z, 0-9 and _ (default: from the technique or the file)"},
+                              {"--force", "", "With --into: overwrite generated files that were edited by hand"}};
+  std::string_view group;
+  for (const mod::MoveSetting& setting : mod::move_settings()) {
+    group = group_from(setting.key, group);
+    if (setting.key == "source") continue;
+    const std::string alias = setting.key == "blend" ? "--no-guard," : setting.key == "licence" ? "--license," : "";
+    options.push_back({alias + setting.flag(), std::string(setting.values), std::string(setting.help),
+                       setting.kind == Kind::hits || setting.kind == Kind::events, std::string(group)});
+  }
+  return options;
+}
+
+Json move_settings_of(const Arguments& arguments, const std::string& source) {
+  Json settings = Json::object({{"source", source}});
+  for (const mod::MoveSetting& setting : mod::move_settings()) {
+    if (setting.key == "source" || !arguments.has(setting.flag())) continue;
+    const Strings typed = arguments.all(setting.flag());
+    const std::string fault = mod::setting_fault(setting, settings.set(setting.key, value_of(setting, typed)));
+    if (fault.empty()) continue;
+    const bool is_timed = setting.kind == Kind::hits || setting.kind == Kind::events;
+    wrong_usage(fmt::format("{} takes {}, not '{}'", setting.flag(),
+                            !is_timed ? fault : setting.kind == Kind::hits ? "seconds" : "seconds and a sound's name",
+                            join(typed, " ")));
+  }
+  if (arguments.has("--name")) mod::require_move_name(arguments.text("--name"), {});
+  if (arguments.has("--key") && lower(arguments.text("--key")) != "none") mod::parse_controls(arguments.text("--key"), {});
+  if (!arguments.has("--into")) arguments.forbid("--force --hit-move", "without --into");
+  return settings;
+}
+
+void run_into(const Arguments& arguments, const Json& settings, Report& report) {
+  arguments.forbid("--output", "together with --into");
+  arguments.forbid("--rig", "together with --into: the mod's recipe names its rig");
+  const std::string folder = arguments.required("--into");
+  const mod::Built built = mod::add_move(folder, arguments.text("--name"), settings, arguments.has("--force"),
+                                         load_options(arguments), report.diagnostics);
+  const mod::MoveScript& script = built.moves[0].script;
+  report.say("Added '{}' to {}, {}", script.id, folder,
+             script.controls.empty() ? "as a reaction" : "on " + join(script.controls, "+"));
+  describe_move(built.moves[0], report);
+  report.result.set("output", folder);
+  report.result.set("changed", built.changed);
+  report.say("Watch it with: charpipe preview {} --clip {}", folder, script.id);
+}
+
+void describe_measures(const std::vector<motion::Measure>& measures, Report& report) {
+  for (const motion::Measure& measure : measures) {
+    if (!measure.applies) continue;
+    const bool is_nil = !measure.is_least && measure.value < 0.005;
+    report.say("  {:<8}{:<5}{:7.2f} {}{}", measure.name, measure.passes() ? "ok" : "OVER", measure.value, measure.what,
+               is_nil ? "" : fmt::format(" ({}, frame {})", measure.point, measure.frame));
+  }
+}
+
+void describe_move(const mod::MadeMove& move, Report& report) {
+  const Json& made = report.result = mod::overlaid(move.report, Json::object({{"source_seconds", {}}}));
+  if (made.has("from")) {
+    report.say("  source  {:.2f} to {:.2f} s of {}, at {:g} fps", made["from"].number(), made["to"].number(),
+               made["source"].text(), made["source_fps"].number());
+  }
+  report.say("  clip    {} frames, {:.2f} s; travels {:.2f} m", move.script.samples, made["seconds"].number(),
+             rounded(made["travel"].number() * rig::metres_per_unit, 2) + 0.0);
+  for (const Json& hit : made["hits"].items()) {
+    report.say("  hit     {} with the {} at frame {} ({:.2f} s of the source)", hit["kind"].text(),
+               replace_all(hit["limb"].text(), "_", " "), hit["frame"].integer(), hit["source_time"].number());
+  }
+  if (made.has("startup")) {
+    const double reach = made["reach"].number();
+    report.say("  frames  startup {}, active {}, recovery {}; reach {:.0f} units ({:.2f} m)", made["startup"].integer(),
+               made["active"].integer(), made["recovery"].integer(), reach, reach * rig::metres_per_unit);
+    const motion::Attack& attack = move.script.attacks[0];
+    move.script.hurts() ? report.say("  attack  damage {}, {}, impulse {} {}, with {}", made["damage"].number(),
+                                     move.script.hit_move.empty() ? attack.hit : move.script.hit_move, attack.impulse.x,
+                                     attack.impulse.y, join(attack.edges, " "))
+                        : report.say("  attack  harmless; --damage makes it hurt");
+  }
+  describe_measures(move.measures, report);
+}
+
+}  // namespace charpipe::cli

@@ -1,0 +1,137 @@
+#include "charpipe/mod/ids.hpp"
+#include "charpipe/mod/move_settings.hpp"
+#include "charpipe/rig/skeleton.hpp"
+#include "move_parts.hpp"
+
+namespace charpipe::mod {
+namespace {
+
+/// The technique of a single blow, else the name of the action or file.
+std::string default_name(const Json& settings, const motion::Motion& motion) {
+  const std::string& source = settings["source"].text();
+  const bool is_keyed = source.starts_with(builtin_prefix) || file_extension(source) == ".json";
+  const std::string wanted = source.starts_with(builtin_prefix)     ? source.substr(builtin_prefix.size())
+                             : settings.has("action")               ? settings["action"].text()
+                             : motion.blows.size() == 1 && !is_keyed ? std::string(to_string(motion.blows[0].strike.technique))
+                                                                    : file_stem(source);
+  std::string name;
+  for (const char c : lower(wanted)) {
+    const bool fits = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9' && !name.empty());
+    if (fits || (!name.empty() && name.back() != '_')) name += fits ? c : '_';
+  }
+  name.resize(std::min<std::size_t>(name.find_last_not_of('_') + 1, 48));
+  return move_name_fault(name).empty() ? name : "move";
+}
+
+void override_attacks(const Json& settings, const rig::Model& body, MoveScript& script) {
+  if (settings.has("active")) {
+    const int first = settings["active"][0].integer(), last = settings["active"][1].integer();
+    if (first < 0 || first > last || last >= script.samples - 1) {
+      refuse("move.settings"_code, {},
+             fmt::format("--active takes two frames in order, from 0 to {}", script.samples - 2));
+    }
+    if (script.attacks.empty() && settings.has("edges")) script.attacks.push_back({0, 0, {}, "High", {245, 0, 0}});
+    script.attacks.resize(std::min<std::size_t>(script.attacks.size(), 1));
+    for (motion::Attack& attack : script.attacks) std::tie(attack.from, attack.to) = std::pair(first, last);
+  }
+  for (const std::string& edge : settings["edges"].texts()) {
+    if (body.find_edge(edge) >= 0) continue;
+    Strings names;
+    for (const rig::Edge& each : body.edges) names.push_back(each.name);
+    refuse("move.edge-unknown"_code, {}, fmt::format("the fighter has no edge '{}'", edge), suggest(edge, names));
+  }
+  for (motion::Attack& attack : script.attacks) {
+    if (settings.has("edges")) attack.edges = settings["edges"].texts();
+    if (settings.has("hit_type")) attack.hit = settings["hit_type"].text();
+    if (settings.has("impulse")) attack.impulse = {settings["impulse"][0].number(), settings["impulse"][1].number(), 0};
+  }
+}
+
+void add_sounds(const Json& settings, const motion::Motion& motion, MoveScript& script) {
+  // The game allows a timeline 64 actions.
+  constexpr int most_swings = 24, swing_lead_frames = 5;
+  const bool usual = settings["sounds"].boolean(true) && script.hurts();
+  const std::string swing = settings.has("swing_sound") ? settings["swing_sound"].text()
+                            : !usual                    ? ""
+                            : script.is_kick            ? "snd_swish3"
+                                                        : "snd_swish1";
+  for (int i = 0; i < std::min(most_swings, size_of(script.attacks)) && !swing.empty(); ++i)
+    script.sounds[std::max(0, script.attacks[i].from - swing_lead_frames)].push_back(swing);
+  if (usual) script.cry_at = std::max(0, script.attacks[0].from - swing_lead_frames);
+  script.hit_sounds = settings.has("hit_sounds") || !usual ? settings["hit_sounds"].texts()
+                      : script.is_kick                     ? Strings{"snd_hit2", "snd_hit4", "snd_hit6"}
+                                                           : Strings{"snd_hit1", "snd_hit3", "snd_hit5"};
+  for (const Json& event : settings["events"].items()) {
+    const double seconds = event["time"].number();
+    const bool is_timed = !motion.source_seconds.empty();
+    if (is_timed && (seconds < motion.source_seconds.front() - 0.02 || seconds > motion.source_seconds.back() + 0.02)) {
+      refuse("move.cut"_code, {},
+             fmt::format("the sound at {:.2f} s is outside the cut, which runs from {:.2f} to {:.2f} s", seconds,
+                         motion.source_seconds.front(), motion.source_seconds.back()));
+    }
+    const int frame = is_timed ? motion.frame_of(seconds) : static_cast<int>(std::lround(seconds * rig::ticks_per_second));
+    script.sounds[std::min(frame, script.samples - 2)].push_back(event["sound"].text());
+  }
+}
+
+/// The game's own attacks give control back about four fifths of the way through.
+std::optional<int> free_from(const Json& settings, const MoveScript& script) {
+  const int last = script.samples - 1;
+  if (const auto cancel = settings["cancel"].maybe_number()) {
+    const int frame = static_cast<int>(std::lround(*cancel * rig::ticks_per_second));
+    if (frame > last) {
+      refuse("move.settings"_code, {},
+             fmt::format("--cancel is {} s, but the clip lasts {:.2f} s", *cancel, last / rig::ticks_per_second));
+    }
+    return frame;
+  }
+  if (!script.hurts()) return std::nullopt;
+  return std::max({script.attacks.back().to + 1, last - last / 5, last - 12});
+}
+
+void measure_reach(const motion::Motion& motion, MoveScript& script, Diagnostics& diagnostics) {
+  // The game's elbow strike is its answer to an opponent within 130 units; nearer than this, the two are in a clinch.
+  constexpr double closest_opponent = 90;
+  for (const motion::Attack& attack : script.attacks) {
+    const auto active = std::span(motion.poses).subspan(attack.from, attack.to - attack.from + 1);
+    const std::optional<double> farthest = motion::farthest_contact(active, attack.edges);
+    const bool is_first = &attack == script.attacks.data();
+    const double start = (is_first ? motion.poses[0] : active[0])[rig::point::pivot].x;
+    if (is_first && farthest) script.reach = *farthest - start;
+    if (farthest.value_or(-HUGE_VAL) - start >= closest_opponent) continue;
+    diagnostics.report(script.hurts() ? Severity::warning : Severity::note, "move.reach"_code,
+                       {"", 0, fmt::format("sample {}", attack.from)},
+                       !farthest ? "the blow passes over or under an opponent in guard"
+                                 : fmt::format("the blow cannot reach an opponent in guard who is more than {:.0f} units away",
+                                               std::max(0.0, *farthest - start)));
+  }
+}
+
+}  // namespace
+
+MoveScript derive_script(const std::string& name, const Json& settings, const motion::Motion& motion, int samples,
+                         const rig::Model& body, Diagnostics& diagnostics) {
+  MoveScript script{name.empty() ? default_name(settings, motion) : name};
+  script.clip = script.id;
+  script.samples = samples;
+  script.loops = motion.loops;
+  script.is_kick = !motion.blows.empty() && motion.blows[0].strike.limb.is_foot;
+  const std::string key = settings.has("key") ? settings["key"].text() : script.is_kick ? "Kick" : "Punch";
+  if (lower(key) != "none") script.controls = parse_controls(key, {});
+  script.priority = settings["priority"].maybe_integer();
+  for (const motion::Blow& blow : motion.blows) script.attacks.push_back(motion::attack_of(blow));
+  override_attacks(settings, body, script);
+  script.damage = settings["damage"].maybe_number();
+  if (script.damage && script.attacks.empty())
+    refuse("move.no-strike"_code, {}, "damage needs a blow, and none was found in the cut");
+  script.hit_move = settings["hit_move"].text();
+  script.free_from = free_from(settings, script);
+  script.blocks = settings["block"].boolean(true);
+  add_sounds(settings, motion, script);
+  script.ai = settings["ai"].boolean(!motion.loops);
+  script.ai_like = settings.has("ai_like") ? settings["ai_like"].text() : script.is_kick ? "FrontKick" : "HighPunch";
+  if (!motion.poses.empty()) measure_reach(motion, script, diagnostics);
+  return script;
+}
+
+}  // namespace charpipe::mod

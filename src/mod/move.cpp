@@ -1,0 +1,126 @@
+#include "charpipe/mod/move.hpp"
+
+#include "charpipe/mod/move_settings.hpp"
+#include "charpipe/rig/skeleton.hpp"
+#include "move_parts.hpp"
+
+namespace charpipe::mod {
+namespace {
+
+std::optional<std::vector<motion::Hit>> hits_of(const Json& settings) {
+  if (!settings.has("hits")) return std::nullopt;
+  std::vector<motion::Hit> hits;
+  for (const Json& hit : settings["hits"].items()) {
+    hits.push_back({hit["time"].number(hit.number()),
+                    motion::parse_limb((settings.has("limb") ? settings : hit)["limb"].text()),
+                    motion::parse_technique(hit["kind"].text())});
+  }
+  return hits;
+}
+
+void require_agreement(const Json& settings) {
+  const auto is_set = [&](std::string_view key) { return settings.has(key) && settings[key].boolean(true); };
+  const auto exclude = [&](std::string_view key, std::string_view others) {
+    for (const std::string_view other : words(others)) {
+      if (!is_set(key) || !is_set(other)) continue;
+      const auto flag = [](std::string_view name) { return "--" + replace_all(name, "_", "-"); };
+      refuse("move.settings"_code, {}, fmt::format("{} does not apply together with {}", flag(other), flag(key)));
+    }
+  };
+  exclude("strike", "start end from to");
+  exclude("raw", "guard intro outro");
+  exclude("loop", "guard intro outro");
+  exclude("hit_move", "hit_type");
+  exclude("active", "windup contact");
+  if (settings.has("limb") && !settings.has("hits")) refuse("move.settings"_code, {}, "--limb does not apply without --hit");
+  if (settings.has("guard_at") && !settings.has("guard"))
+    refuse("move.settings"_code, {}, "--guard-at does not apply without --guard");
+}
+
+motion::MotionOptions motion_options(const Json& settings) {
+  motion::MotionOptions options{settings["strike"].maybe_integer(), settings["from"].maybe_number(),
+                                settings["to"].maybe_number(), hits_of(settings)};
+  options.speed = settings["speed"].number(1);
+  for (const auto& [key, value] :
+       {std::pair{"mirror", &options.mirror}, {"in_place", &options.in_place}, {"loop", &options.loop}, {"raw", &options.raw},
+        {"turn", &options.turn}, {"blend", &options.guard}, {"plant", &options.plant}, {"floor", &options.floor},
+        {"clearance", &options.clearance}})
+    *value = settings[key].boolean(*value);
+  options.hold = settings["hold"].number(options.hold);
+  options.hold_width = settings["holdwidth"].number(options.hold_width);
+  options.intro = settings["intro"].maybe_number();
+  options.outro = settings["outro"].maybe_number();
+  options.contract = {settings["windup"].maybe_number(), settings["contact"].maybe_number(),
+                      settings["recovery"].maybe_number(), settings["cancel"].maybe_number()};
+  return options;
+}
+
+motion::Posture load_stance(const Json& settings, Sources& sources, Strings& inputs, Diagnostics& diagnostics) {
+  Json of_stance = Json::object({{"source", settings["guard"]}});
+  // The stance is often another moment of the same take.
+  for (const char* key : {"action", "armature", "mapping", "fps", "mid_frames"}) {
+    if (settings["guard"] == settings["source"] && settings.has(key)) of_stance.set(key, settings[key]);
+  }
+  const LoadedTake loaded = load_take(of_stance, rig::standard_skeleton(), sources, diagnostics);
+  inputs.insert(inputs.end(), loaded.inputs.begin(), loaded.inputs.end());
+  const double seconds = settings["guard_at"].number(0);
+  if (seconds > loaded.take.end_seconds + 0.011) {
+    refuse("move.cut"_code, {settings["guard"].text()},
+           fmt::format("there is no pose at {:.2f} s: this ends at {:.2f} s", seconds, loaded.take.end_seconds));
+  }
+  return motion::stance_from(loaded.take, seconds);
+}
+
+/// What was switched off is measured, but is no fault.
+void warn_of_failures(std::vector<motion::Measure> measures, const motion::MotionOptions& options,
+                      Diagnostics& diagnostics) {
+  const auto was_asked_for = [&](std::string_view name) {
+    if (is_one_of(name, "drift skate")) return options.plant;
+    return name == "ends" ? options.guard : name == "floor" ? options.floor : name != "arms" || options.clearance;
+  };
+  std::erase_if(measures, [&](const motion::Measure& measure) { return options.raw || !was_asked_for(measure.name); });
+  motion::report_measures(measures, "", diagnostics);
+}
+
+MadeMove make(const std::string& name, const LoadedTake& loaded, const rig::Rig& rig, Sources& sources,
+              Diagnostics& diagnostics) {
+  const Json& settings = loaded.settings;
+  require_agreement(settings);
+  const bool is_standard = rig::has_standard_points(rig.model);
+  if (!is_standard && !loaded.bound) {
+    refuse("rig.not-standard"_code, {rig.model.documents[0].file},
+           "without bindings, a take is put on the standard skeleton's 67 points, and this rig differs");
+  }
+  MadeMove move;
+  move.inputs = loaded.inputs;
+  motion::MotionOptions options = motion_options(settings);
+  options.raw = options.raw || loaded.bound;
+  if (settings.has("guard")) options.stance = load_stance(settings, sources, move.inputs, diagnostics);
+  motion::Motion motion = is_standard ? motion::make_motion(loaded.take, options, diagnostics) : motion::Motion{};
+  move.clip = loaded.bound.value_or(rig::Clip());
+  for (int i = 0; loaded.bound && i < size_of(motion.poses); ++i) motion.poses[i] = move.clip.pose(i);
+  if (!loaded.bound) move.clip = rig::Clip(motion.poses);
+  move.contract = options.contract;
+  move.ends_alike = options.loop || options.stance;
+  if (is_standard) {
+    move.measures = motion::measure_motion(
+        motion.poses, {options.loop, 0, options.stance ? motion::to_points(*options.stance) : rig::Pose{}});
+    warn_of_failures(move.measures, options, diagnostics);
+  }
+  move.script = derive_script(name, settings, motion, move.clip.sample_count(), rig.model, diagnostics);
+  move.report = move_report(move, loaded, motion);
+  return move;
+}
+
+}  // namespace
+
+MadeMove make_move(const std::string& name, const Json& settings, const rig::Rig& rig, Sources& sources,
+                   Diagnostics& diagnostics) {
+  const LoadedTake loaded = load_take(settings, rig.model, sources, diagnostics);
+  MadeMove move;
+  blaming(settings["source"].text(), diagnostics,
+          [&](Diagnostics& found) { move = make(name, loaded, rig, sources, found); });
+  return move;
+}
+
+}  // namespace charpipe::mod

@@ -1,0 +1,143 @@
+// What is written for a move.
+#include "charpipe/base/embedded.hpp"
+#include "charpipe/base/parallel.hpp"
+#include "charpipe/mod/move_settings.hpp"
+#include "charpipe/mod/shows.hpp"
+#include "charpipe/render/preview.hpp"
+#include "charpipe/rig/bake.hpp"
+#include "charpipe/rig/skeleton.hpp"
+#include "move_parts.hpp"
+
+namespace charpipe::mod {
+namespace {
+
+Json attacks_of(const MoveScript& script) {
+  Json rows = Json::array();
+  for (const motion::Attack& attack : script.attacks) {
+    rows.push(Json::object({{"from", attack.from},
+                            {"to", attack.to},
+                            {"edges", attack.edges},
+                            {"hit", attack.hit},
+                            {"impulse", Json::array({attack.impulse.x, attack.impulse.y})}}));
+  }
+  return rows;
+}
+
+Json contract_of(const motion::Contract& contract) {
+  Json json;
+  for (const auto& [key, seconds] : {std::pair{"windup", contract.windup}, {"contact", contract.contact},
+                                     {"recovery", contract.recovery}, {"cancel", contract.cancel}}) {
+    if (seconds) json.set(key, *seconds);
+  }
+  return json;
+}
+
+/// What previews and checks need to know of a clip that is on its own.
+Json sidecar_extras(const MadeMove& move) {
+  Json extras = Json::object();
+  if (!move.script.attacks.empty()) extras.set("attacks", attacks_of(move.script));
+  if (const Json contract = contract_of(move.contract); !contract.is_null()) extras.set("contract", contract);
+  if (move.ends_alike) extras.set("ends_alike", true);
+  return extras;
+}
+
+std::string frames_json(const rig::Clip& clip, const rig::Model& body) {
+  std::vector<rig::Pose> poses(clip.sample_count());
+  for (int i = 0; i < size_of(poses); ++i) poses[i] = clip.pose(i);
+  return rig::write_frames_json(body.body_node_names(), poses, rig::ticks_per_second);
+}
+
+void add_frame_data(const MoveScript& script, Json& report) {
+  if (script.attacks.empty()) return;
+  const int first = script.attacks.front().from, last = script.attacks.back().to;
+  report.set("startup", first);
+  report.set("active", last - first + 1);
+  report.set("recovery", script.samples - 1 - last);
+  report.set("reach", script.reach ? Json(rounded(*script.reach, 1)) : Json());
+}
+
+}  // namespace
+
+Json move_report(const MadeMove& move, const LoadedTake& loaded, const motion::Motion& motion) {
+  const motion::Take& take = loaded.take;
+  const Json& settings = loaded.settings;
+  const MoveScript& script = move.script;
+  Json hits = Json::array(), times = Json::array();
+  for (const motion::Blow& blow : motion.blows) {
+    hits.push(Json::object({{"frame", blow.frame},
+                            {"time", rounded(blow.frame / rig::ticks_per_second, 4)},
+                            {"source_time", rounded(blow.strike.seconds, 4)},
+                            {"limb", to_string(blow.strike.limb)},
+                            {"kind", to_string(blow.strike.technique)}}));
+  }
+  for (const double seconds : motion.source_seconds) times.push(rounded(seconds, 4));
+  const auto name_of = [](const Json& path) { return path.is_string() ? Json(file_name(path.text())) : Json(); };
+  Json report = Json::object(
+      {{"version", 1},
+       {"tool", fmt::format("charpipe {}", version())},
+       {"name", script.id},
+       {"control", join(script.controls, "+")},
+       {"source", name_of(settings["source"])},
+       {"source_format", loaded.format},
+       {"action", take.action},
+       {"source_fps", rounded(take.source_rate, 4)},
+       {"from", times[0]},
+       {"to", times[times.size() - 1]},
+       {"samples", script.samples},
+       {"seconds", rounded((script.samples - 1) / rig::ticks_per_second, 4)},
+       {"scale", rounded(take.units_per_source_unit, 6)},
+       {"rest_floor", rounded(take.source_floor, 6)},
+       {"calibration_frame", take.dropped_calibration_frame},
+       {loaded.bound ? "bindings" : "mapping", take.mapping},
+       {"settings", overlaid(settings, Json::object({{"source", {}}, {"mapping", {}}, {"guard", name_of(settings["guard"])}}))},
+       {"hits", hits},
+       {"attacks", attacks_of(script)},
+       {"damage", script.hurts() ? settings["damage"] : Json()},
+       {"priority", script.effective_priority()}});
+  add_frame_data(script, report);
+  if (!motion.poses.empty())
+    report.set("travel", rounded((motion.poses.back()[rig::point::pivot] - motion.poses[0][rig::point::pivot]).x, 1));
+  report.set("checks", to_json(move.measures));
+  report.set("declared_credit", Json::object({{"author", loaded.credit.author}, {"licence", loaded.credit.licence}}));
+  report.set("limitations", Strings{"Not verified in a running game."});
+  report.set("source_seconds", times);
+  return report;
+}
+
+FileSet clip_files(const MadeMove& move, const rig::Rig& rig, const std::string& path) {
+  FileSet files;
+  const std::string& bytes = files[path] = move.clip.encode();
+  files[rig::sidecar_path(path)] = rig::write_sidecar(rig, bytes, {.extras = sidecar_extras(move)});
+  return files;
+}
+
+std::string clip_stem(const std::string& name) { return "assets/animations/" + name; }
+
+FileSet files_in_a_mod(const MadeMove& move, const rig::Rig& rig) {
+  const std::string stem = clip_stem(move.script.id);
+  FileSet files = clip_files(move, rig, stem + ".bytes");
+  files[stem + ".frames.json"] = frames_json(move.clip, rig.model);
+  files[stem + ".retarget.json"] = move.report.dump(2) + "\n";
+  files[move_script_path(move.script.id)] = write_move_script(move.script);
+  return files;
+}
+
+FileSet files_on_their_own(const MadeMove& move, const rig::Rig& rig, Diagnostics& diagnostics) {
+  FileSet files = clip_files(move, rig, "retargeted.bytes");
+  files["retarget.json"] = move.report.dump(2) + "\n";
+  std::string &frames = files["frames.json"], &page = files["preview.html"];
+  parallel_for(2, [&](int task) {
+    if (task == 0) return void(frames = frames_json(move.clip, rig.model));
+    render::Show show{move.script.id, rig.model, {act_of_clip(move.script.id, move.clip, sidecar_extras(move), rig.model)}};
+    render::add_plain_body(show.model);
+    page = render::page_html(show, {}, diagnostics);
+  });
+  if (move.script.hurts()) {
+    MoveScript script = move.script;
+    script.clip = "retargeted";
+    files["move.lua"] = write_move_script(script);
+  }
+  return files;
+}
+
+}  // namespace charpipe::mod

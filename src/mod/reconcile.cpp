@@ -1,0 +1,43 @@
+#include "reconcile.hpp"
+
+namespace charpipe::mod {
+
+Changes reconcile(const std::string& folder, const Digests& before, const Digests& after, FileSet made, bool force,
+                  Diagnostics& diagnostics) {
+  Digests wanted = after;
+  for (const auto& file : before) wanted.try_emplace(file.first);
+  Changes changes;
+  for (const auto& [path, digest] : wanted) {
+    const std::string file = join_path(folder, path), on_disk = path_exists(file) ? sha256(read_file(file)) : "";
+    const std::string earlier = before.contains(path) ? before.at(path) : "";
+    if (on_disk == digest) continue;
+    const bool is_edited = !on_disk.empty() && on_disk != earlier;
+    const bool can_restore = digest.empty() || made.contains(path);
+    if (is_edited && digest == earlier && !(force && can_restore)) {
+      diagnostics.note("build.edited"_code, {file}, "your edits to this file are kept",
+                       "--force puts the generated file back");
+    } else if (is_edited && !force) {
+      diagnostics.error("build.edited"_code, {file},
+                        earlier.empty() ? "a generated file would replace this one of your own"
+                                        : "this file has to change, but it holds your own edits");
+    } else if (can_restore) {
+      digest.empty() ? changes.removed.push_back(path) : void(changes.written[path] = std::move(made[path]));
+    }
+  }
+  return changes;
+}
+
+Tree changed_tree(const std::string& folder, const Changes& changes) {
+  Tree tree = folder_tree(folder);
+  std::erase_if(tree.entries, [&](const FileEntry& entry) {
+    return changes.written.contains(entry.path) || std::count(changes.removed.begin(), changes.removed.end(), entry.path) > 0;
+  });
+  for (const auto& [path, bytes] : changes.written) tree.entries.push_back({path, bytes.size()});
+  std::sort(tree.entries.begin(), tree.entries.end(), [](const FileEntry& a, const FileEntry& b) { return a.path < b.path; });
+  tree.read_entry = [written = changes.written, from_disk = tree.read_entry](const std::string& path) {
+    return written.contains(path) ? written.at(path) : from_disk(path);
+  };
+  return tree;
+}
+
+}  // namespace charpipe::mod

@@ -1,0 +1,185 @@
+// When feet are on the floor, and holding them there. After Kovar, Schreiner and Gleicher, "Footskate Cleanup for
+// Motion Capture Editing" (2002), without their stretching of the leg.
+#include "clean_up.hpp"
+#include "foot.hpp"
+#include "limbs.hpp"
+#include "signal.hpp"
+
+namespace charpipe::motion {
+namespace {
+
+Vec3 ball_in(const Frame& frame, int side) { return ball_of(frame.posture.legs[side], side); }
+
+class Contacts {
+ public:
+  explicit Contacts(const Take& take) : take_(take) {}
+
+  std::array<bool, 2> at(int index) const {
+    if (take_.origin == Take::Origin::keys) return {is_exactly_planted(index, 0), is_exactly_planted(index, 1)};
+    // A captured floor is seldom level, so heights are taken from the lowest that a foot gets around this time.
+    double floor = 7;
+    for (double offset = -0.4; offset <= 0.4; offset += 0.04)
+      floor = std::min({floor, ball(after(index, offset), 0).y, ball(after(index, offset), 1).y});
+    std::array<bool, 2> planted{};
+    for (const int s : rig::sides) {
+      const double height = ball(index, s).y - std::max(floor, -4.0);
+      const bool bears_the_body = ball(index, 1 - s).y > ball(index, s).y + 12;
+      planted[s] = is_sole_down(index, s) && height < (bears_the_body ? 8 : 6) &&
+                   (bears_the_body || speed(index, s, 0.035) < 70);
+    }
+    return planted;
+  }
+
+ private:
+  int after(int index, double seconds) const { return take_.index_at(take_.seconds_of(index) + seconds); }
+  /// With its height counted from that of a planted ball.
+  Vec3 ball(int index, int side) const {
+    const LimbPosture& leg = take_.postures[index].legs[side];
+    return take_.source_ankles[index][side] + ball_of(leg, side) - leg.end - y_axis * planted_height(side);
+  }
+  double speed(int index, int side, double half_span) const {
+    const int from = std::min(after(index, -half_span), take_.count() - 2), to = std::max(from + 1, after(index, half_span));
+    return distance(ball(from, side), ball(to, side)) * take_.rate() / (to - from);
+  }
+  bool is_sole_down(int index, int side) const {
+    const LimbPosture& leg = take_.postures[index].legs[side];
+    const double heel_lift = angles_of(leg, side).heel_lift;
+    return std::abs(leg.axes.c.y) < 0.7 && heel_lift > radians(-25) && heel_lift < radians(85);
+  }
+  bool is_exactly_planted(int index, int side) const {
+    return is_sole_down(index, side) && ball(index, side).y < 0.5 && speed(index, side, 0.008) < 12;
+  }
+
+  const Take& take_;
+};
+
+/// Fills each gap between the known runs from the values at its two sides.
+template <class Bridge>
+void fill_gaps(std::vector<Vec3>& values, const std::vector<Run>& known, const Bridge& bridge) {
+  for (int i = 0; i <= size_of(known) && !known.empty(); ++i) {
+    const Run before = known[std::max(i - 1, 0)], after = known[std::min(i, size_of(known) - 1)];
+    const Run gap{i == 0 ? 0 : before.last + 1, i == size_of(known) ? size_of(values) - 1 : after.first - 1};
+    const auto [from, to] = bridge(gap, before, after);
+    for (int frame = gap.first; frame <= gap.last; ++frame)
+      values[frame] = lerp(from, to, (frame - gap.first + 1.0) / (gap.size() + 1));
+  }
+}
+
+/// Plants that are too brief go, and two with only a slip between them become one.
+std::vector<Run> tidy_plants(const Frames& frames, int side, bool merges) {
+  constexpr double slip = 7, lowest_step = 5;
+  const int last = size_of(frames) - 1;
+  std::vector<Run> plants;
+  for (const Run run : runs_where(size_of(frames), [&](int i) { return frames[i].planted[side]; })) {
+    if (run.size() < 3 && run.first > 0 && run.last < last) continue;
+    bool slips = merges && !plants.empty();
+    for (int i = slips ? plants.back().last : 0; slips && i <= run.first; ++i) {
+      const Vec3 moved = ball_in(frames[i], side) - ball_in(frames[plants.back().last], side);
+      slips = length(level(moved)) < slip && moved.y < lowest_step;
+    }
+    slips ? void(plants.back().last = run.last) : plants.push_back(run);
+  }
+  return plants;
+}
+
+/// A foot that creeps too far for one plant takes a step.
+std::vector<Run> split_creeping(const Frames& frames, int side, const std::vector<Run>& plants, bool keep_ends) {
+  constexpr double farthest_creep = 14;
+  constexpr int step_frames = 6;
+  std::vector<Run> result;
+  for (Run run : plants) {
+    const auto crept = [&](int i) { return length(level(ball_in(frames[i], side) - ball_in(frames[run.first], side))); };
+    for (int i = run.first + step_frames + 2; i + 3 < run.last; ++i) {
+      if (crept(i) < farthest_creep || i < run.first + step_frames + 2) continue;
+      result.push_back({run.first, i - step_frames});
+      run.first = i;
+    }
+    if (keep_ends && run.size() == size_of(frames) && crept(run.last) > 0.3 && run.size() > 2 * step_frames) {
+      result.push_back({0, run.last / 2 - step_frames / 2});
+      run.first = run.last / 2 + step_frames / 2;
+    }
+    result.push_back(run);
+  }
+  return result;
+}
+
+void pin_foot(Frames& frames, int side, bool keep_ends) {
+  constexpr double fade_frames = 14;
+  const int count = size_of(frames);
+  const std::vector<Run> plants = split_creeping(frames, side, tidy_plants(frames, side, !keep_ends), keep_ends);
+  std::vector<Vec3> corrections(count);
+  for (Frame& frame : frames) frame.planted[side] = false;
+  for (const Run run : plants) {
+    Vec3 spot;
+    for (int i = run.first; i <= run.last; ++i) spot += ball_in(frames[i], side) / run.size();
+    if (keep_ends && (run.first == 0 || run.last == count - 1)) spot = ball_in(frames[run.first == 0 ? 0 : run.last], side);
+    spot.y = planted_height(side);
+    for (int i = run.first; i <= run.last; ++i) {
+      frames[i].planted[side] = true;
+      corrections[i] = spot - ball_in(frames[i], side);
+    }
+  }
+  for (int k = 0; k < size_of(plants); ++k) {
+    const int earlier = k == 0 ? -1 : plants[k - 1].last, later = k + 1 == size_of(plants) ? count : plants[k + 1].first;
+    const auto fade = [&](int edge, int limit, int step) {
+      const double span = std::min<double>(fade_frames, std::abs(limit - edge));
+      for (int i = edge + step; i != limit && std::abs(i - edge) < span; i += step)
+        corrections[i] += corrections[edge] * (1 - smoothstep(0, span, std::abs(i - edge)));
+    };
+    fade(plants[k].first, earlier, -1);
+    fade(plants[k].last, later, 1);
+  }
+  for (int i = 0; i < count; ++i) {
+    LimbPosture& leg = frames[i].posture.legs[side];
+    aim(leg, hip_of(frames[i].posture, side), leg.end + corrections[i]);
+  }
+}
+
+}  // namespace
+
+std::vector<std::array<bool, 2>> find_contacts(const Take& take, const std::vector<double>& source_seconds) {
+  const Contacts contacts(take);
+  std::vector<std::array<bool, 2>> planted;
+  planted.reserve(source_seconds.size());
+  for (const double seconds : source_seconds) planted.push_back(contacts.at(take.index_at(seconds)));
+  return planted;
+}
+
+void follow_standing_feet(Frames& frames) {
+  const int count = size_of(frames);
+  std::vector<Vec3> slides(count), drops(count);
+  std::vector<int> standing(count);
+  for (int i = 0; i < count; ++i) {
+    const Frame &before = frames[std::max(i - 1, 0)], &now = frames[i];
+    for (const int s : rig::sides) {
+      if (!before.planted[s] || !now.planted[s]) continue;
+      const double share = 1.0 / ++standing[i];
+      slides[i] = lerp(slides[i], level(ball_in(now, s) - ball_in(before, s)), share);
+      drops[i] = lerp(drops[i], y_axis * (ball_in(now, s).y - planted_height(s)), share);
+    }
+  }
+  const std::vector<Run> known = runs_where(count, [&](int i) { return standing[i] > 0; });
+  fill_gaps(drops, known, [&](Run gap, Run before, Run after) {
+    return std::pair(drops[gap.first > 0 ? before.last : after.first], drops[gap.last < count - 1 ? after.first : before.last]);
+  });
+  // A run animated on the spot has a floor that keeps moving while both feet are in the air.
+  fill_gaps(slides, known, [&](Run gap, Run before, Run after) {
+    const auto pace = [&](Run run) {
+      Vec3 mean;
+      for (int i = run.first; i <= run.last; ++i) mean += slides[i] / run.size();
+      return gap.size() < 30 && length(mean) > 2.5 ? mean : Vec3{};
+    };
+    return std::pair(pace(before), pace(after));
+  });
+  slides[0] = {};
+  for (int i = 1; i < count; ++i) slides[i] += slides[i - 1];
+  slides = smoothed(slides, 2);
+  drops = smoothed(drops, 5);
+  for (int i = 0; i < count; ++i) move_by(frames[i].posture, -slides[i] - drops[i]);
+}
+
+void pin_feet(Frames& frames, bool keep_ends) {
+  for (const int s : rig::sides) pin_foot(frames, s, keep_ends);
+}
+
+}  // namespace charpipe::motion

@@ -1,0 +1,115 @@
+#include "cut.hpp"
+
+#include "charpipe/base/text.hpp"
+#include "signal.hpp"
+
+namespace charpipe::motion {
+namespace {
+
+Window stated_window(const Take& take, const MotionOptions& options) {
+  // Times are printed to a hundredth, so one that was copied may lie just outside.
+  constexpr double slack = 0.011;
+  const Window window{std::max(options.from.value_or(0), take.start_seconds),
+                      std::min(options.to.value_or(HUGE_VAL), take.end_seconds)};
+  if (window.to_seconds - window.from_seconds < 1e-3 || options.to.value_or(0) > take.end_seconds + slack) {
+    refuse("move.cut"_code, {},
+           fmt::format("the cut from {:.2f} to {:.2f} s is {}: the take runs from {:.2f} to {:.2f} s",
+                       options.from.value_or(take.start_seconds), options.to.value_or(take.end_seconds),
+                       options.from && options.to && *options.from >= *options.to ? "empty" : "not inside the take",
+                       take.start_seconds, take.end_seconds));
+  }
+  return window;
+}
+
+Strike numbered_strike(const std::vector<Strike>& found, int number) {
+  if (number > size_of(found))
+    refuse("move.strike"_code, {}, fmt::format("there is no strike {}: the take has {}", number, found.size()));
+  return found[number - 1];
+}
+
+/// A hit near a strike that was found takes its limb and kind from it, but keeps its own time.
+Strike stated_strike(const Take& take, const std::vector<Strike>& found, const Hit& hit) {
+  double nearest = 0.12;
+  Strike strike = strike_at(take, hit.seconds, hit.limb);
+  for (const Strike& each : found) {
+    if (std::abs(each.seconds - hit.seconds) >= nearest || (hit.limb && each.limb != *hit.limb)) continue;
+    nearest = std::abs(each.seconds - hit.seconds);
+    strike = strike_at(take, hit.seconds, each.limb);
+    strike.technique = each.technique;
+    strike.velocity = each.velocity;
+  }
+  strike.technique = hit.technique.value_or(strike.technique);
+  return strike;
+}
+
+/// From the body to where the first blow lands, and the blows that go the same way.
+double heading_of_blows(const Take& take, const std::vector<Strike>& strikes) {
+  Vec3 sum;
+  for (const Strike& strike : strikes) {
+    const Posture posture = take.at(strike.seconds);
+    const Vec3 out = level(strike.limb.in(posture).end - posture.pivot);
+    // A blow straight up says little, and the body's own facing takes over.
+    const Vec3 way = unit(out + unit(level(posture.pelvis.b + posture.head.b)) * std::max(0.0, 45 - length(out)));
+    if (sum == Vec3{} || dot(way, unit(sum)) > 0.7) sum += way;
+  }
+  return heading_of(sum);
+}
+
+}  // namespace
+
+double facing_of(const Take& take, Window window) {
+  const auto mean_until = [&](double seconds) {
+    const int first = take.index_at(window.from_seconds), last = take.index_at(std::min(seconds, window.to_seconds));
+    Vec3 sum;
+    for (int i = first; i <= last; ++i) {
+      const Posture& posture = take.postures[i];
+      sum += unit(rotation(y_axis, heading_of(posture.pelvis)).a + rotation(y_axis, heading_of(posture.chest)).a +
+                  rotation(y_axis, heading_of(posture.head)).a);
+    }
+    return sum / (last - first + 1);
+  };
+  const Vec3 whole = mean_until(window.to_seconds), start = mean_until(window.from_seconds + 0.1);
+  return heading_of(length(whole) > 0.8 && dot(unit(whole), start) > 0.7 ? whole : start);
+}
+
+Cut choose_cut(const Take& take, const MotionOptions& options, Diagnostics& diagnostics) {
+  const std::vector<Strike> found = find_strikes(take);
+  Cut cut{stated_window(take, options)};
+  if (options.strike) {
+    cut.strikes = {numbered_strike(found, *options.strike)};
+    cut.window = window_around(take, cut.strikes[0]);
+    cut.is_open = !options.raw && options.guard && !options.loop;
+    // With no blends to lead in and out, the cut takes in the wind-up and the recovery itself.
+    if (!cut.is_open) {
+      cut.window = {std::max(take.start_seconds, cut.window.from_seconds - 0.25),
+                    std::min(take.end_seconds, cut.window.to_seconds + 0.35)};
+    }
+  } else if (!options.loop) {
+    std::copy_if(found.begin(), found.end(), std::back_inserter(cut.strikes), [&](const Strike& strike) {
+      return strike.seconds > cut.window.from_seconds && strike.seconds <= cut.window.to_seconds;
+    });
+  }
+  if (options.hits) cut.strikes.clear();
+  for (const Hit& hit : options.hits.value_or(std::vector<Hit>{})) {
+    if (cut.is_open && std::abs(hit.seconds - cut.window.to_seconds) < 0.5)
+      cut.window.to_seconds = std::min(take.end_seconds, std::max(cut.window.to_seconds, hit.seconds + 0.1));
+    if (hit.seconds < cut.window.from_seconds || hit.seconds > cut.window.to_seconds) {
+      refuse("move.cut"_code, {},
+             fmt::format("the hit at {:.2f} s is outside the cut, which runs from {:.2f} to {:.2f} s", hit.seconds,
+                         cut.window.from_seconds, cut.window.to_seconds));
+    }
+    cut.strikes.push_back(stated_strike(take, found, hit));
+  }
+  std::stable_sort(cut.strikes.begin(), cut.strikes.end(),
+                   [](const Strike& a, const Strike& b) { return a.seconds < b.seconds; });
+  if (!options.raw && !options.strike && !options.hits && cut.strikes.size() > 1) {
+    diagnostics.note("move.several-strikes"_code, {},
+                     fmt::format("the clip holds {} strikes, and each is a hit", cut.strikes.size()));
+  }
+  if (take.origin != Take::Origin::capture) return cut;
+  const bool by_blows = !options.raw && options.turn && !cut.strikes.empty();
+  cut.heading = by_blows ? heading_of_blows(take, cut.strikes) : facing_of(take, cut.window);
+  return cut;
+}
+
+}  // namespace charpipe::motion

@@ -1,0 +1,58 @@
+// A performer as a skeleton or markers show them, in the file's own axes and units.
+#pragma once
+
+#include "charpipe/anatomy/roles.hpp"
+#include "charpipe/motion/take.hpp"
+
+namespace charpipe::motion {
+
+struct SeenLimb {
+  Vec3 root, middle, end;
+  Vec3 usual_bend;  ///< Where the elbow or knee would point, for when the limb is too straight to show it.
+  Mat3 axes;        ///< A hand's, as in LimbPosture. A foot's: forward, then up from the sole.
+  double curl_radians = fist_radians;
+};
+
+struct Seen {
+  Vec3 stomach, chest, neck;  ///< Where the native points of those names would be; the neck is between the shoulders.
+  Vec3 chest_left;
+  Mat3 head;  ///< Up, forward, left.
+  std::array<SeenLimb, 2> arms, legs;
+
+  Vec3 hips() const { return midpoint(legs[0].root, legs[1].root); }
+};
+
+struct Observation {
+  std::vector<Seen> frames;
+  /// The up of the skeleton at rest. It is certain where a mesh shows it; otherwise the motion may overrule it.
+  std::optional<Vec3> rest_up;
+  bool is_up_certain = false;
+};
+
+/// The shares of the way from the hips to the neck at which the native stomach and chest lie.
+inline constexpr double stomach_share = 23.0 / 75, chest_share = 48.0 / 75;
+
+/// Both fill in the take's times and mapping.
+Observation observe_skeleton(const source::Scene& scene, const Clock& clock, const TakeOptions& options, Take& take,
+                             Diagnostics& diagnostics);
+Observation observe_markers(const source::Scene& scene, const Clock& clock, const TakeOptions& options, Take& take,
+                            Diagnostics& diagnostics);
+/// How many postures a take of these times gets. Refuses one that is too long.
+int sample_count(const Take& take, double source_rate);
+
+/// A skeleton in the pose that it is measured in: one where it stands straight, if there is any.
+struct Reference {
+  anatomy::Armature armature;
+  anatomy::Roles roles;
+  bool stands = false;
+};
+
+Reference find_reference(const source::Scene& scene, const Clock& clock, const TakeOptions& options,
+                         Diagnostics& diagnostics);
+/// Whether the first frame is a T-pose or the like that is no part of the motion.
+bool has_calibration_frame(const source::Scene& scene, const Clock& clock, const Reference& reference);
+
+/// Fills in the take's postures.
+void transfer(Observation observation, Take& take);
+
+}  // namespace charpipe::motion

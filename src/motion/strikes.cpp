@@ -1,0 +1,211 @@
+// A strike is a peak of a limb's speed that ends with the limb out from the body.
+#include "charpipe/motion/strikes.hpp"
+
+#include "charpipe/base/text.hpp"
+#include "charpipe/rig/skeleton.hpp"
+#include "foot.hpp"
+#include "signal.hpp"
+
+namespace charpipe::motion {
+namespace {
+
+constexpr double slowest_punch = 2.9 / rig::metres_per_unit, slowest_kick = 3.2 / rig::metres_per_unit;
+
+class Path {
+ public:
+  Path(const Take& take, Limb limb) : take_(take), limb_(limb) {}
+
+  int after(int index, double seconds) const { return take_.index_at(take_.seconds_of(index) + seconds); }
+  Vec3 end(int index) const { return limb_.in(take_.postures[index]).end; }
+  /// From the shoulder or hip, in lengths of the limb.
+  Vec3 reach(int index) const { return (end(index) - limb_.root_in(take_.postures[index])) / limb_.length(); }
+  Vec3 velocity(int index) const {
+    const int step = std::max(1, static_cast<int>(std::lround(take_.rate() / 60)));
+    const int from = std::max(0, index - step), to = std::min(take_.count() - 1, index + step);
+    return (end(to) - end(from)) * (take_.rate() / (to - from));
+  }
+  template <class Score>
+  int best(int first, int last, const Score& score) const {
+    int found = first;
+    for (int i = first; i <= last; ++i) found = score(i) > score(found) ? i : found;
+    return found;
+  }
+  int fastest(int first, int last) const {
+    return best(first, last, [&](int i) { return length(velocity(i)); });
+  }
+
+  /// When the limb, fastest at `peak`, has all but reached its furthest.
+  int extension(int peak) const {
+    const int first = after(peak, -0.08), last = after(peak, 0.25);
+    const auto out = [&](int i) { return length(reach(i)) + length(level(reach(i))) + 0.5 * std::max(0.0, reach(i).y); };
+    const double furthest = out(best(first, last, out));
+    int index = first;
+    while (out(index) < furthest - 0.015) ++index;
+    return index;
+  }
+
+  Strike describe(int peak, int extended) const {
+    const Vec3 way = unit(velocity(std::min(peak, after(extended, -0.03))));
+    return {take_.seconds_of(extended), limb_, limb_.is_foot ? kick(way, extended) : punch(way, extended),
+            way * length(velocity(peak)), end(extended).y};
+  }
+
+  bool is_kick(int peak, int extended) const {
+    const Posture& posture = take_.postures[extended];
+    const Vec3 out = reach(extended);
+    const bool is_supported = lowest_of_sole(posture.legs[1 - limb_.side], 1 - limb_.side) < 12;
+    const bool is_raised = end(extended).y > 40 || posture.pivot.y < 70;
+    return length(velocity(peak)) > slowest_kick && length(out) > 0.75 && unit(out).y > -0.55 && is_raised &&
+           posture.pivot.y > (is_supported ? 28 : 100) && (is_supported || unit(out).y > -0.3) &&
+           distance(out, reach(after(extended, -0.25))) > 0.5;
+  }
+
+  bool is_punch(int peak, int extended) const {
+    const Posture& posture = take_.postures[extended];
+    const Vec3 out = reach(extended), way = unit(velocity(peak));
+    const auto nearness = [&](int i) { return -dot(reach(i), unit(out)); };
+    const double gain = length(out) + nearness(best(after(extended, -0.3), extended, nearness));
+    const Vec3 facing = unit(level(posture.head.b + posture.pelvis.b * 0.5 + posture.chest.b * 0.5));
+    const bool is_ahead = dot(unit(level(end(extended) - posture.pivot)), facing) > 0.45;
+    const bool rises = way.y > 0.6 && out.y > 0.1;
+    return length(velocity(peak)) > slowest_punch && gain > 0.25 && is_ahead && posture.pivot.y > 60 &&
+           (length(level(out)) > 0.55 || rises) && unit(out).y > -0.5 && dot(way, unit(out)) > -0.1;
+  }
+
+ private:
+  Technique punch(Vec3 way, int extended) const {
+    const Vec3 ahead = unit(level(reach(extended)), x_axis);
+    const double inward = dot(way, cross(ahead, y_axis)) * (limb_.side == rig::left ? 1 : -1);
+    if (way.y > 0.7) return Technique::uppercut;
+    if (way.y < -0.6) return Technique::overhead;
+    if (std::abs(inward) < (length(reach(extended)) > 0.88 ? 0.75 : 0.5)) return Technique::straight;
+    return inward > 0 ? Technique::hook : Technique::backfist;
+  }
+
+  Technique kick(Vec3 way, int extended) const {
+    const Posture& posture = take_.postures[extended];
+    const Vec3 ahead = unit(level(reach(extended)), x_axis);
+    const double turned_away = std::abs(unwrapped(heading_of(posture.pelvis) - heading_of(ahead), 0));
+    const Vec3 knee = basis(reach(extended), take_.postures[after(extended, -0.06)].legs[limb_.side].bend).b;
+    const double sideways = std::abs(dot(knee, cross(ahead, y_axis)));
+    if (end(extended).y < 40 && posture.pivot.y < 80) return Technique::sweep;
+    if (way.y < -0.5) return Technique::axe_kick;
+    if (turned_away > radians(130) && knee.y < -0.4) return Technique::back_kick;
+    if (sideways < 0.6 && turned_away < radians(70)) return Technique::front_kick;
+    // A round kick snaps from the knee; a side kick thrusts from the hip, with the thigh swinging back.
+    const auto thigh = [&](int i) {
+      const Posture& then = take_.postures[i];
+      return unit(solve_limb(hip_of(then, limb_.side), then.legs[limb_.side], leg_bone_length).middle - then.pivot);
+    };
+    const bool thrusts = dot(thigh(extended) - thigh(after(extended, -0.1)), knee) < -0.35;
+    return thrusts ? Technique::side_kick : Technique::round_kick;
+  }
+
+  const Take& take_;
+  Limb limb_;
+};
+
+void find_with(const Take& take, Limb limb, std::vector<Strike>& strikes) {
+  const Path path(take, limb);
+  std::vector<double> speeds(take.count());
+  for (int i = 0; i < take.count(); ++i) speeds[i] = length(path.velocity(i));
+  for (int peak = 0; peak < take.count(); ++peak) {
+    if (speeds[peak] < slowest_punch ||
+        path.best(path.after(peak, -0.05), path.after(peak, 0.05), [&](int i) { return speeds[i]; }) != peak)
+      continue;
+    const int extended = path.extension(peak);
+    // An axe kick is furthest out at its top, before it strikes downward.
+    const bool chops = limb.is_foot && unit(path.velocity(peak)).y < -0.7 && path.reach(path.after(peak, -0.12)).y > 0.7 &&
+                       length(path.reach(peak)) > 0.92;
+    if (extended < path.after(peak, -0.04) && !chops) continue;
+    if (limb.is_foot ? path.is_kick(peak, extended) : path.is_punch(peak, extended))
+      strikes.push_back(path.describe(peak, chops ? peak : extended));
+  }
+}
+
+/// Arms swing to balance a kick, one hand flies back as the other strikes, and one blow can peak twice.
+bool overshadows(const Strike& major, const Strike& minor) {
+  const double apart = std::abs(major.seconds - minor.seconds);
+  if (major.limb.is_foot != minor.limb.is_foot) return major.limb.is_foot && apart < 0.6;
+  if (apart > (major.limb == minor.limb ? 0.3 : 0.1)) return false;
+  if ((major.technique == Technique::axe_kick) != (minor.technique == Technique::axe_kick))
+    return major.technique == Technique::axe_kick;
+  return std::tuple(length(major.velocity), major.limb.side, major.seconds) >
+         std::tuple(length(minor.velocity), minor.limb.side, minor.seconds);
+}
+
+}  // namespace
+
+std::string to_string(Limb limb) { return std::string(words(limb_names)[(limb.is_foot ? 2 : 0) + limb.side]); }
+
+std::optional<Limb> parse_limb(std::string_view name) {
+  for (const Limb limb : all_limbs) {
+    if (to_string(limb) == name) return limb;
+  }
+  return std::nullopt;
+}
+
+std::string_view to_string(Technique technique) {
+  return std::array{"straight",   "hook",      "uppercut",  "backfist", "overhead", "front kick",
+                    "round kick", "side kick", "back kick", "axe kick", "sweep"}[static_cast<int>(technique)];
+}
+
+std::optional<Technique> parse_technique(std::string_view name) {
+  for (int i = 0; i <= static_cast<int>(Technique::sweep); ++i) {
+    if (to_string(static_cast<Technique>(i)) == name) return static_cast<Technique>(i);
+  }
+  return std::nullopt;
+}
+
+std::vector<Strike> find_strikes(const Take& take) {
+  std::vector<Strike> candidates, strikes;
+  for (const Limb limb : all_limbs) find_with(take, limb, candidates);
+  std::stable_sort(candidates.begin(), candidates.end(),
+                   [](const Strike& a, const Strike& b) { return a.seconds < b.seconds; });
+  auto earliest = candidates.begin();
+  for (const Strike& candidate : candidates) {
+    while (earliest->seconds < candidate.seconds - 1) ++earliest;
+    const auto latest =
+        std::find_if(earliest, candidates.end(), [&](const Strike& other) { return other.seconds > candidate.seconds + 1; });
+    const bool repeats = !strikes.empty() && strikes.back().limb == candidate.limb && strikes.back().seconds == candidate.seconds;
+    if (!repeats && std::none_of(earliest, latest, [&](const Strike& other) { return overshadows(other, candidate); }))
+      strikes.push_back(candidate);
+  }
+  return strikes;
+}
+
+Strike strike_at(const Take& take, double seconds, std::optional<Limb> limb) {
+  const int index = take.index_at(seconds);
+  Strike found;
+  double best = -HUGE_VAL;
+  for (const Limb each : all_limbs) {
+    if (limb && each != *limb) continue;
+    const Path path(take, each);
+    const int peak = path.fastest(path.after(index, -0.2), index);
+    const Vec3 out = path.reach(index);
+    const double score = length(path.velocity(peak)) * square(length(level(out)) + std::max(0.0, out.y)) *
+                         (each.is_foot && path.end(index).y < 25 ? 0.3 : 1);
+    if (score <= best) continue;
+    best = score;
+    found = path.describe(peak, index);
+  }
+  found.seconds = seconds;
+  return found;
+}
+
+Window window_around(const Take& take, const Strike& strike) {
+  const Path path(take, strike.limb);
+  const int hit = take.index_at(strike.seconds);
+  int first = path.after(hit, strike.limb.is_foot ? -0.18 : -0.12), last = path.after(hit, 0.1);
+  if (strike.limb.is_foot) {
+    const double chambered = std::min(55.0, 0.6 * strike.height);
+    while (first > path.after(hit, -0.7) && path.end(first).y > chambered) --first;
+    while (last < path.after(hit, 0.3) && length(path.reach(last)) > 0.7 && path.end(last).y > 0.7 * strike.height) ++last;
+  } else {
+    const auto is_swinging = [&](int i) { return dot(path.reach(i) - path.reach(i - 1), path.reach(hit)) * take.rate() > 0.8; };
+    while (first > path.after(hit, -0.3) && is_swinging(first)) --first;
+  }
+  return {take.seconds_of(first), take.seconds_of(last)};
+}
+
+}  // namespace charpipe::motion
