@@ -119,7 +119,7 @@ void inspect_source(const std::string& path, const Arguments& arguments, Report&
   if (const std::string file = arguments.text("--mapping"); !file.empty())
     options.mapping = anatomy::parse_mapping(Json::parse(read_file(file, mebibyte), file), file);
   report.result = Json::object({{"kind", "character"}, {"format", scene.format}});
-  report.say("A {} file", scene.format);
+  report.say("Format: {}", scene.format);
 
   // What import would refuse is still worth describing, as far as it goes; the refusal becomes a warning.
   Diagnostics found, repeated;

@@ -9,7 +9,7 @@ void inspect_take(const std::string& path, const Arguments& arguments, mod::Sour
   const mod::LoadedTake loaded =
       mod::load_take(move_settings_of(arguments, path), rig::standard_skeleton(), sources, report.diagnostics);
   const motion::Take& take = loaded.take;
-  report.say("A {} take{}: {:.2f} to {:.2f} s at {:g} fps", loaded.format,
+  report.say("{} take{}: {:.2f} to {:.2f} s at {:g} fps", loaded.format,
              take.action == "take" ? "" : " '" + take.action + "'", take.start_seconds, take.end_seconds, take.source_rate);
   for (const std::string& part : take.mapping.keys()) {
     const Json& used = take.mapping[part];

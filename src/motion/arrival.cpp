@@ -38,10 +38,10 @@ double choose_turn(const Frame& edge, const Frame& onward, const Posture& stance
   return std::abs(by_the_back - 2 * spin) + radians(70) < std::abs(by_the_front - 2 * spin) ? by_the_back : by_the_front;
 }
 
-double step_seconds(double units) { return units < same_spot ? 0 : 0.05 + 0.024 * std::sqrt(units); }
+double step_seconds(double units) { return units < same_spot ? 0 : 0.04 + 0.019 * std::sqrt(units); }
 
 Arrival plan(const Frame& edge, const Frame& onward, const Posture& stance, double least_seconds) {
-  constexpr double fastest_turn = radians(560), fastest_pelvis = 230, longest_seconds = 0.9;
+  constexpr double fastest_turn = radians(640), fastest_pelvis = 280, longest_seconds = 0.9;
   const Posture& from = edge.posture;
   const double turn = choose_turn(edge, onward, stance);
   const double steps = step_seconds(stride(from, stance, 0)) + step_seconds(stride(from, stance, 1));

@@ -24,8 +24,8 @@ class Contacts {
     for (const int s : rig::sides) {
       const double height = ball(index, s).y - std::max(floor, -4.0);
       const bool bears_the_body = ball(index, 1 - s).y > ball(index, s).y + 12;
-      planted[s] = is_sole_down(index, s) && height < (bears_the_body ? 8 : 6) &&
-                   (bears_the_body || speed(index, s, 0.035) < 70);
+      const bool is_down = height < (bears_the_body ? 8 : 6) && (bears_the_body || speed(index, s, 0.035) < 70);
+      planted[s] = is_sole_down(index, s) && (is_down || stands_on_a_step(index, s));
     }
     return planted;
   }
@@ -45,6 +45,14 @@ class Contacts {
     const LimbPosture& leg = take_.postures[index].legs[side];
     const double heel_lift = angles_of(leg, side).heel_lift;
     return std::abs(leg.axes.c.y) < 0.7 && heel_lift > radians(-25) && heel_lift < radians(85);
+  }
+  /// Nothing hangs still in the air, so a foot that does is on a stair or a platform, which the arena lacks.
+  bool stands_on_a_step(int index, int side) const {
+    constexpr double half_span = 0.1;
+    const auto is_near = [&](double offset) { return distance(ball(after(index, offset), side), ball(index, side)) < 2.5; };
+    const bool is_lower = ball(index, side).y < ball(index, 1 - side).y + 3;
+    const bool is_under_body = take_.postures[index].pivot.y - ball(index, side).y > 90;
+    return is_lower && is_under_body && index > 0 && index + 1 < take_.count() && is_near(-half_span) && is_near(half_span);
   }
   bool is_exactly_planted(int index, int side) const {
     return is_sole_down(index, side) && ball(index, side).y < 0.5 && speed(index, side, 0.008) < 12;

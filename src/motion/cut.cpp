@@ -27,6 +27,15 @@ Strike numbered_strike(const std::vector<Strike>& found, int number) {
   return found[number - 1];
 }
 
+/// Up to the strikes on either side, so that no part of them shows.
+Window room_around(const Take& take, const std::vector<Strike>& found, int number) {
+  constexpr double kept_clear = 0.18, least_room = 0.1;
+  const double seconds = found[number - 1].seconds;
+  const double from = number > 1 ? std::min(found[number - 2].seconds + kept_clear, seconds - least_room) : 0;
+  const double to = number < size_of(found) ? std::max(found[number].seconds - kept_clear, seconds + least_room) : HUGE_VAL;
+  return {std::max(from, take.start_seconds), std::min(to, take.end_seconds)};
+}
+
 /// A hit near a strike that was found takes its limb and kind from it, but keeps its own time.
 Strike stated_strike(const Take& take, const std::vector<Strike>& found, const Hit& hit) {
   double nearest = 0.12;
@@ -55,6 +64,15 @@ double heading_of_blows(const Take& take, const std::vector<Strike>& strikes) {
   return heading_of(sum);
 }
 
+void note_other_lead(const Take& take, const Cut& cut, bool mirror, Diagnostics& diagnostics) {
+  const Posture start = take.at(cut.window.from_seconds - 0.3);
+  const Vec3 ahead = rotation(y_axis, heading_of_blows(take, cut.strikes)).a;
+  if (dot(start.legs[rig::right].end - start.legs[rig::left].end, ahead) * (mirror ? -1 : 1) < 30) return;
+  diagnostics.note("move.other-lead"_code, {},
+                   fmt::format("this starts with the other foot forward than the guard has, so the fighter steps first; "
+                               "{} it is quicker", mirror ? "without --mirror" : "with --mirror"));
+}
+
 }  // namespace
 
 double facing_of(const Take& take, Window window) {
@@ -74,16 +92,16 @@ double facing_of(const Take& take, Window window) {
 
 Cut choose_cut(const Take& take, const MotionOptions& options, Diagnostics& diagnostics) {
   const std::vector<Strike> found = find_strikes(take);
-  Cut cut{stated_window(take, options)};
+  Cut cut{stated_window(take, options), stated_window(take, options)};
   if (options.strike) {
     cut.strikes = {numbered_strike(found, *options.strike)};
-    cut.window = window_around(take, cut.strikes[0]);
-    cut.is_open = !options.raw && options.guard && !options.loop;
+    const Window own = window_around(take, cut.strikes[0], options.mirror ? rig::right : rig::left);
     // With no blends to lead in and out, the cut takes in the wind-up and the recovery itself.
-    if (!cut.is_open) {
-      cut.window = {std::max(take.start_seconds, cut.window.from_seconds - 0.25),
-                    std::min(take.end_seconds, cut.window.to_seconds + 0.35)};
-    }
+    const bool blends = !options.raw && options.guard && !options.loop;
+    cut.available = room_around(take, found, *options.strike);
+    cut.window = {std::max(cut.available.from_seconds, own.from_seconds - (blends ? 0 : 0.25)),
+                  std::min(cut.available.to_seconds, own.to_seconds + (blends ? 0 : 0.35))};
+    if (blends) note_other_lead(take, cut, options.mirror, diagnostics);
   } else if (!options.loop) {
     std::copy_if(found.begin(), found.end(), std::back_inserter(cut.strikes), [&](const Strike& strike) {
       return strike.seconds > cut.window.from_seconds && strike.seconds <= cut.window.to_seconds;
@@ -91,8 +109,10 @@ Cut choose_cut(const Take& take, const MotionOptions& options, Diagnostics& diag
   }
   if (options.hits) cut.strikes.clear();
   for (const Hit& hit : options.hits.value_or(std::vector<Hit>{})) {
-    if (cut.is_open && std::abs(hit.seconds - cut.window.to_seconds) < 0.5)
+    if (options.strike && std::abs(hit.seconds - cut.window.to_seconds) < 0.5) {
       cut.window.to_seconds = std::min(take.end_seconds, std::max(cut.window.to_seconds, hit.seconds + 0.1));
+      cut.available.to_seconds = std::max(cut.available.to_seconds, cut.window.to_seconds);
+    }
     if (hit.seconds < cut.window.from_seconds || hit.seconds > cut.window.to_seconds) {
       refuse("move.cut"_code, {},
              fmt::format("the hit at {:.2f} s is outside the cut, which runs from {:.2f} to {:.2f} s", hit.seconds,

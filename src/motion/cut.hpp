@@ -7,8 +7,8 @@ namespace charpipe::motion {
 
 struct Cut {
   Window window;
-  /// The window was chosen around a strike, so the blends may use the take on either side of it.
-  bool is_open = false;
+  /// What the blends may use. Around a strike, that is more than the window.
+  Window available;
   std::vector<Strike> strikes;
   double heading = 0;  ///< The direction in the take that becomes +X.
 };

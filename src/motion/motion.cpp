@@ -63,7 +63,7 @@ void plan_blends(const Performance& performance, const Cut& cut, const MotionOpt
   const double shortest = 2 / rig::ticks_per_second;
   timing.intro = is_in(stance, edges[0]) ? 0 : std::max(shortest, options.intro.value_or(intro.seconds / options.speed));
   timing.outro = is_in(stance, edges[2]) ? 0 : std::max(shortest, options.outro.value_or(outro.seconds / options.speed));
-  if (cut.is_open) return;
+  if (cut.window != cut.available) return;
   // A stated cut is all there is, so the blends overlap its ends, but never a blow.
   const double middle = (window.from_seconds + window.to_seconds) / 2;
   const double before = (timing.hits.empty() ? middle : timing.hits.front()) - window.from_seconds;
@@ -183,10 +183,16 @@ Blow time_blow(const Motion& motion, const Strike& strike, Run held, bool by_con
   Blow blow{strike, held.first, held.first, held.last};
   blow.strike.height = motion.poses[held.first][tip].y;
   if (!by_contract) {
-    const int earliest = std::max(motion.blows.empty() ? 1 : motion.blows.back().last_active + 1, held.first - most_early_frames);
-    while (blow.first_active > earliest &&
-           distance(motion.poses[blow.first_active - 1][tip], motion.poses[held.first][tip]) < dangerous_within)
-      --blow.first_active;
+    // An uppercut meets the chin on its way up.
+    const bool rises = strike.technique == Technique::uppercut;
+    const auto is_dangerous = [&](int frame) {
+      const Vec3 at = motion.poses[frame][tip];
+      return rises ? at.y > 150 && at.y < motion.poses[frame + 1][tip].y
+                   : distance(at, motion.poses[held.first][tip]) < dangerous_within;
+    };
+    const int earliest = std::max(motion.blows.empty() ? 1 : motion.blows.back().last_active + 1,
+                                  held.first - most_early_frames * (rises ? 3 : 1));
+    while (blow.first_active > earliest && is_dangerous(blow.first_active - 1)) --blow.first_active;
     blow.last_active = std::max(held.last, blow.first_active + least_active_frames - 1);
   }
   // The game never tests the last sample.
@@ -207,7 +213,7 @@ Motion make_motion(const Take& take, const MotionOptions& options, Diagnostics& 
   if (options.contract.retimes() && cut.strikes.empty())
     refuse("move.no-strike"_code, {}, "a timing contract needs a blow to time, and none was found in the cut");
   const Performance performance(take, cut.heading, options.mirror);
-  Timing timing{cut.window, cut.is_open ? Window{take.start_seconds, take.end_seconds} : cut.window};
+  Timing timing{cut.window, cut.available};
   timing.speed = options.speed;
   timing.hold = options.raw ? 0 : options.hold;
   timing.hold_width = options.hold_width;

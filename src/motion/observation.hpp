@@ -45,12 +45,14 @@ struct Reference {
   anatomy::Armature armature;
   anatomy::Roles roles;
   bool stands = false;
+  /// As the file stores the skeleton. A recovered bind pose can lie in other axes than the animation does.
+  Vec3 stored_up;
 };
 
 Reference find_reference(const source::Scene& scene, const Clock& clock, const TakeOptions& options,
                          Diagnostics& diagnostics);
-/// Whether the first frame is a T-pose or the like that is no part of the motion.
-bool has_calibration_frame(const source::Scene& scene, const Clock& clock, const Reference& reference);
+/// How many frames at the start are a T-pose or the like, and the leap from it: no part of the motion.
+int calibration_frames(const source::Scene& scene, const Clock& clock, const Reference& reference);
 
 /// Fills in the take's postures.
 void transfer(Observation observation, Take& take);

@@ -41,9 +41,6 @@ class Landmarks {
     }
   }
 
-  Vec3 up() const { return body_.b; }
-
-  /// Leaves each limb's hinge in `usual_bend`.
   Seen see(const World& world) const {
     Seen seen{stomach_.point(world), chest_.point(world), neck_.point(world), chest_left_.direction(world),
               basis(head_up_.direction(world), head_forward_.direction(world))};
@@ -183,10 +180,10 @@ Observation observe_skeleton(const source::Scene& scene, const Clock& clock, con
     if (reference.roles[index] >= 0)
       take.mapping.set(role_name(index), reference.armature.unique_name(reference.roles[index]));
   }
-  if (has_calibration_frame(scene, clock, reference)) {
+  if (const int frames = calibration_frames(scene, clock, reference); frames > 0) {
     take.dropped_calibration_frame = true;
-    take.start_seconds = 1 / clock.rate;
-    diagnostics.note("take.calibration"_code, {}, "the first frame is a calibration pose, and is left out");
+    take.start_seconds = frames / clock.rate;
+    diagnostics.note("take.calibration"_code, {}, fmt::format("the take starts with a calibration pose, so its first {} left out", frames == 1 ? "frame is" : fmt::format("{} frames are", frames)));
   }
   Landmarks landmarks(reference);
   const source::Animator animator(scene, clock.animation);
@@ -196,7 +193,7 @@ Observation observe_skeleton(const source::Scene& scene, const Clock& clock, con
   constexpr int lessons = 100, batch = 128;
   for (int i = 0; i < lessons; ++i) landmarks.learn_hinge(pose_at(i / (lessons - 1.0)));
   const int count = sample_count(take, clock.rate);
-  Observation observation{std::vector<Seen>(count), landmarks.up(), !reference.armature.meshes.empty()};
+  Observation observation{std::vector<Seen>(count), reference.stored_up, !reference.armature.meshes.empty()};
   parallel_for((count + batch - 1) / batch, [&](int part) {
     for (int i = part * batch; i < std::min(count, (part + 1) * batch); ++i)
       observation.frames[i] = landmarks.see(pose_at(i / (count - 1.0)));

@@ -1,5 +1,6 @@
 // A take need not come with a rest pose that stands: a BVH's may have every bone along one axis, and an FBX's may be
 // a frame of the motion.
+#include "charpipe/anatomy/body.hpp"
 #include "observation.hpp"
 
 namespace charpipe::motion {
@@ -67,11 +68,15 @@ Reference find_reference(const source::Scene& scene, const Clock& clock, const T
     repose(reference.armature, std::move(best));
   }
   match(diagnostics);
+  Armature stored = reference.armature;
+  repose(stored, source::stored_pose(scene));
+  attempt(tentative, [&] { reference.stored_up = measure_axes(stored, reference.roles).axes.b; });
   return reference;
 }
 
-bool has_calibration_frame(const source::Scene& scene, const Clock& clock, const Reference& reference) {
-  if (clock.duration() * clock.rate < 4) return false;
+int calibration_frames(const source::Scene& scene, const Clock& clock, const Reference& reference) {
+  constexpr int most_frames = 4;
+  if (clock.duration() * clock.rate < 2 * most_frames) return 0;
   const source::Animator animator(scene, clock.animation);
   const auto pose = [&](int frame) { return animator.pose(clock.track_time(frame / clock.rate)); };
   const auto step = [&](int frame) {
@@ -86,7 +91,13 @@ bool has_calibration_frame(const source::Scene& scene, const Clock& clock, const
   const std::vector<Bone>& bones = reference.armature.bones;
   const double trunk =
       distance(bones[reference.roles[role::head]].position, bones[reference.roles[role::thigh[0]]].position);
-  return step(0) > std::max({0.25 * trunk, 4 * step(1), 4 * step(2)}) && slouch(reference, pose(0)) < standing_slouch;
+  double leap = step(0);
+  if (leap < 0.2 * trunk || slouch(reference, pose(0)) > standing_slouch) return 0;
+  // A filter run over the take can have smeared the leap across a few frames.
+  for (int frame = 1; frame <= most_frames; leap = std::max(leap, step(frame++))) {
+    if (std::max(step(frame), step(frame + 1)) < leap / 5) return frame;
+  }
+  return 0;
 }
 
 }  // namespace charpipe::motion

@@ -112,13 +112,16 @@ void lift_free_foot(Frames& frames, int side) {
   }
 }
 
-/// The least move of the pelvis that brings both planted ankles within `reach` of their hips.
+/// The least move of the pelvis that brings both planted ankles within `reach` of their hips, and folds neither leg
+/// through itself.
 Vec3 move_into_reach(const Frame& frame, double reach) {
+  constexpr double tightest_fold = 24;
   Vec3 offset;
   for (int round = 0; round < 30; ++round) {
     for (const int s : rig::sides) {
       const Vec3 leg = frame.posture.legs[s].end - hip_of(frame.posture, s) - offset;
       if (frame.planted[s] && length(leg) > reach) offset += unit(leg) * (length(leg) - reach);
+      if (length(leg) < tightest_fold) offset -= unit(leg, -y_axis) * (tightest_fold - length(leg));
     }
     if (offset == Vec3{}) break;
   }

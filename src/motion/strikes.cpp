@@ -9,7 +9,7 @@
 namespace charpipe::motion {
 namespace {
 
-constexpr double slowest_punch = 2.9 / rig::metres_per_unit, slowest_kick = 3.2 / rig::metres_per_unit;
+constexpr double slowest_punch = 3.3 / rig::metres_per_unit, slowest_kick = 3.2 / rig::metres_per_unit;
 
 class Path {
  public:
@@ -34,10 +34,27 @@ class Path {
     return best(first, last, [&](int i) { return length(velocity(i)); });
   }
 
-  /// When the limb, fastest at `peak`, has all but reached its furthest.
+  /// The way that the performer faces around this time. In a spin, it is the way that the limb points.
+  Vec3 facing(int index) const {
+    Vec3 sum;
+    int count = 0;
+    for (double offset = -0.6; offset < 0.35; offset += 0.1, ++count) {
+      const Posture& posture = take_.postures[after(index, offset)];
+      sum += unit(level(posture.head.b * 2 + posture.pelvis.b + posture.chest.b));
+    }
+    return length(sum) > 0.6 * count ? unit(sum) : unit(level(reach(index)));
+  }
+
+  /// When the limb, fastest at `peak`, has all but reached its furthest. An arm that swings on an arc is furthest
+  /// when it passes the front.
   int extension(int peak) const {
     const int first = after(peak, -0.08), last = after(peak, 0.25);
-    const auto out = [&](int i) { return length(reach(i)) + length(level(reach(i))) + 0.5 * std::max(0.0, reach(i).y); };
+    const Vec3 ahead = facing(peak);
+    const auto out = [&](int i) {
+      const Vec3 limb = reach(i);
+      const double across = length(level(limb));
+      return length(limb) + (limb_.is_foot ? across : 0.4 * across + 0.6 * dot(limb, ahead)) + 0.5 * std::max(0.0, limb.y);
+    };
     const double furthest = out(best(first, last, out));
     int index = first;
     while (out(index) < furthest - 0.015) ++index;
@@ -65,11 +82,13 @@ class Path {
     const Vec3 out = reach(extended), way = unit(velocity(peak));
     const auto nearness = [&](int i) { return -dot(reach(i), unit(out)); };
     const double gain = length(out) + nearness(best(after(extended, -0.3), extended, nearness));
-    const Vec3 facing = unit(level(posture.head.b + posture.pelvis.b * 0.5 + posture.chest.b * 0.5));
-    const bool is_ahead = dot(unit(level(end(extended) - posture.pivot)), facing) > 0.45;
-    const bool rises = way.y > 0.6 && out.y > 0.1;
-    return length(velocity(peak)) > slowest_punch && gain > 0.25 && is_ahead && posture.pivot.y > 60 &&
-           (length(level(out)) > 0.55 || rises) && unit(out).y > -0.5 && dot(way, unit(out)) > -0.1;
+    const double ahead = dot(unit(level(end(extended) - posture.pivot)), facing(peak));
+    // Raising an arm to wave, block or wind up is slower than an uppercut, and further to the side.
+    const bool rises = way.y > 0.6;
+    const bool is_aimed = rises ? ahead > 0.8 && out.y > 0.1 && length(velocity(peak)) > 1.35 * slowest_punch
+                                : ahead > 0.5 && length(level(out)) > 0.55 && unit(out).y > -0.62;
+    return is_aimed && length(velocity(peak)) > slowest_punch && gain > 0.25 && posture.pivot.y > 50 &&
+           dot(way, unit(out)) > -0.35;
   }
 
  private:
@@ -127,7 +146,10 @@ void find_with(const Take& take, Limb limb, std::vector<Strike>& strikes) {
 bool overshadows(const Strike& major, const Strike& minor) {
   const double apart = std::abs(major.seconds - minor.seconds);
   if (major.limb.is_foot != minor.limb.is_foot) return major.limb.is_foot && apart < 0.6;
-  if (apart > (major.limb == minor.limb ? 0.3 : 0.1)) return false;
+  const bool is_wind_up = minor.technique == Technique::uppercut && major.technique == Technique::overhead;
+  if (is_wind_up && apart < 0.7 && minor.seconds < major.seconds) return true;
+  const bool is_much_slower = length(minor.velocity) < 0.6 * length(major.velocity);
+  if (apart > (major.limb == minor.limb || is_much_slower ? 0.3 : 0.1)) return false;
   if ((major.technique == Technique::axe_kick) != (minor.technique == Technique::axe_kick))
     return major.technique == Technique::axe_kick;
   return std::tuple(length(major.velocity), major.limb.side, major.seconds) >
@@ -193,7 +215,7 @@ Strike strike_at(const Take& take, double seconds, std::optional<Limb> limb) {
   return found;
 }
 
-Window window_around(const Take& take, const Strike& strike) {
+Window window_around(const Take& take, const Strike& strike, int leading_side) {
   const Path path(take, strike.limb);
   const int hit = take.index_at(strike.seconds);
   int first = path.after(hit, strike.limb.is_foot ? -0.18 : -0.12), last = path.after(hit, 0.1);
@@ -205,6 +227,12 @@ Window window_around(const Take& take, const Strike& strike) {
     const auto is_swinging = [&](int i) { return dot(path.reach(i) - path.reach(i - 1), path.reach(hit)) * take.rate() > 0.8; };
     while (first > path.after(hit, -0.3) && is_swinging(first)) --first;
   }
+  const Vec3 ahead = unit(level(path.end(hit) - take.postures[hit].pivot));
+  const auto lead_at = [&](int i) {
+    const auto& legs = take.postures[i].legs;
+    return dot(legs[leading_side].end - legs[1 - leading_side].end, ahead);
+  };
+  while (lead_at(hit) > 30 && lead_at(first) < -5 && first < path.after(hit, -0.12)) ++first;
   return {take.seconds_of(first), take.seconds_of(last)};
 }
 
