@@ -106,8 +106,10 @@ void arrive(std::span<Frame> outward, std::span<const double> progress, const Ar
       const double share = smoothstep(steps[s].from, steps[s].to, progress[i]);
       const double lift = steps[s].moves ? std::min(9.0, 0.15 * stride(edge.posture, stance, s)) : 0;
       LimbPosture& leg = frame.posture.legs[s];
+      Vec3 ball = lerp(ball_of(from, s), ball_of(to, s), share) + y_axis * (lift * std::sin(pi * share));
+      // A raised foot swings down on the blend's arc, since a straight line could pass through its hip.
+      ball = lerp(ball, ball_of(leg, s), (1 - square(share)) * smoothstep(40, 90, ball_of(edge.posture.legs[s], s).y));
       leg.axes = slerp_turning(from.axes, to.axes, share, turn);
-      const Vec3 ball = lerp(ball_of(from, s), ball_of(to, s), share) + y_axis * (lift * std::sin(pi * share));
       aim(leg, hip_of(frame.posture, s), leg.end + ball - ball_of(leg, s));
       frame.planted[s] = !steps[s].moves || share == 1 || (share == 0 && edge.planted[s]);
     }

@@ -61,15 +61,32 @@ class Contacts {
   const Take& take_;
 };
 
-/// Fills each gap between the known runs from the values at its two sides.
-template <class Bridge>
-void fill_gaps(std::vector<Vec3>& values, const std::vector<Run>& known, const Bridge& bridge) {
+/// Draws a straight line across each gap between the known runs, and holds their ends.
+void fill_gaps(std::vector<Vec3>& values, const std::vector<Run>& known) {
   for (int i = 0; i <= size_of(known) && !known.empty(); ++i) {
-    const Run before = known[std::max(i - 1, 0)], after = known[std::min(i, size_of(known) - 1)];
-    const Run gap{i == 0 ? 0 : before.last + 1, i == size_of(known) ? size_of(values) - 1 : after.first - 1};
-    const auto [from, to] = bridge(gap, before, after);
+    const Run gap{i == 0 ? 0 : known[i - 1].last + 1, i == size_of(known) ? size_of(values) - 1 : known[i].first - 1};
+    const Vec3 from = values[i == 0 ? gap.last + 1 : gap.first - 1];
+    const Vec3 to = i == size_of(known) ? from : values[gap.last + 1];
     for (int frame = gap.first; frame <= gap.last; ++frame)
       values[frame] = lerp(from, to, (frame - gap.first + 1.0) / (gap.size() + 1));
+  }
+}
+
+/// A run that is animated on the spot has a floor that moves steadily, also while both feet are in the air. Any
+/// other fast slide is the animator's licence, and following it all would fling the body about.
+void tame_slides(std::vector<Vec3>& slides, const std::vector<int>& standing) {
+  constexpr double fastest_slip = 2.5, slowest_treadmill = 1.2;
+  Vec3 sum;
+  double path = 0, frames = 0;
+  for (int i = 0; i < size_of(slides); ++i) {
+    sum += slides[i];
+    path += length(slides[i]);
+    frames += standing[i] > 0 ? 1 : 0;
+  }
+  const bool is_treadmill = length(sum) > slowest_treadmill * frames && length(sum) > 0.85 * path;
+  for (int i = 0; i < size_of(slides); ++i) {
+    if (is_treadmill && standing[i] == 0) slides[i] = sum / frames;
+    if (!is_treadmill) slides[i] = unit(slides[i]) * std::min(fastest_slip, length(slides[i]));
   }
 }
 
@@ -166,19 +183,8 @@ void follow_standing_feet(Frames& frames) {
       drops[i] = lerp(drops[i], y_axis * (ball_in(now, s).y - planted_height(s)), share);
     }
   }
-  const std::vector<Run> known = runs_where(count, [&](int i) { return standing[i] > 0; });
-  fill_gaps(drops, known, [&](Run gap, Run before, Run after) {
-    return std::pair(drops[gap.first > 0 ? before.last : after.first], drops[gap.last < count - 1 ? after.first : before.last]);
-  });
-  // A run animated on the spot has a floor that keeps moving while both feet are in the air.
-  fill_gaps(slides, known, [&](Run gap, Run before, Run after) {
-    const auto pace = [&](Run run) {
-      Vec3 mean;
-      for (int i = run.first; i <= run.last; ++i) mean += slides[i] / run.size();
-      return gap.size() < 30 && length(mean) > 2.5 ? mean : Vec3{};
-    };
-    return std::pair(pace(before), pace(after));
-  });
+  fill_gaps(drops, runs_where(count, [&](int i) { return standing[i] > 0; }));
+  tame_slides(slides, standing);
   slides[0] = {};
   for (int i = 1; i < count; ++i) slides[i] += slides[i - 1];
   slides = smoothed(slides, 2);

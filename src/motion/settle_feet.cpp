@@ -155,7 +155,7 @@ void settle_feet(Frames& frames) {
 
 void keep_feet_in_reach(Frames& frames) {
   // A knee snaps as it locks, so the gentle pass stops short of that.
-  constexpr double comfortable = 2 * leg_bone_length - 0.6, furthest = 2 * leg_bone_length - 0.1;
+  constexpr double comfortable = 2 * leg_bone_length - 1.4, furthest = 2 * leg_bone_length - 0.1;
   std::vector<Vec3> offsets;
   offsets.reserve(frames.size());
   for (const Frame& frame : frames) offsets.push_back(move_into_reach(frame, comfortable));
@@ -163,6 +163,12 @@ void keep_feet_in_reach(Frames& frames) {
   for (int i = 0; i < size_of(frames); ++i) {
     move_body(frames[i], offsets[i]);
     move_body(frames[i], move_into_reach(frames[i], furthest));
+    for (const int s : rig::sides) {
+      LimbPosture& leg = frames[i].posture.legs[s];
+      const Vec3 hip = hip_of(frames[i].posture, s);
+      const double reach = std::lerp(comfortable, furthest, smoothstep(15, 50, lowest_of_sole(leg, s)));
+      if (!frames[i].planted[s] && distance(leg.end, hip) > reach) leg.end = hip + unit(leg.end - hip) * reach;
+    }
   }
 }
 

@@ -84,18 +84,20 @@ class Path {
     const double gain = length(out) + nearness(best(after(extended, -0.3), extended, nearness));
     const double ahead = dot(unit(level(end(extended) - posture.pivot)), facing(peak));
     // Raising an arm to wave, block or wind up is slower than an uppercut, and further to the side.
-    const bool rises = way.y > 0.6;
+    const bool rises = way.y > 0.6 && !is_thrust(way, extended);
     const bool is_aimed = rises ? ahead > 0.8 && out.y > 0.1 && length(velocity(peak)) > 1.35 * slowest_punch
                                 : ahead > 0.5 && length(level(out)) > 0.55 && unit(out).y > -0.62;
-    return is_aimed && length(velocity(peak)) > slowest_punch && gain > 0.25 && posture.pivot.y > 50 &&
+    return is_aimed && length(velocity(peak)) > slowest_punch && (gain > 0.25 || length(velocity(peak)) > 2.5 * slowest_punch) && posture.pivot.y > 50 &&
            dot(way, unit(out)) > -0.35;
   }
 
  private:
+  bool is_thrust(Vec3 way, int extended) const { return dot(way, unit(reach(extended))) > 0.92 && reach(extended).y < 0.6; }
+
   Technique punch(Vec3 way, int extended) const {
     const Vec3 ahead = unit(level(reach(extended)), x_axis);
     const double inward = dot(way, cross(ahead, y_axis)) * (limb_.side == rig::left ? 1 : -1);
-    if (way.y > 0.7) return Technique::uppercut;
+    if (way.y > 0.7 && !is_thrust(way, extended)) return Technique::uppercut;
     if (way.y < -0.6) return Technique::overhead;
     if (std::abs(inward) < (length(reach(extended)) > 0.88 ? 0.75 : 0.5)) return Technique::straight;
     return inward > 0 ? Technique::hook : Technique::backfist;
@@ -136,7 +138,7 @@ void find_with(const Take& take, Limb limb, std::vector<Strike>& strikes) {
     // An axe kick is furthest out at its top, before it strikes downward.
     const bool chops = limb.is_foot && unit(path.velocity(peak)).y < -0.7 && path.reach(path.after(peak, -0.12)).y > 0.7 &&
                        length(path.reach(peak)) > 0.92;
-    if (extended < path.after(peak, -0.04) && !chops) continue;
+    if (limb.is_foot && extended < path.after(peak, -0.04) && !chops) continue;
     if (limb.is_foot ? path.is_kick(peak, extended) : path.is_punch(peak, extended))
       strikes.push_back(path.describe(peak, chops ? peak : extended));
   }
@@ -149,7 +151,7 @@ bool overshadows(const Strike& major, const Strike& minor) {
   const bool is_wind_up = minor.technique == Technique::uppercut && major.technique == Technique::overhead;
   if (is_wind_up && apart < 0.7 && minor.seconds < major.seconds) return true;
   const bool is_much_slower = length(minor.velocity) < 0.6 * length(major.velocity);
-  if (apart > (major.limb == minor.limb || is_much_slower ? 0.3 : 0.1)) return false;
+  if (apart > (major.limb == minor.limb || is_much_slower ? 0.22 : 0.1)) return false;
   if ((major.technique == Technique::axe_kick) != (minor.technique == Technique::axe_kick))
     return major.technique == Technique::axe_kick;
   return std::tuple(length(major.velocity), major.limb.side, major.seconds) >
