@@ -105,7 +105,7 @@ void describe_measures(const std::vector<motion::Measure>& measures, Report& rep
   for (const motion::Measure& measure : measures) {
     if (!measure.applies) continue;
     const bool is_nil = !measure.is_least && measure.value < 0.005;
-    report.say("  {:<8}{:<5}{:7.2f} {}{}", measure.name, measure.passes() ? "ok" : "OVER", measure.value, measure.what,
+    report.say("  {:<8}{:<5}{:7.2f} {}{}", measure.name, measure.passes() ? "ok" : "OFF", measure.value, measure.what,
                is_nil ? "" : fmt::format(" ({}, frame {})", measure.point, measure.frame));
   }
 }

@@ -56,5 +56,6 @@ int calibration_frames(const source::Scene& scene, const Clock& clock, const Ref
 
 /// Fills in the take's postures.
 void transfer(Observation observation, Take& take);
+void remove_glitches(Take& take, Diagnostics& diagnostics);
 
 }  // namespace charpipe::motion

@@ -73,6 +73,8 @@ Take make_take(const source::Scene& scene, const TakeOptions& options, Diagnosti
   const Clock clock = choose_action(scene, options);
   Take take{.end_seconds = clock.duration(), .action = clock.animation.name, .source_rate = clock.rate};
   transfer((scene.markers.empty() ? observe_skeleton : observe_markers)(scene, clock, options, take, diagnostics), take);
+  // An animator's snap looks the same, but comes at a lower rate or with a mesh.
+  if (scene.meshes.empty() && clock.rate >= 60) remove_glitches(take, diagnostics);
   return take;
 }
 
