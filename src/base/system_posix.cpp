@@ -112,8 +112,8 @@ void* library_symbol(const char* library, const char* symbol) {
 
 void prepare_heap() {
 #if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
-  constexpr std::size_t huge_page = std::size_t{2} << 20, prepared = 8 * huge_page;
-  mallopt(M_MMAP_THRESHOLD, static_cast<int>(2 * huge_page));
+  constexpr std::size_t huge_page = std::size_t{2} << 20, prepared = 128 * huge_page;
+  mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, static_cast<int>(2 * prepared));
   mallopt(M_TOP_PAD, static_cast<int>(prepared));
   // This grows the heap by the pad, which costs nothing until it is used; the block itself covers the unaligned start.
