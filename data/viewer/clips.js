@@ -14,6 +14,9 @@
  * @property {string} name
  * @property {string} control
  * @property {string} notice
+ * @property {string} contract Its timing contract in words, if it has one.
+ * @property {[number, string][]} marks The frames that the contract names.
+ * @property {string} reaction What the opponent does.
  * @property {number} rate Frames a second.
  * @property {number[]} samples For each frame, the sample that the game tests intervals against.
  * @property {number[]} phases For each frame, an index into phaseNames.
@@ -26,6 +29,7 @@
  * @property {number} metresPerUnit
  * @property {boolean} facingLeft
  * @property {Model} model
+ * @property {Model | null} opponent Its nodes follow the fighter's.
  * @property {Clip[]} clips
  *
  * @typedef {object} Motion
@@ -40,8 +44,9 @@ const phaseNames = ["", "startup", "active", "recovery"];
 function decodeClip(show, clip) {
   const bytes = atob(clip.poses);
   const { model } = show;
-  const steps = new Int32Array(2 * model.nodeCount);
-  const drawn = new Set([...model.triangles, ...model.capsules.flatMap(([edge]) => [model.edges[edge][0], model.edges[edge][1]])]);
+  const models = show.opponent ? [model, show.opponent] : [model];
+  const steps = new Int32Array(2 * (model.nodeCount + (show.opponent?.nodeCount ?? 0)));
+  const drawn = new Set(models.flatMap(({ triangles, capsules, edges }) => [...triangles, ...capsules.flatMap(([edge]) => [edges[edge][0], edges[edge][1]])]));
   const bounds = { left: Infinity, right: -Infinity, top: 260 };
   let at = 0;
   const frames = clip.samples.map(() => {

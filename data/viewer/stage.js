@@ -2,6 +2,25 @@
 
 /** @typedef {Record<"silhouette" | "points" | "edges" | "capsules" | "onion" | "trails" | "left", boolean>} Toggles */
 
+/** @typedef {{model: Model, sides: [number, number][], triangleSides: number[]}} Figure */
+
+/** A side that two like-facing triangles share lies inside the silhouette, so only the others are filled around.
+ * @param {Model} model @returns {Figure} */
+function sidesOf(model) {
+  /** @type {Map<number, number>} */
+  const known = new Map();
+  /** @type {[number, number][]} */
+  const sides = [];
+  const triangleSides = model.triangles.map((from, i) => {
+    const to = model.triangles[i - (i % 3) + ((i + 1) % 3)];
+    const low = Math.min(from, to), high = Math.max(from, to), key = low * 2 ** 24 + high;
+    const side = known.get(key) ?? sides.push([low, high]) - 1;
+    known.set(key, side);
+    return 2 * side + (from === low ? 0 : 1);
+  });
+  return { model, sides, triangleSides };
+}
+
 class Stage {
   /** @param {HTMLCanvasElement} canvas @param {Show} show */
   constructor(canvas, show) {
@@ -11,19 +30,8 @@ class Stage {
     this.scale = 1; // CSS pixels to a unit.
     this.facing = 1;
     this.origin = { x: 0, y: 0 };
-    // A side that two like-facing triangles share lies inside the silhouette, so only the others are filled around.
-    const { triangles, nodeCount } = show.model;
-    /** @type {Map<number, number>} */
-    const known = new Map();
-    /** @type {[number, number][]} */
-    this.sides = [];
-    this.triangleSides = triangles.map((from, i) => {
-      const to = triangles[i - (i % 3) + ((i + 1) % 3)];
-      const low = Math.min(from, to), high = Math.max(from, to);
-      const side = known.get(low * nodeCount + high) ?? this.sides.push([low, high]) - 1;
-      known.set(low * nodeCount + high, side);
-      return 2 * side + (from === low ? 0 : 1);
-    });
+    this.fighter = sidesOf(show.model);
+    this.opponent = show.opponent && sidesOf(show.opponent);
   }
 
   /** @param {Float32Array} frame @param {number} node @returns {[number, number]} */
@@ -73,9 +81,9 @@ class Stage {
   }
 
   /** Adds a capsule that winds the same way as the triangles do.
-   * @param {Path2D} path @param {Float32Array} frame @param {number} edge @param {number} radius @param {number} margin1 @param {number} margin2 */
+   * @param {Path2D} path @param {Float32Array} frame @param {Model["edges"][number]} edge @param {number} radius @param {number} margin1 @param {number} margin2 */
   addCapsule(path, frame, edge, radius, margin1, margin2) {
-    const [end1, end2] = this.show.model.edges[edge];
+    const [end1, end2] = edge;
     const [ax, ay] = this.place(frame, end1), [bx, by] = this.place(frame, end2);
     const heading = Math.atan2(by - ay, bx - ax), size = Math.abs(radius) * this.scale;
     const capsule = new Path2D();
@@ -85,20 +93,20 @@ class Stage {
     path.addPath(capsule);
   }
 
-  /** @param {Float32Array} frame @returns {Path2D} */
-  silhouette(frame) {
-    const { triangles, capsules } = this.show.model;
-    const windings = new Int16Array(this.sides.length);
+  /** @param {Figure} figure @param {Float32Array} frame @returns {Path2D} */
+  silhouette({ model, sides, triangleSides }, frame) {
+    const { triangles, capsules, edges } = model;
+    const windings = new Int16Array(sides.length);
     for (let i = 0; i < triangles.length; i += 3) {
       const a = 2 * triangles[i], b = 2 * triangles[i + 1], c = 2 * triangles[i + 2];
       const area = (frame[b] - frame[a]) * (frame[c + 1] - frame[a + 1]) - (frame[b + 1] - frame[a + 1]) * (frame[c] - frame[a]);
       const turn = area * this.facing > 0 ? -1 : 1;
-      for (let j = i; j < i + 3; j++) windings[this.triangleSides[j] >> 1] += this.triangleSides[j] & 1 ? -turn : turn;
+      for (let j = i; j < i + 3; j++) windings[triangleSides[j] >> 1] += triangleSides[j] & 1 ? -turn : turn;
     }
     /** @type {Map<number, number[]>} */
     const leaving = new Map();
     windings.forEach((winding, side) => {
-      const [from, to] = winding > 0 ? this.sides[side] : [this.sides[side][1], this.sides[side][0]];
+      const [from, to] = winding > 0 ? sides[side] : [sides[side][1], sides[side][0]];
       for (let i = 0; i < Math.abs(winding); i++) leaving.get(from)?.push(to) ?? leaving.set(from, [to]);
     });
     const path = new Path2D();
@@ -106,7 +114,7 @@ class Stage {
       if (ways.length > 0) path.moveTo(...this.place(frame, start));
       for (let node = ways.pop(); node !== undefined; node = leaving.get(node)?.pop()) path.lineTo(...this.place(frame, node));
     }
-    for (const capsule of capsules) this.addCapsule(path, frame, ...capsule);
+    for (const [edge, ...shape] of capsules) this.addCapsule(path, frame, edges[edge], ...shape);
     return path;
   }
 
@@ -137,10 +145,12 @@ class Stage {
     const gap = Math.max(1, Math.round(clip.rate / 15));
     for (const offset of toggles.onion ? [-3, -2, -1, 1] : []) {
       const ghost = frames[index + offset * gap];
-      if (ghost) this.fill(this.silhouette(ghost), offset < 0 ? `rgba(61, 132, 184, ${0.3 / -offset})` : "rgba(224, 165, 38, 0.3)");
+      if (ghost) this.fill(this.silhouette(this.fighter, ghost), offset < 0 ? `rgba(61, 132, 184, ${0.3 / -offset})` : "rgba(224, 165, 38, 0.3)");
     }
-    if (toggles.silhouette) this.fill(this.silhouette(frame), "#14110f");
-    model.edges.forEach(([end1, end2, isMuscle, hitRadius, margin1, margin2], edge) => {
+    if (toggles.silhouette && this.opponent) this.fill(this.silhouette(this.opponent, frame), "#6b5d49");
+    if (toggles.silhouette) this.fill(this.silhouette(this.fighter, frame), "#14110f");
+    [...model.edges, ...(this.show.opponent?.edges ?? [])].forEach((edge) => {
+      const [end1, end2, isMuscle, hitRadius, margin1, margin2] = edge;
       if (toggles.edges && !isMuscle) this.stroke([this.place(frame, end1), this.place(frame, end2)], "#5aa7a0", 1);
       if (!toggles.capsules || hitRadius === 0) return;
       const path = new Path2D();

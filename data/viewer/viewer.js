@@ -76,6 +76,12 @@ function chooseClip(index) {
     span.style.flexGrow = String(end - start);
     element("phases").append(span);
   }
+  element("marks").replaceChildren(...clip.marks.map(([frame, label]) => {
+    const mark = Object.assign(document.createElement("span"), { title: label, textContent: label === "cancel" ? label : "" });
+    mark.style.left = `${(100 * frame) / clip.phases.length}%`;
+    return mark;
+  }));
+  element("contract").textContent = [clip.contract && `Contract: ${clip.contract}`, clip.reaction && `Reaction: ${clip.reaction}`].filter(Boolean).join(" · ");
   redraw();
 }
 

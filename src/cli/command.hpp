@@ -68,6 +68,7 @@ Command import_command();
 Command retarget_command();
 Command build_command();
 Command bake_command();
+Command moves_command();
 Command validate_command();
 Command preview_command();
 Command package_command();

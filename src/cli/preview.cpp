@@ -26,10 +26,21 @@ render::PreviewOptions preview_options(const Arguments& arguments, const std::st
   return options;
 }
 
+std::optional<mod::Pairing> pairing_of(const Arguments& arguments, Report& report) {
+  if (!arguments.has("--paired") && !arguments.has("--versus") && !arguments.has("--reaction")) {
+    arguments.forbid("--power", "without --paired");
+    return std::nullopt;
+  }
+  arguments.forbid("--stills", "to a paired preview");
+  mod::Pairing pairing{{}, arguments.text("--reaction"), arguments.number("--power", 0, 2)};
+  if (arguments.has("--versus")) pairing.opponent = mod::show_of_mod(arguments.text("--versus"), {}, {}, report.diagnostics).model;
+  return pairing;
+}
+
 std::vector<render::Show> load_shows(const Arguments& arguments, Report& report) {
   const mod::ShowOptions options{arguments.text("--warrior"), arguments.text("--clip"), arguments.all("--equipment"),
                                  arguments.all("--animation"),
-                                 arguments.integer("--mid-frames", 0, rig::most_mid_frames)};
+                                 arguments.integer("--mid-frames", 0, rig::most_mid_frames), pairing_of(arguments, report), load_options(arguments)};
   if (arguments.has("--clip")) arguments.forbid("--animation", "together with --clip");
   if (!arguments.has("--animation"))
     arguments.forbid("--mid-frames", "without --animation: a mod's moves state their own");
@@ -70,6 +81,11 @@ void run(const Arguments& arguments, Report& report) {
   for (const render::Act& act : shows[0].acts) clips.push_back(act.name);
   clips.resize(kind == ".html" ? clips.size() : 1);
   report.result = Json::object({{"output", output}, {"clips", clips}});
+  if (const render::Act& act = shows[0].acts[0]; act.reaction) {
+    report.result.set("pair", Json::object({{"reaction", act.reaction->act->name},
+                                            {"opponent_x", rounded(act.reaction->pelvis_x, 2)},
+                                            {"contact_frame", act.reaction->start_tick}}));
+  }
   report.say("Wrote {}: {}", output, join_some(clips));
 }
 
@@ -82,10 +98,14 @@ Command preview_command() {
            {"--output", "FILE", "A .html (the default), .png, .gif or .json"},
            {"--clip", "NAME", "One of the mod's own moves"},
            {"--warrior", "ID", "Which of the mod's fighters (default: the first)"},
-           {"--animation", "FILE", "Any .bytes clip; repeat to list several on a page", true},
+           {"--animation", "FILE", "Any .bytes clip, keyed move or builtin:NAME; repeat to list several on a page", true},
+           {"--paired", "", "Show the attack landing on an opponent"},
+           {"--versus", "MOD", "The opponent (default: the fighter's double)"},
+           {"--reaction", "NAME", "A move of the mod, a built-in one or a file (default: the attack's own)"},
+           {"--power", "X", "How big a keyed reaction is, 0 to 2"},
            {"--mid-frames", "N",
             "Its ticks between samples, 0 to 8 (default: from its sidecar, else 0; the game's clips use 2)"},
-           rig_option,
+           rig_option, blender_option, outside_option,
            skin_option,
            {"--equipment", "FILE", "A weapon, armor or helmet model to draw too", true},
            {"--facing", "SIDE", "right or left"},
@@ -97,6 +117,7 @@ Command preview_command() {
            {"--slow-motion", "TIMES", "Play a movie this much slower around the blow"},
            {"--no-phase-bar", "", "Leave the timeline out of a movie"}},
           {"preview local.ninja", "preview local.ninja --animation kick.bytes --mid-frames 2 --output kick.gif",
+           "preview local.ninja --clip uppercut --versus local.knight --output duel.gif",
            "preview local.ninja --view all --classes --output check.png",
            "preview local.ninja local.knight --output roster.png"},
           run};

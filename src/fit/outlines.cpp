@@ -1,7 +1,7 @@
 #include "outlines.hpp"
 
 #include "charpipe/base/parallel.hpp"
-#include "charpipe/motion/poser.hpp"
+#include "charpipe/motion/library.hpp"
 #include "charpipe/skin/visual_rig.hpp"
 
 namespace charpipe::fit {

@@ -3,7 +3,7 @@
 #include <meshoptimizer.h>
 
 #include "charpipe/base/parallel.hpp"
-#include "charpipe/motion/poser.hpp"
+#include "charpipe/motion/library.hpp"
 #include "charpipe/rig/skeleton.hpp"
 #include "charpipe/skin/evaluator.hpp"
 #include "collapse.hpp"
@@ -100,7 +100,7 @@ Reduction reduce(const SkinMesh& full, const Binding& binding, const ReduceOptio
   SkinMesh working = full.vertex_count() > coarse_vertex_count ? simplify_by_position(full, coarse_vertex_count) : full;
   const Reference reference = study_outlines(working, binding);
   std::vector<RegionPose> bent;
-  for (const char* name : {"guard", "tuck", "axe kick", "back arch"})
+  for (const char* name : {"guard", "chamber", "axe kick", "back arch"})
     bent.emplace_back(binding, motion::stock_pose(name));
   Collapser collapser(std::move(working), reference.exposure, std::move(bent));
   std::vector<render::Silhouette> truth;

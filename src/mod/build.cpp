@@ -1,6 +1,7 @@
 #include "character_files.hpp"
 #include "charpipe/mod/ids.hpp"
 #include "charpipe/mod/move_settings.hpp"
+#include "charpipe/motion/library.hpp"
 #include "parts.hpp"
 #include "reconcile.hpp"
 #include "scaffold.hpp"
@@ -34,10 +35,13 @@ class Builder {
         force_(force),
         diagnostics_(diagnostics),
         before_(std::exchange(recipe_.file_digests, {})),
-        earlier_parts_(std::exchange(recipe_.parts, {})) {}
+        earlier_parts_(std::exchange(recipe_.parts, {})) {
+    sources_.fighter = [this] { return fighter(); };
+  }
 
   /// Makes a move that is not in the recipe yet, and puts it there with the name and key that it turns out to have.
   void add(const std::string& wanted_name, Json settings) {
+    generate_character(Scope::missing_parts);
     MadeMove move = make_move(wanted_name, settings, body(), sources_, diagnostics_);
     const std::string name = move.script.id;
     settings.set("key", move.report["control"].text().empty() ? "none" : move.report["control"]);
@@ -99,6 +103,17 @@ class Builder {
     if (!body_) body_ = body_of(game());
     return *body_;
   }
+  std::string skin_path() const { return recipe_.modelz ? "assets/models/skin1.modelz" : "assets/models/skin1.xml"; }
+  rig::Model fighter() {
+    const std::string file = join_path(folder_, skin_path());
+    rig::Model model = body().model;
+    Diagnostics found;
+    rig::read_document(model, rig::unpack_model(made_.contains(skin_path()) ? made_[skin_path()] : read_file(file), file), file,
+                       rig::Strictness::authored, found);
+    if (found.has_errors()) diagnostics_.absorb(found);
+    diagnostics_.stop_on_errors();
+    return model;
+  }
   void validate(Tree tree) {
     validate_mod(std::move(tree), game(), diagnostics_);
     diagnostics_.stop_on_errors();
@@ -106,6 +121,11 @@ class Builder {
 
   /// Paths are left out: what counts is the content of the files, not where they are.
   std::string fingerprint(Json settings, const Strings& inputs) {
+    // A keyed move may be fitted to the skin, and a built-in one is an input with no file.
+    if (const std::string source = settings["source"].text(); is_keyed_source(source)) {
+      settings.set("skin", recipe_.file_digests[skin_path()]);
+      if (source.starts_with(builtin_prefix)) settings.set("keys", motion::library_move(source.substr(builtin_prefix.size())));
+    }
     for (const char* key : {"source", "guard"}) {
       if (settings.has(key)) settings.set(key, file_name(settings[key].text()));
     }
@@ -161,6 +181,7 @@ class Builder {
   }
 
   void generate_character(Scope scope) {
+    if (recipe_.parts.contains(character_part)) return;
     if (const auto report = keep(character_part, character_settings(recipe_), "import.json", scope)) {
       built_.report = *report;
       return;

@@ -1,7 +1,7 @@
 #include "character_files.hpp"
 
 #include "charpipe/base/embedded.hpp"
-#include "charpipe/motion/poser.hpp"
+#include "charpipe/motion/library.hpp"
 #include "charpipe/render/sheet.hpp"
 #include "charpipe/skin/evaluator.hpp"
 #include "scaffold.hpp"
@@ -106,7 +106,7 @@ std::string import_picture(const Imported& imported, const rig::Model& fighter) 
        {{tracer.trace(render::project(full.positions, rotation(y_axis, -pi / 2))), source_color}}}};
   skin::Evaluator evaluator(fighter);
   const render::Figure figure(fighter);
-  for (const char* name : {"guard", "cross", "front kick", "high kick", "sweep", "handstand"}) {
+  for (const char* name : {"guard", "cross", "front kick", "axe kick", "sweep", "handstand"}) {
     cells.push_back({name, {{figure.contours(render::project(evaluator.still(motion::stock_pose(name))))}}});
   }
   return render::draw_sheet(cells, {imported.recipe.title, 4}).to_png();

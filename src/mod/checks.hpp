@@ -32,4 +32,8 @@ void check_media(const Contents& contents, Diagnostics& diagnostics);
 /// What the game accepts at registration but plays wrongly.
 void check_moves(const CheckedMod& mod, const Game& game, Diagnostics& diagnostics);
 
+void check_contracts(const CheckedMod& mod, Diagnostics& diagnostics);
+/// For a clip on its own, against the attacks that its sidecar lists.
+void check_contract(const Json& sidecar, const rig::Clip& clip, const std::string& file, Diagnostics& diagnostics);
+
 }  // namespace charpipe::mod

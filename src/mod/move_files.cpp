@@ -2,7 +2,7 @@
 #include "charpipe/base/embedded.hpp"
 #include "charpipe/base/parallel.hpp"
 #include "charpipe/mod/move_settings.hpp"
-#include "charpipe/mod/shows.hpp"
+#include "acts.hpp"
 #include "charpipe/render/preview.hpp"
 #include "charpipe/rig/bake.hpp"
 #include "charpipe/rig/skeleton.hpp"
@@ -32,15 +32,6 @@ Json contract_of(const motion::Contract& contract) {
   return json;
 }
 
-/// What previews and checks need to know of a clip that is on its own.
-Json sidecar_extras(const MadeMove& move) {
-  Json extras = Json::object();
-  if (!move.script.attacks.empty()) extras.set("attacks", attacks_of(move.script));
-  if (const Json contract = contract_of(move.contract); !contract.is_null()) extras.set("contract", contract);
-  if (move.ends_alike) extras.set("ends_alike", true);
-  return extras;
-}
-
 std::string frames_json(const rig::Clip& clip, const rig::Model& body) {
   std::vector<rig::Pose> poses(clip.sample_count());
   for (int i = 0; i < size_of(poses); ++i) poses[i] = clip.pose(i);
@@ -57,6 +48,14 @@ void add_frame_data(const MoveScript& script, Json& report) {
 }
 
 }  // namespace
+
+Json sidecar_extras(const MadeMove& move) {
+  Json extras = Json::object();
+  if (!move.script.attacks.empty()) extras.set("attacks", attacks_of(move.script));
+  if (const Json contract = contract_of(move.contract); !contract.is_null()) extras.set("contract", contract);
+  if (move.ends_alike) extras.set("ends_alike", true);
+  return extras;
+}
 
 Json move_report(const MadeMove& move, const LoadedTake& loaded, const motion::Motion& motion) {
   const motion::Take& take = loaded.take;
@@ -95,6 +94,8 @@ Json move_report(const MadeMove& move, const LoadedTake& loaded, const motion::M
        {"damage", script.hurts() ? settings["damage"] : Json()},
        {"priority", script.effective_priority()}});
   add_frame_data(script, report);
+  if (const Json contract = contract_of(move.contract); !contract.is_null()) report.set("contract", contract);
+  if (!script.hit_move.empty()) report.set("hit_move", script.hit_move);
   if (!motion.poses.empty())
     report.set("travel", rounded((motion.poses.back()[rig::point::pivot] - motion.poses[0][rig::point::pivot]).x, 1));
   report.set("checks", to_json(move.measures));
@@ -128,7 +129,7 @@ FileSet files_on_their_own(const MadeMove& move, const rig::Rig& rig, Diagnostic
   std::string &frames = files["frames.json"], &page = files["preview.html"];
   parallel_for(2, [&](int task) {
     if (task == 0) return void(frames = frames_json(move.clip, rig.model));
-    render::Show show{move.script.id, rig.model, {act_of_clip(move.script.id, move.clip, sidecar_extras(move), rig.model)}};
+    render::Show show{move.script.id, rig.model, {show_move(move, rig.model).act}};
     render::add_plain_body(show.model);
     page = render::page_html(show, {}, diagnostics);
   });

@@ -83,6 +83,44 @@ bool has_only(const Json& object, std::string_view keys) {
   return std::all_of(object.keys().begin(), object.keys().end(), [&](const std::string& key) { return is_one_of(key, keys); });
 }
 
+Json schema_of(const MoveSetting& setting) {
+  const auto of_type = [](std::string_view type) { return Json::object({{"type", type}}); };
+  const auto list_of = [](const Json& items) { return Json::object({{"type", "array"}, {"items", items}}); };
+  const auto among = [](std::string_view choices) {
+    const auto names = words(choices);
+    return Json::object({{"enum", Strings(names.begin(), names.end())}});
+  };
+  const auto timed = [](const Json& properties) {
+    return Json::object({{"type", "object"}, {"additionalProperties", false}, {"required", Strings{"time"}}, {"properties", properties}});
+  };
+  Json number = Json::object({{"type", setting.kind == Kind::integer ? "integer" : "number"}, {"minimum", setting.low}, {"maximum", setting.high}});
+  Strings techniques;
+  for (int i = 0; i <= static_cast<int>(motion::Technique::sweep); ++i) techniques.emplace_back(to_string(static_cast<motion::Technique>(i)));
+  const Json hit = timed(Json::object({{"time", number}, {"limb", among(motion::limb_names)}, {"kind", Json::object({{"enum", techniques}})}}));
+  switch (setting.kind) {
+    case Kind::on:
+    case Kind::off:
+      return of_type("boolean");
+    case Kind::number:
+    case Kind::integer:
+      return number;
+    case Kind::numbers:
+      return list_of(number);
+    case Kind::choice:
+      return among(setting.choices);
+    case Kind::symbols:
+      return list_of(of_type("string"));
+    case Kind::mapping:
+      return of_type("object");
+    case Kind::hits:
+      return list_of(Json::object({{"anyOf", Json::array({number, hit})}}));
+    case Kind::events:
+      return list_of(timed(Json::object({{"time", number}, {"sound", of_type("string")}})));
+    default:
+      return of_type("string");
+  }
+}
+
 template <class Change>
 Json with_paths(const Json& settings, const Change& change) {
   Json changed = settings;
@@ -150,6 +188,15 @@ void check_move_settings(const Json& settings, const std::string& file, const st
     const std::string fault = settings.has(setting.key) ? setting_fault(setting, settings[setting.key]) : "";
     if (!fault.empty()) refuse("json.value"_code, {file, 0, fmt::format("{}/{}", path, setting.key)}, "expected " + fault);
   }
+}
+
+Json move_settings_schema() {
+  Json properties;
+  for (const MoveSetting& setting : settings_table) {
+    if (setting.key != "source")
+      properties.set(setting.key, schema_of(setting)).set("description", fmt::format("{}{}", setting.kind == Kind::off ? "If false: " : "", setting.help));
+  }
+  return Json::object({{"type", "object"}, {"additionalProperties", false}, {"properties", properties}});
 }
 
 Json overlaid(const Json& base, const Json& over) {

@@ -4,7 +4,7 @@
 #include "charpipe/base/embedded.hpp"
 #include "charpipe/base/parallel.hpp"
 #include "charpipe/mod/ids.hpp"
-#include "charpipe/motion/poser.hpp"
+#include "charpipe/motion/library.hpp"
 #include "charpipe/rig/skeleton.hpp"
 #include "scaffold.hpp"
 

@@ -2,12 +2,22 @@
 #include "charpipe/mod/ids.hpp"
 #include "charpipe/mod/move_settings.hpp"
 #include "charpipe/mod/recipe.hpp"
+#include "charpipe/mod/takes.hpp"
+#include "charpipe/motion/library.hpp"
 
 namespace charpipe::mod {
 namespace {
 
 /// A mod's Lua may have 128 modules, and each move is one.
 constexpr int most_moves = 120;
+
+/// A keyed move may name one itself.
+std::string reaction_of(const Json& settings) {
+  const std::string& source = settings["source"].text();
+  if (settings.has("hit_move") || settings.has("hit_type") || source.starts_with(builtin_prefix) || !is_keyed_source(source))
+    return settings["hit_move"].text();
+  return Json::parse(read_file(source), source)["settings"]["hit_move"].text();
+}
 
 bool is_dropped(const Json& entry) { return !entry.is_object(); }
 
@@ -27,10 +37,18 @@ Json shared_moves(const Recipe& recipe, const std::string& recipe_file) {
   return moves;
 }
 
+void add_built_in_reactions(Json& moves) {
+  for (int i = 0; i < moves.size(); ++i) {
+    const std::string name = reaction_of(moves[i]);
+    if (!moves.has(name) && is_one_of(name, motion::library_names))
+      moves.set(name, Json::object({{"source", std::string(builtin_prefix) + name}, {"key", "none"}}));
+  }
+}
+
 /// A reaction goes before the moves that name it.
 void add_in_order(const std::string& name, const Json& moves, const std::string& file, int depth, Json& ordered) {
   if (ordered.has(name)) return;
-  const std::string& reaction = moves[name]["hit_move"].text();
+  const std::string reaction = reaction_of(moves[name]);
   const Place place{file, 0, fmt::format("/moves/{}/hit_move", name)};
   if (depth > moves.size()) refuse("move.name"_code, place, "these moves are each other's reactions");
   if (!reaction.empty() && !moves.has(reaction))
@@ -65,6 +83,7 @@ Json all_moves(const Recipe& recipe, const std::string& recipe_file) {
     moves.set(name, is_dropped(own) ? Json() : overlaid(own.has("source") ? Json() : moves[name], own));
   }
   moves = overlaid(moves, {});
+  add_built_in_reactions(moves);
   if (moves.size() > most_moves)
     refuse("limit.exceeded"_code, {recipe_file}, fmt::format("{} moves is over the limit of {}", moves.size(), most_moves));
   Json ordered = Json::object();

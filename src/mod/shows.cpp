@@ -1,57 +1,14 @@
 #include "charpipe/mod/shows.hpp"
 
+#include "acts.hpp"
 #include "charpipe/fit/skin_mesh.hpp"
+#include "charpipe/mod/move_settings.hpp"
+#include "charpipe/motion/library.hpp"
 #include "charpipe/mod/ids.hpp"
 #include "charpipe/rig/skeleton.hpp"
 
 namespace charpipe::mod {
 namespace {
-
-void add_attack(render::Act& act, const Json& interval, const Json& edges, const rig::Model& model) {
-  render::Attack& attack =
-      act.attacks.emplace_back(render::Attack{interval["from"].integer(0), interval["to"].integer(act.clip.sample_count())});
-  for (const std::string& name : edges.texts()) {
-    if (model.find_edge(name) >= 0) attack.edges.push_back(model.find_edge(name));
-  }
-}
-
-render::Act act_of_file(const std::string& path, std::optional<int> mid_frames, const rig::Model& model) {
-  render::Act act = act_of_clip(file_stem(path), rig::read_clip_file(path), rig::read_sidecar_of(path), model);
-  act.play.mid_frames = mid_frames.value_or(act.play.mid_frames);
-  return act;
-}
-
-render::Act act_of_move(const Move& move, const rig::Clip& clip, const rig::Model& model) {
-  constexpr int slowest_mid_frames = 1000;
-  const Json& fields = move.fields;
-  render::Act act{fields["id"].text(),
-                  clip,
-                  {std::clamp(fields["mid_frames"].integer(0), 0, slowest_mid_frames), fields["first_frame"].integer(0),
-                   std::max(0, fields["end_frame"].integer(0)), fields["no_interpolation_frames"].boolean()}};
-  act.control = move.keys;
-  for (const Json& interval : fields["intervals"].items()) {
-    if (interval["type"].text() == "Attack") add_attack(act, interval, interval["attack"]["edges"], model);
-  }
-  return act;
-}
-
-/// Adds the clip files, something to perform if there is nothing else, and something to draw.
-void complete(render::Show& show, const ShowOptions& options, bool with_stock_poses) {
-  const rig::Model& model = show.model;
-  for (const std::string& path : options.animations) show.acts.push_back(act_of_file(path, options.mid_frames, model));
-  for (int i = 0; i < size_of(show.acts); ++i) {
-    if (show.acts[i].clip.node_count() == model.body_node_count()) continue;
-    refuse("clip.node-count"_code, {options.animations.empty() ? "" : options.animations[i]},
-           fmt::format("the clip '{}' has {} nodes, but {} has {}", show.acts[i].name, show.acts[i].clip.node_count(),
-                       model.documents[0].file, model.body_node_count()));
-  }
-  if (with_stock_poses && rig::has_standard_points(model)) show.acts.push_back(render::stock_act());
-  if (show.acts.empty()) show.acts.push_back({"rest pose", rig::Clip({model.rest_pose()})});
-  render::add_plain_body(show.model);
-  for (const rig::Node& node : model.nodes)
-    show.node_classes.push_back(
-        static_cast<int>(fit::surface_class_of(node.name).value_or(anatomy::SurfaceClass::body)));
-}
 
 bool is_called(const std::string& qualified_id, const std::string& name) {
   return qualified_id == lower(name) || qualified_id.substr(qualified_id.find('/') + 1) == lower(name);
@@ -84,13 +41,65 @@ const Fighter* find_fighter(const CheckedMod& mod, const std::string& name) {
                      names.empty() ? "it has none" : "it has " + join_some(names)));
 }
 
-}  // namespace
-
-render::Act act_of_clip(std::string name, rig::Clip clip, const Json& sidecar, const rig::Model& model) {
-  render::Act act{std::move(name), std::move(clip), {std::clamp(sidecar["mid_frames"].integer(0), 0, rig::most_mid_frames)}};
-  for (const Json& attack : sidecar["attacks"].items()) add_attack(act, attack, attack["edges"], model);
-  return act;
+void require_fit(const render::Act& act, const rig::Model& model, const std::string& file) {
+  if (act.clip.node_count() == model.body_node_count()) return;
+  refuse("clip.node-count"_code, {file},
+         fmt::format("the clip '{}' has {} nodes, but {} has {}", act.name, act.clip.node_count(), model.documents[0].file,
+                     model.body_node_count()));
 }
+
+/// `mod` is null for loose files.
+render::Act reaction_to(const ShownMove& attack, const CheckedMod* mod, const rig::Model& opponent,
+                        const ShowOptions& options, const Pairing& pairing, Diagnostics& diagnostics) {
+  std::string wanted = pairing.reaction.empty() ? attack.hit_move : pairing.reaction;
+  for (const Move& move : mod != nullptr && !wanted.empty() && !pairing.power ? mod->moves() : std::vector<Move>{}) {
+    if (is_called(move.registration->id, wanted) && mod->clip_of(move) != nullptr) return show_move(*mod, move, opponent).act;
+  }
+  if (pairing.reaction.empty()) wanted.erase(0, wanted.find('/') + 1);
+  if (pairing.reaction.empty() && !is_one_of(wanted, motion::library_names)) {
+    wanted = stand_in_for(attack.hit);
+    diagnostics.note("preview.stand-in"_code, {},
+                     fmt::format("the game's own reaction to '{}' is not available, so {} stands in", attack.act.name, wanted));
+  }
+  const bool is_built_in = file_extension(wanted).empty() && !wanted.starts_with(builtin_prefix);
+  return show_file(is_built_in ? std::string(builtin_prefix) + wanted : wanted,
+                   Json::object({{"power", pairing.power ? Json(*pairing.power) : Json()}}), opponent, options, diagnostics)
+      .act;
+}
+
+void pair_all(render::Show& show, std::vector<ShownMove>& shown, const CheckedMod* mod, const ShowOptions& options,
+              const Pairing& pairing, Diagnostics& diagnostics) {
+  std::erase_if(shown, [](const ShownMove& each) { return each.act.attacks.empty(); });
+  if (shown.empty()) refuse("preview.no-attack"_code, {}, "there is no attack for an opponent to react to");
+  const rig::Model& opponent = show.opponent.emplace(pairing.opponent.value_or(show.model));
+  if (!rig::has_standard_points(show.model) || !rig::has_standard_points(opponent))
+    refuse("rig.not-standard"_code, {}, "a paired preview needs the standard skeleton's 67 points on both fighters");
+  for (ShownMove& each : shown) {
+    render::Act reaction = reaction_to(each, mod, opponent, options, pairing, diagnostics);
+    require_fit(reaction, opponent, "");
+    pair(each.act, show.model, std::move(reaction), diagnostics);
+  }
+}
+
+/// Adds the clip files, an opponent, something to perform if there is nothing else, and something to draw.
+void complete(render::Show& show, std::vector<ShownMove> shown, const CheckedMod* mod, const ShowOptions& options,
+              Diagnostics& diagnostics) {
+  const rig::Model& model = show.model;
+  render::add_plain_body(show.model);
+  for (const ShownMove& each : shown) require_fit(each.act, model, "");
+  for (const std::string& path : options.animations)
+    require_fit(shown.emplace_back(show_file(path, {}, model, options, diagnostics)).act, model, path);
+  if (options.pairing) pair_all(show, shown, mod, options, *options.pairing, diagnostics);
+  for (ShownMove& each : shown) show.acts.push_back(std::move(each.act));
+  if (options.clip.empty() && options.animations.empty() && !options.pairing && rig::has_standard_points(model))
+    show.acts.push_back(stock_act(model));
+  if (show.acts.empty()) show.acts.push_back({"rest pose", rig::Clip({model.rest_pose()})});
+  for (const rig::Node& node : model.nodes)
+    show.node_classes.push_back(
+        static_cast<int>(fit::surface_class_of(node.name).value_or(anatomy::SurfaceClass::body)));
+}
+
+}  // namespace
 
 render::Show show_of_mod(const CheckedMod& mod, const ShowOptions& options, Diagnostics& diagnostics) {
   const std::vector<Move> moves = mod.moves();
@@ -107,12 +116,15 @@ render::Show show_of_mod(const CheckedMod& mod, const ShowOptions& options, Diag
            fmt::format("the clip of '{}' is not among the mod's own readable files", options.clip),
            "run charpipe validate on the mod");
   }
+  std::vector<ShownMove> shown;
   for (const Move& move : moves) {
     const bool is_its_own = mod.fighter_of(move) == nullptr || mod.fighter_of(move) == fighter;
     const bool wanted = chosen != nullptr ? &move == chosen : options.animations.empty() && is_its_own;
-    if (wanted && mod.clip_of(move) != nullptr) show.acts.push_back(act_of_move(move, *mod.clip_of(move), show.model));
+    if (wanted && mod.clip_of(move) != nullptr) shown.push_back(show_move(mod, move, show.model));
   }
-  complete(show, options, chosen == nullptr && options.animations.empty());
+  // A sheet or movie shows the first, which should not be a reaction.
+  std::stable_partition(shown.begin(), shown.end(), [](const ShownMove& each) { return !each.act.control.empty(); });
+  complete(show, std::move(shown), &mod, options, diagnostics);
   return show;
 }
 
@@ -145,7 +157,7 @@ render::Show show_of_files(const std::string& rig, const Strings& skins, const S
     if (diagnostic.severity == Severity::error) diagnostics.add(diagnostic);
   }
   diagnostics.stop_on_errors();
-  complete(show, options, options.animations.empty());
+  complete(show, {}, nullptr, options, diagnostics);
   return show;
 }
 

@@ -2,6 +2,10 @@
 
 #include "charpipe/mod/move_settings.hpp"
 #include "charpipe/motion/bindings.hpp"
+#include "charpipe/fit/skin_mesh.hpp"
+#include "charpipe/motion/keys.hpp"
+#include "charpipe/motion/library.hpp"
+#include "charpipe/render/show.hpp"
 #include "charpipe/rig/bake.hpp"
 #include "charpipe/rig/files.hpp"
 #include "charpipe/rig/skeleton.hpp"
@@ -30,7 +34,7 @@ motion::Take take_of_clip(const rig::Clip& clip, int mid_frames) {
 }
 
 void load_native(const std::string& path, LoadedTake& loaded) {
-  forbid(loaded.settings, "action armature mapping fps reference_frame start end scale clean power", "to a native clip");
+  forbid(loaded.settings, "action armature mapping fps reference_frame start end scale clean", "to a native clip");
   const bool is_baked = file_extension(path) == ".bytes";
   loaded.format = is_baked ? "native clip" : "frames.json";
   const rig::Clip clip = is_baked ? rig::read_clip_file(path) : rig::bake_frames_json(read_file(path), rig::standard_skeleton(), path);
@@ -77,7 +81,80 @@ void load_capture(const std::string& path, const rig::Model& body, Sources& sour
   loaded.take.mapping = options.mapping["bindings"];
 }
 
+void load_recorded(const std::string& path, const rig::Model& body, Sources& sources, LoadedTake& loaded,
+                   Diagnostics& diagnostics) {
+  loaded.inputs.push_back(path);
+  blaming(path, diagnostics, [&](Diagnostics& found) {
+    is_one_of(file_extension(path), ".bytes .json") ? load_native(path, loaded) : load_capture(path, body, sources, loaded, found);
+  });
+}
+
+motion::Flesh flesh_of(rig::Model model) {
+  render::add_plain_body(model);
+  motion::Flesh flesh{std::move(model)};
+  for (const rig::Node& node : flesh.model.nodes) {
+    const auto kind = fit::surface_class_of(node.name);
+    flesh.is_loose.push_back(kind == anatomy::SurfaceClass::hair || kind == anatomy::SurfaceClass::accessory);
+  }
+  return flesh;
+}
+
+/// What a keyed move says of itself gives way to what is asked of it.
+Json under(Json own, const Json& asked) {
+  for (const char* term : {"windup", "contact", "recovery", "cancel"}) {
+    if (own.has(term)) own.set(term, own[term].number() / asked["speed"].number(1));
+    if (asked.has("active") || asked.has("hits") || asked.has("from") || asked.has("to") || asked.has("strike")) own.set(term, {});
+  }
+  // The cancel point keeps its distance from the end.
+  for (const char* term : {"windup", "contact", "recovery"}) {
+    if (own.has("cancel") && own.has(term) && asked.has(term))
+      own.set("cancel", std::max(0.0, own["cancel"].number() + asked[term].number() - own[term].number()));
+  }
+  if (asked.has("hit_move")) own.set("hit_type", {});
+  if (asked.has("hit_type")) own.set("hit_move", {});
+  return overlaid(own, asked);
+}
+
+void load_keyed(const std::string& path, const rig::Model& body, Sources& sources, LoadedTake& loaded,
+                Diagnostics& diagnostics) {
+  const bool is_built_in = path.starts_with(builtin_prefix);
+  const Json json = Json::parse(is_built_in ? std::string(motion::library_move(path.substr(builtin_prefix.size())))
+                                            : read_file(loaded.inputs.emplace_back(path)),
+                                path);
+  if (json.has("settings")) check_move_settings(json["settings"], path, "/settings");
+  if (json["settings"].has("source"))
+    refuse("json.key"_code, {path, 0, "/settings/source"}, "a keyed move is its own source", "name a take under it with \"over\"");
+  if (json.has("over") && !json["over"].is_string()) refuse("json.value"_code, {path, 0, "/over"}, "expected the path of a take");
+  loaded.settings = under(with_paths_from(json["settings"], parent_folder(path)), loaded.settings);
+  const motion::KeyedMove keys(json, path, loaded.settings["power"].number(1));
+  if (!keys.has_power()) forbid(loaded.settings, "power", "to a move that lists nothing under \"power\"");
+  std::optional<motion::Flesh> flesh;
+  if (keys.lies_down()) flesh = flesh_of(sources.fighter ? sources.fighter() : body);
+  if (flesh && !rig::has_standard_points(flesh->model)) flesh = flesh_of(rig::standard_skeleton());
+  if (!json.has("over")) {
+    forbid(loaded.settings, "action armature mapping fps mid_frames reference_frame start end scale clean",
+           "to keys that lie over no take");
+    loaded.format = "keyed move";
+    loaded.take = keys.perform(flesh ? &*flesh : nullptr);
+    return;
+  }
+  load_recorded(path_from(parent_folder(path), json["over"].text()), body, sources, loaded, diagnostics);
+  if (loaded.bound) refuse("move.settings"_code, {}, "keys can lie over bindings only with --clean");
+  loaded.format = "keys over " + loaded.format;
+  loaded.take = keys.lay_over(std::move(loaded.take), flesh ? &*flesh : nullptr);
+}
+
 }  // namespace
+
+bool is_keyed_source(const std::string& source) {
+  if (source.starts_with(builtin_prefix)) return true;
+  // Sampled points run to many megabytes, and are not worth parsing twice.
+  Diagnostics not_keys;
+  bool is_keyed = false;
+  if (file_extension(source) == ".json")
+    attempt(not_keys, [&] { is_keyed = motion::is_keyed_move(Json::parse(read_file(source, mebibyte), source)); });
+  return is_keyed;
+}
 
 const source::Scene& Sources::scene(const std::string& path, Diagnostics& diagnostics) {
   if (path != path_) scene_ = source::load_scene(path, options_, diagnostics);
@@ -88,10 +165,10 @@ const source::Scene& Sources::scene(const std::string& path, Diagnostics& diagno
 LoadedTake load_take(const Json& settings, const rig::Model& body, Sources& sources, Diagnostics& diagnostics) {
   const std::string path = settings["source"].text();
   LoadedTake loaded{settings};
-  loaded.inputs = {path};
   blaming(path, diagnostics, [&](Diagnostics& found) {
-    is_one_of(file_extension(path), ".bytes .json") ? load_native(path, loaded)
-                                                    : load_capture(path, body, sources, loaded, found);
+    if (is_keyed_source(path)) return load_keyed(path, body, sources, loaded, found);
+    forbid(settings, "power", "except to a keyed move");
+    load_recorded(path, body, sources, loaded, found);
   });
   return loaded;
 }

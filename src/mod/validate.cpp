@@ -49,7 +49,10 @@ void check_clip_files(const Strings& paths, const rig::Rig& body, Diagnostics& d
     check_file(path, diagnostics, [&] {
       const std::string bytes = read_file(path, rig::largest_clip_bytes), sidecar = rig::sidecar_path(path);
       if (path_exists(sidecar)) rig::check_sidecar(read_file(sidecar, mebibyte), sidecar, body, bytes, diagnostics);
-      rig::check_clip(rig::Clip::decode(bytes, path), body.model, path, diagnostics);
+      const rig::Clip clip = rig::Clip::decode(bytes, path);
+      rig::check_clip(clip, body.model, path, diagnostics);
+      Diagnostics already_reported;
+      attempt(already_reported, [&] { check_contract(rig::read_sidecar_of(path), clip, sidecar, diagnostics); });
     });
   }
 }
@@ -107,6 +110,7 @@ CheckedMod validate_mod(Tree tree, const Game& game, Diagnostics& diagnostics) {
   check_clips(mod, game, diagnostics);
   check_media(mod.contents, diagnostics);
   check_moves(mod, game, diagnostics);
+  check_contracts(mod, diagnostics);
   return mod;
 }
 

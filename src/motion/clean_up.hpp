@@ -36,7 +36,8 @@ void arrive(std::span<Frame> outward, std::span<const double> progress, const Ar
 void settle_feet(Frames& frames);
 /// Moves the pelvis so that the legs reach the planted feet.
 void keep_feet_in_reach(Frames& frames);
-void keep_trunk_above_floor(Frames& frames);
+/// Without flesh, only the points are kept up: for a body that has been fitted to the floor by its own skin.
+void keep_trunk_above_floor(Frames& frames, bool with_flesh);
 void keep_limbs_above_floor(Frames& frames);
 void keep_arms_out_of_body(Frames& frames);
 /// Spreads a sudden roll of an elbow, knee, hand or free foot over the frames around it.

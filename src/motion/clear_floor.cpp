@@ -9,14 +9,17 @@ namespace {
 using namespace rig;
 
 /// How far the trunk and head must rise to clear the floor with the flesh on them.
-double trunk_shortfall(const Posture& posture) {
+double trunk_shortfall(const Posture& posture, double flesh) {
   if (posture.pivot.y > 140) return 0;
   const Pose pose = to_points(posture);
   double shortfall = 0;
   for (const auto& [index, radius] :
        {std::pair{point::pivot, 11.0}, {point::stomach, 11.0}, {point::chest, 11.0}, {point::neck, 7.0}, {point::head, 11.0},
         {point::top, 3.0}, {point::shoulder[0], 6.0}, {point::shoulder[1], 6.0}, {point::hip[0], 7.0}, {point::hip[1], 7.0}})
-    shortfall = std::max(shortfall, radius - pose[index].y);
+    shortfall = std::max(shortfall, flesh * radius - pose[index].y);
+  for (const Pair pair : {point::chest_side, point::stomach_side, point::head_side,
+                          Pair{point::chest_front, point::stomach_front}, Pair{point::pelvis_front, point::head_front}})
+    shortfall = std::max({shortfall, -pose[pair[0]].y, -pose[pair[1]].y});
   return shortfall;
 }
 
@@ -47,10 +50,10 @@ void raise_hand(Posture& posture, int s) {
 
 }  // namespace
 
-void keep_trunk_above_floor(Frames& frames) {
+void keep_trunk_above_floor(Frames& frames, bool with_flesh) {
   std::vector<Vec3> lifts;
   lifts.reserve(frames.size());
-  for (const Frame& frame : frames) lifts.push_back(y_axis * trunk_shortfall(frame.posture));
+  for (const Frame& frame : frames) lifts.push_back(y_axis * trunk_shortfall(frame.posture, with_flesh ? 1 : 0));
   lifts = eased(lifts, 2);
   for (int i = 0; i < size_of(frames); ++i) {
     if (lifts[i].y > 0) move_body(frames[i], lifts[i]);

@@ -72,13 +72,29 @@ void plan_blends(const Performance& performance, const Cut& cut, const MotionOpt
   timing.core.to_seconds -= std::min(options.speed * timing.outro / 4, after / 4);
 }
 
+/// Changes the last frames so that the very last is `wanted`.
+void end_on(Frames& frames, const Posture& wanted, int span) {
+  const Posture last = frames.back().posture;
+  span = std::clamp(span, 1, size_of(frames) - 1);
+  for (int k = 1; k < span; ++k) {
+    Posture& posture = frames[frames.size() - 1 - k].posture;
+    posture = shifted(posture, last, wanted, 1 - smoothstep(0, span, k));
+  }
+  frames.back().posture = wanted;
+}
+
 void blend_ends(Frames& frames, const std::vector<double>& blending, const MotionOptions& options) {
   const Posture stance = options.stance.value_or(guard_posture());
   // Each end is handled from the core outward, so the intro is done on the reversed clip.
   const auto blend_last = [&](const std::vector<double>& progress, const auto& plan) {
     const auto edge = std::max<std::ptrdiff_t>(
         0, std::find_if(progress.begin(), progress.end(), [](double share) { return share > 0; }) - progress.begin() - 1);
-    if (edge + 1 == size_of(frames)) return;
+    if (edge + 1 == size_of(frames)) {
+      Posture exact = stance;
+      move_by(exact, level(ball_of(frames.back().posture.legs[0], 0) - ball_of(stance.legs[0], 0)));
+      frames.back().planted = {true, true};
+      return end_on(frames, exact, 8);
+    }
     const Frame& onward = frames[std::min<std::size_t>(edge + 8, frames.size() - 1)];
     arrive(std::span(frames).subspan(edge), std::span(progress).subspan(edge), plan(frames[edge], onward));
   };
@@ -94,16 +110,7 @@ void blend_ends(Frames& frames, const std::vector<double>& blending, const Motio
   });
 }
 
-/// Changes the last frames so that the very last is `wanted`.
-void end_on(Frames& frames, const Posture& wanted, int span) {
-  const Posture last = frames.back().posture;
-  span = std::clamp(span, 1, size_of(frames) - 1);
-  for (int k = 1; k < span; ++k) {
-    Posture& posture = frames[frames.size() - 1 - k].posture;
-    posture = shifted(posture, last, wanted, 1 - smoothstep(0, span, k));
-  }
-  frames.back().posture = wanted;
-}
+
 
 /// Makes the last frame the first again, a cycle's travel further on. Returns that travel.
 Vec3 close_loop(Frames& frames, int span) {
@@ -130,10 +137,10 @@ Frames repeated(Frames cycle) {
   return frames;
 }
 
-void clear_body(Frames& frames, const MotionOptions& options) {
+void clear_body(Frames& frames, bool is_keyed, const MotionOptions& options) {
   smooth_flips(frames);
   if (options.plant) settle_feet(frames);
-  if (options.floor) keep_trunk_above_floor(frames);
+  if (options.floor) keep_trunk_above_floor(frames, !is_keyed);
   if (options.plant) keep_feet_in_reach(frames);
   // Each of these can undo a little of the others.
   for (int round = 0; round < 2; ++round) {
@@ -151,7 +158,7 @@ void clean_up(Frames& frames, const Timeline& timeline, bool is_keyed, const Mot
   const bool ends_in_stance = options.guard && !options.loop;
   if (ends_in_stance) blend_ends(frames, timeline.blending, options);
   const Posture first = frames.front().posture, last = frames.back().posture;
-  clear_body(frames, options);
+  clear_body(frames, is_keyed, options);
   if (options.loop) {
     frames = Frames(frames.begin() + count - 1, frames.end() - count + 1);
     close_loop(frames, std::min(count / 2, 12));
@@ -239,7 +246,7 @@ Posture stance_from(const Take& take, double seconds) {
   Frames frames{{turned(posture, rotation(y_axis, -heading_of(posture.head))), {true, true}}};
   follow_standing_feet(frames);
   pin_feet(frames, false);
-  clear_body(frames, {});
+  clear_body(frames, false, {});
   return frames[0].posture;
 }
 

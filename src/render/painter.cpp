@@ -19,6 +19,7 @@ std::vector<Camera> cameras_for(const PreviewOptions& options) {
 }
 
 Painter::Painter(const Show& show, bool in_class_colors) : show_(show), figure_(show.model) {
+  if (show.opponent) opponent_.emplace(*show.opponent);
   for (int kind = 1; in_class_colors && !show.node_classes.empty() && kind < size_of(class_colors); ++kind) {
     std::vector<std::array<int, 3>> faces;
     for (const rig::Document& document : show.model.documents) {
@@ -34,7 +35,9 @@ Painter::Painter(const Show& show, bool in_class_colors) : show_(show), figure_(
 
 Cell Painter::paint(const rig::Pose& nodes, const Camera& camera, const Act& act, int sample) const {
   const std::vector<Point2> points = project(nodes, camera.turn);
-  Cell cell{"", {{figure_.contours(points)}}, camera.sees_floor};
+  Cell cell{"", {}, camera.sees_floor};
+  if (opponent_) cell.layers.push_back({opponent_->contours(std::span(points).subspan(show_.model.nodes.size())), opponent_color});
+  cell.layers.push_back({figure_.contours(points)});
   for (const auto& [tracer, color] : classes_) cell.layers.push_back({tracer.trace(points), color});
   Layer& lit = cell.layers.emplace_back(Layer{{}, phase_colors[static_cast<int>(Phase::active)]});
   for (const Attack& attack : act.attacks) {

@@ -7,6 +7,8 @@ namespace charpipe::render {
 
 inline constexpr std::array phase_colors{rgb(0x8c8372), rgb(0xe0a526), rgb(0xd93a2b), rgb(0x3d84b8)};
 
+inline constexpr Color opponent_color = rgb(0x6b5d49);
+
 struct Camera {
   std::string name;
   Mat3 turn;
@@ -25,6 +27,7 @@ class Painter {
  private:
   const Show& show_;
   Figure figure_;
+  std::optional<Figure> opponent_;
   std::vector<std::pair<Tracer, Color>> classes_;
 };
 

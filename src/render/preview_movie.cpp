@@ -70,6 +70,7 @@ class Palette {
     ramp(ink::paper, ink::label, 7);
     ramp(ink::frame, ink::title, 7);
     ramp(ink::rule, ink::ground, 1);
+    ramp(opponent_color, ink::paper, 7);
     for (const Color color : {class_colors[1], class_colors[2], class_colors[3], phase_colors[0], phase_colors[1],
                               phase_colors[2], phase_colors[3]}) {
       ramp(color, ink::paper, 4);
@@ -170,6 +171,11 @@ void draw_phase_bar(Canvas& canvas, const Performance& performance, const Act& a
         margin + x, top + 12, 1, 10,
         phase_colors[static_cast<int>(phase_of(static_cast<int>(1.0 * x * performance.frame_count() / span)))]);
   }
+  for (const auto& [sample, label] : act.marks) {
+    const int x = margin + span * performance.frame_of(sample) / performance.frame_count();
+    canvas.fill_rectangle(x, top + 4, 1, 18, ink::title);
+    if (label == "cancel") canvas.text(std::min(x + 3, span - 24), top + 32, label, 10, ink::title);
+  }
   canvas.fill_rectangle(margin + static_cast<int>((picture.frame + 0.5) * span / performance.frame_count()) - 1,
                         top + 7, 3, 20, ink::title);
   canvas.text(
@@ -182,7 +188,7 @@ void draw_phase_bar(Canvas& canvas, const Performance& performance, const Act& a
 
 std::string movie_gif(const Show& show, const PreviewOptions& options, Diagnostics& diagnostics) {
   const Act& act = show.acts.at(0);
-  Performance performance(show.model, act, options.stills, skin::Depth::solid);
+  Performance performance(show, act, options.stills, skin::Depth::solid);
   const Painter painter(show, options.class_colors);
   const Camera camera = cameras_for(options).at(0);
   const auto paint = [&](const Picture& picture) {

@@ -42,7 +42,7 @@ std::string encode_poses(Performance& performance, int count, int stride, int no
 }
 
 Json describe_act(const Show& show, const Act& act, bool stills, int allowed_frames, Diagnostics& diagnostics) {
-  Performance performance(show.model, act, stills, skin::Depth::flat);
+  Performance performance(show, act, stills, skin::Depth::flat);
   const int stride = std::min(most_thinning, (performance.frame_count() + allowed_frames - 1) / allowed_frames);
   const int whole = (performance.frame_count() + stride - 1) / stride, count = std::min(whole, allowed_frames);
   const double rate = performance.frames_per_second() / stride;
@@ -63,27 +63,32 @@ Json describe_act(const Show& show, const Act& act, bool stills, int allowed_fra
                                {"to", attack.to},
                                {"edges", Json::array({attack.edges.begin(), attack.edges.end()})}}));
   }
-  return Json::object({{"name", act.name},
+  Json marks = Json::array();
+  for (const auto& [sample, label] : act.marks) {
+    if (const int frame = performance.frame_of(sample) / stride; frame < count) marks.push(Json::array({frame, label}));
+  }
+  return Json::object({{"name", act.name}, {"contract", act.contract}, {"marks", marks}, {"reaction", act.reaction ? act.reaction->act->name : ""},
                        {"control", act.control},
                        {"rate", rate},
                        {"notice", notice},
                        {"samples", samples},
                        {"phases", phases},
                        {"attacks", attacks},
-                       {"poses", encode_poses(performance, count, stride, size_of(show.model.nodes))}});
+                       {"poses", encode_poses(performance, count, stride, show.node_count())}});
 }
 
-Json describe_model(const rig::Model& model) {
+/// Its nodes are numbered from `first_node` in the poses.
+Json describe_model(const rig::Model& model, int first_node) {
   Json edges = Json::array(), capsules = Json::array(), triangles = Json::array(), trails = Json::array();
   for (const rig::Edge& edge : model.edges) {
     edges.push(Json::array(
-        {edge.end1, edge.end2, edge.is_muscle, edge.collisible ? edge.radius : 0, edge.margin1, edge.margin2}));
+        {first_node + edge.end1, first_node + edge.end2, edge.is_muscle, edge.collisible ? edge.radius : 0, edge.margin1, edge.margin2}));
   }
   for (const rig::Document& document : model.documents) {
     for (const rig::Capsule& capsule : document.capsules)
       capsules.push(Json::array({capsule.edge, capsule.radius1, capsule.margin1, capsule.margin2}));
     for (const rig::Triangle& triangle : document.triangles) {
-      for (const int node : triangle.nodes) triangles.push(node);
+      for (const int node : triangle.nodes) triangles.push(first_node + node);
     }
   }
   for (const char* name : {"NKnuckles_1", "NKnuckles_2", "NToe_1", "NToe_2", "NTop"}) {
@@ -103,8 +108,9 @@ std::string page_html(const Show& show, const PreviewOptions& options, Diagnosti
   // Short acts take what they need, and the longer ones share what is left.
   std::multiset<int> lengths;
   for (const Act& act : show.acts)
-    lengths.insert(options.stills ? act.clip.sample_count() : skin::Playback(act.clip, act.play).tick_count());
-  int allowed_frames = 2, left = most_positions / std::max(300, size_of(show.model.nodes)), waiting = size_of(lengths);
+    lengths.insert(options.stills && !act.reaction ? act.clip.sample_count()
+                   : skin::Playback(act.clip, act.play).tick_count() + (act.reaction ? skin::Playback(act.reaction->act->clip, act.reaction->act->play).tick_count() : 0));
+  int allowed_frames = 2, left = most_positions / std::max(300, show.node_count()), waiting = size_of(lengths);
   for (const int frames : lengths) {
     allowed_frames = std::max(allowed_frames, left / waiting--);
     left -= std::min(frames, allowed_frames);
@@ -119,7 +125,8 @@ std::string page_html(const Show& show, const PreviewOptions& options, Diagnosti
                             {"stepsPerUnit", steps_per_unit},
                             {"metresPerUnit", rig::metres_per_unit},
                             {"facingLeft", options.facing_left},
-                            {"model", describe_model(show.model)}});
+                            {"model", describe_model(show.model, 0)},
+{"opponent", show.opponent ? describe_model(*show.opponent, size_of(show.model.nodes)) : Json()}});
   data.set("clips", Json::array(std::move(acts)));
   std::string page = replace_all(embedded_file("viewer.html"), "/*{style}*/", embedded_file("viewer.css"));
   page = replace_all(

@@ -10,8 +10,15 @@ struct Moment {
 };
 
 Moment at_frame(const Performance& performance, const Act& act, int frame, int sample) {
-  const std::string_view phase = to_string(phase_at(act, sample));
-  return {frame, fmt::format("{}  {:.2f} s  {}", sample, frame / performance.frames_per_second(), phase)};
+  const bool is_free = std::any_of(act.marks.begin(), act.marks.end(),
+                                   [&](const auto& mark) { return mark.second == "cancel" && sample >= mark.first; });
+  return {frame, fmt::format("{}  {:.2f} s  {}", sample, frame / performance.frames_per_second(),
+                             is_free && phase_at(act, sample) == Phase::recovery ? "can cancel" : to_string(phase_at(act, sample)))};
+}
+
+int middle_of_blow(const Act& act) {
+  const int last = act.clip.sample_count() - 1;
+  return (std::clamp(act.attacks[0].from, 0, last) + std::clamp(act.attacks[0].to, 0, last)) / 2;
 }
 
 /// With room for only one picture, an attack shows its blow and anything else its start.
@@ -20,9 +27,7 @@ std::vector<Moment> choose_moments(const Performance& performance, const Act& ac
   std::vector<Moment> moments;
   std::vector<int> samples = options.samples;
   if (samples.empty() && options.steps == 0 && only_one && act.highlights.empty()) {
-    samples = {act.attacks.empty()
-                   ? performance.sample_at(0)
-                   : (act.attacks[0].from + std::min(act.attacks[0].to, act.clip.sample_count() - 1)) / 2};
+    samples = {act.attacks.empty() ? performance.sample_at(0) : middle_of_blow(act)};
   }
   for (const int sample : samples) {
     if (sample >= act.clip.sample_count()) {
@@ -43,6 +48,12 @@ std::vector<Moment> choose_moments(const Performance& performance, const Act& ac
     const int frame = static_cast<int>(std::lround(step * (performance.frame_count() - 1.0) / std::max(1, steps - 1)));
     moments.push_back(at_frame(performance, act, frame, performance.sample_at(frame)));
   }
+  // Even steps can miss the blow, so the nearest of them moves onto it.
+  if (options.steps == 0 && !act.attacks.empty() && steps > 2) {
+    const int blow = act.reaction ? act.reaction->start_tick : performance.frame_of(middle_of_blow(act));
+    const auto is_nearer = [&](const Moment& a, const Moment& b) { return std::abs(a.frame - blow) < std::abs(b.frame - blow); };
+    *std::min_element(moments.begin() + 1, moments.end() - 1, is_nearer) = at_frame(performance, act, blow, performance.sample_at(blow));
+  }
   return moments;
 }
 
@@ -56,7 +67,7 @@ std::string sheet_png(const std::vector<Show>& shows, const PreviewOptions& opti
   int cells_per_show = 0;
   for (const Show& show : shows) {
     const Act& act = show.acts.at(0);
-    Performance performance(show.model, act, options.stills, skin::Depth::solid);
+    Performance performance(show, act, options.stills, skin::Depth::solid);
     const Painter painter(show, options.class_colors);
     const std::vector<Moment> moments = choose_moments(performance, act, options, roster || cameras.size() > 1);
     cells_per_show = size_of(moments) * size_of(cameras);
@@ -74,6 +85,10 @@ std::string sheet_png(const std::vector<Show>& shows, const PreviewOptions& opti
   }
   std::string title =
       roster ? fmt::format("{} fighters", shows.size()) : fmt::format("{}: {}", shows[0].title, shows[0].acts[0].name);
+  if (const Act& act = shows[0].acts[0]; !roster) {
+    if (act.reaction) title += ", answered by " + act.reaction->act->name;
+    if (!act.contract.empty()) title += "; contract: " + act.contract;
+  }
   if (options.view != "game") title += fmt::format(" ({} view{})", options.view, cameras.size() > 1 ? "s" : "");
   if (options.class_colors) title += "; body black, cloth blue, hair orange, accessories green";
   const int columns = roster && cells_per_show > 1             ? cells_per_show * std::max(1, 6 / cells_per_show)

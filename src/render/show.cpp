@@ -1,7 +1,5 @@
 #include "charpipe/render/show.hpp"
 
-#include "charpipe/motion/poser.hpp"
-
 namespace charpipe::render {
 
 std::string_view to_string(Phase phase) {
@@ -9,6 +7,8 @@ std::string_view to_string(Phase phase) {
 }
 
 Phase phase_at(const Act& act, int sample) {
+  // The fighter has finished, and waits for the opponent to.
+  if (act.reaction && sample >= skin::Playback(act.clip, act.play).last_sample()) return Phase::none;
   Phase phase = act.attacks.empty() ? Phase::none : Phase::recovery;
   bool begun = false;
   for (const Attack& attack : act.attacks) {
@@ -18,42 +18,47 @@ Phase phase_at(const Act& act, int sample) {
   return phase == Phase::recovery && !begun ? Phase::startup : phase;
 }
 
-Performance::Performance(const rig::Model& model, const Act& act, bool stills, skin::Depth depth)
-    : act_(act), stills_(stills), playback_(act.clip, act.play), evaluator_(model, depth) {}
+Performance::Performance(const Show& show, const Act& act, bool stills, skin::Depth depth)
+    : act_(act), stills_(stills && !act.reaction), fighter_(show.model, act, depth) {
+  if (act.reaction && show.opponent) opponent_.emplace(*show.opponent, *act.reaction->act, depth);
+}
+
+int Performance::frame_count() const {
+  if (stills_) return act_.clip.sample_count();
+  return std::max(fighter_.playback.tick_count(),
+                  opponent_ && act_.reaction ? act_.reaction->start_tick + opponent_->playback.tick_count() : 0);
+}
+
+int Performance::sample_at(int frame) const {
+  return stills_ ? frame : std::min(fighter_.playback.sample_index(frame), fighter_.playback.last_sample());
+}
 
 int Performance::frame_of(int sample) const {
   const int ticks = act_.play.mid_frames + 1;
-  return std::clamp(stills_ ? sample : (sample - playback_.first_sample() + 1) * ticks + (ticks - 1) / 2, 0,
+  return std::clamp(stills_ ? sample : (sample - fighter_.playback.first_sample() + 1) * ticks + (ticks - 1) / 2, 0,
                     frame_count() - 1);
 }
 
-const rig::Pose& Performance::pose(int frame) {
-  if (stills_) return evaluator_.still(act_.clip.pose(frame));
+const rig::Pose& Performance::Player::pose(int tick) {
   // Springs forget within this many ticks, so a far frame needs no more run-up; before the start they settle.
   constexpr int run_up = 60;
-  if (latest_ == nullptr || frame < latest_frame_ || frame > latest_frame_ + run_up) {
-    evaluator_.reset();
-    latest_frame_ = frame - run_up - 1;
+  if (latest_ == nullptr || tick < latest_tick_ || tick > latest_tick_ + run_up) {
+    evaluator.reset();
+    latest_tick_ = tick - run_up - 1;
   }
-  while (latest_frame_ < frame) latest_ = &evaluator_.step(playback_.pose(std::max(0, ++latest_frame_)));
+  while (latest_tick_ < tick) latest_ = &evaluator.step(playback.pose(std::clamp(++latest_tick_, 0, playback.tick_count() - 1)));
   return *latest_;
 }
 
-Act stock_act() {
-  constexpr int ticks_out = 11, ticks_held = 7, ticks_back = 14, ticks_in_guard = 4;
-  Act act{"poses", rig::Clip()};
-  act.highlights.emplace_back(0, "guard");
-  const motion::Posture& guard = motion::guard_posture();
-  for (const char* name : {"jab", "cross", "uppercut", "front kick", "high kick", "sweep", "block"}) {
-    const motion::Posture posture = motion::to_posture(motion::stock_pose(name));
-    act.highlights.emplace_back(act.clip.sample_count() + ticks_out + ticks_held / 2, name);
-    for (int tick = -ticks_in_guard; tick < ticks_out + ticks_held + ticks_back + 1; ++tick) {
-      const double share = smoothstep(0, ticks_out, tick) - smoothstep(0, ticks_back, tick - ticks_out - ticks_held);
-      act.clip.add(motion::to_points(motion::blend(guard, posture, share, 0)));
-    }
-    act.highlights.back().first += ticks_in_guard;
-  }
-  return act;
+const rig::Pose& Performance::pose(int frame) {
+  if (stills_) return fighter_.evaluator.still(act_.clip.pose(frame));
+  if (!opponent_ || !act_.reaction) return fighter_.pose(frame);
+  const Reaction& reaction = *act_.reaction;
+  const double home = reaction.act->clip.at(opponent_->playback.first_sample(), rig::point::pivot).x;
+  both_ = fighter_.pose(frame);
+  for (const Vec3 node : opponent_->pose(frame - reaction.start_tick))
+    both_.push_back({reaction.pelvis_x - (node.x - home), node.y, node.z});
+  return both_;
 }
 
 bool add_plain_body(rig::Model& model) {

@@ -1,6 +1,6 @@
 #include "fixtures.hpp"
 
-#include "charpipe/motion/poser.hpp"
+#include "charpipe/motion/library.hpp"
 #include "charpipe/render/sheet.hpp"
 #include "charpipe/rig/model_xml.hpp"
 #include "charpipe/rig/skeleton.hpp"

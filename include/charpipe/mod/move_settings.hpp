@@ -39,6 +39,8 @@ std::span<const MoveSetting> move_settings();
 std::string setting_fault(const MoveSetting& setting, const Json& value);
 /// Refuses unknown keys, with the nearest spelling, and wrong values. `path` is that of the object in `file`.
 void check_move_settings(const Json& settings, const std::string& file, const std::string& path);
+/// The same rules as a JSON Schema, less the source.
+Json move_settings_schema();
 /// `base` with each key of `over` replacing its own. A null removes one.
 Json overlaid(const Json& base, const Json& over);
 

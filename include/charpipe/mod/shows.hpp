@@ -3,20 +3,29 @@
 
 #include "charpipe/mod/validate.hpp"
 #include "charpipe/render/show.hpp"
+#include "charpipe/source/load.hpp"
 
 namespace charpipe::mod {
+
+/// An attack shown landing on an opponent.
+struct Pairing {
+  std::optional<rig::Model> opponent;  ///< Without one, the fighter's double.
+  /// A move of the mod, a built-in one or a file. Empty takes the attack's own, or one of ours that suits its hit.
+  std::string reaction;
+  std::optional<double> power;
+};
 
 struct ShowOptions {
   std::string warrior;  ///< A local id; empty for the owner of `clip`, else the first.
   std::string clip;     ///< One of the mod's moves, by its local id; empty for all of them.
   Strings equipment;
-  Strings animations;             ///< Clip files to play instead.
+  Strings animations;             ///< Clips or keyed moves to play instead.
   std::optional<int> mid_frames;  ///< For those; without it their sidecars say, else 0.
+  std::optional<Pairing> pairing;
+  source::LoadOptions load;  ///< For keys that lie over a take.
 };
 
-/// A clip on its own, with the attacks that its sidecar lists.
-render::Act act_of_clip(std::string name, rig::Clip clip, const Json& sidecar, const rig::Model& model);
-/// A fighter of the mod with the moves that its Lua gives it, then our own poses.
+/// A fighter of the mod with the moves that its Lua gives it, then a few of our own.
 render::Show show_of_mod(const CheckedMod& mod, const ShowOptions& options, Diagnostics& diagnostics);
 /// The same from a folder or ZIP. Faults that do not touch the picture are only counted in a warning.
 render::Show show_of_mod(const std::string& path, const Game& game, const ShowOptions& options,

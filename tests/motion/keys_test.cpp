@@ -1,4 +1,4 @@
-#include "charpipe/motion/poser.hpp"
+#include "charpipe/motion/library.hpp"
 
 #include "charpipe/rig/skeleton.hpp"
 #include "support/support.hpp"

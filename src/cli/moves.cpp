@@ -1,0 +1,74 @@
+#include "charpipe/base/files.hpp"
+#include "charpipe/mod/move_settings.hpp"
+#include "charpipe/motion/keys.hpp"
+#include "charpipe/motion/library.hpp"
+#include "command.hpp"
+
+namespace charpipe::cli {
+namespace {
+
+constexpr const char* schema_name = "move.schema.json";
+
+std::string schema_text() { return motion::keyed_move_schema(mod::move_settings_schema()).dump(2) + "\n"; }
+
+void list(Report& report) {
+  Json& rows = report.result.set("moves", Json::array());
+  for (const std::string_view name : words(motion::library_names)) {
+    const Json move = Json::parse(std::string(motion::library_move(name)), std::string(name));
+    const Json& settings = move["settings"];
+    const char* kind = settings["key"].text() == "none" ? "reaction" : settings["hits"].size() > 0 ? "attack" : "move";
+    rows.push(Json::object({{"name", name},
+                            {"source", fmt::format("{}{}", mod::builtin_prefix, name)},
+                            {"kind", kind},
+                            {"description", move["description"]},
+                            {"settings", settings}}));
+    report.say("{:<17}{}", name, move["description"].text());
+  }
+  report.say("");
+  report.say("Add one:   charpipe bake builtin:uppercut --into MOD --key Up+Punch --damage 0.15");
+  report.say("Edit one:  charpipe moves --copy uppercut");
+}
+
+void copy(const std::string& wanted, const Arguments& arguments, Report& report) {
+  const std::string name = wanted.substr(wanted.starts_with(mod::builtin_prefix) ? mod::builtin_prefix.size() : 0);
+  const std::string text(motion::library_move(name)), output = arguments.text("--output", name + ".json");
+  if (file_extension(output) != ".json") wrong_usage(fmt::format("--output must end in .json, which '{}' does not", output));
+  if (path_exists(output))
+    refuse("output.exists"_code, {output}, "this already exists, and is never replaced", "choose another --output");
+  FileSet files{{output, fmt::format("{{\n  \"$schema\": \"{}\",{}", schema_name, text.substr(1))}};
+  if (const std::string schema = join_path(parent_folder(output), schema_name); !path_exists(schema))
+    files.try_emplace(schema, schema_text());
+  write_files(files);
+  report.result = Json::object({{"output", output}});
+  report.say("Wrote {}; {} beside it gives editors completion", output, schema_name);
+  report.say("Watch it with: charpipe preview --animation {}", output);
+}
+
+void run(const Arguments& arguments, Report& report) {
+  if (arguments.has("--copy")) {
+    arguments.forbid("--schema", "together with --copy, which writes it anyway");
+    return copy(arguments.text("--copy"), arguments, report);
+  }
+  if (!arguments.has("--schema")) {
+    arguments.forbid("--output", "without --copy or --schema");
+    return list(report);
+  }
+  const std::string output = arguments.text("--output", schema_name);
+  write_file(output, schema_text());
+  report.result = Json::object({{"output", output}});
+  report.say("Wrote {}", output);
+}
+
+}  // namespace
+
+Command moves_command() {
+  return {"moves",
+          "List the built-in keyed moves, or copy one to edit",
+          {{"--copy", "NAME", "Write this move's file"},
+           {"--schema", "", "Write the JSON Schema of keyed moves"},
+           {"--output", "FILE", "Default: NAME.json, or move.schema.json"}},
+          {"moves", "moves --copy uppercut --output dragon_punch.json"},
+          run};
+}
+
+}  // namespace charpipe::cli

@@ -1,0 +1,28 @@
+// From each kind of move to something that a preview can perform.
+#pragma once
+
+#include "charpipe/mod/move.hpp"
+#include "charpipe/mod/shows.hpp"
+
+namespace charpipe::mod {
+
+struct ShownMove {
+  render::Act act;
+  /// What its first attack asks of the opponent: a hit's name, or the id of a move.
+  std::string hit, hit_move;
+};
+
+ShownMove show_move(const CheckedMod& mod, const Move& move, const rig::Model& model);
+ShownMove show_move(const MadeMove& move, const rig::Model& model);
+/// A .bytes file, a keyed move or a built-in one, which is fitted to `model`. `settings` are for the last two.
+ShownMove show_file(const std::string& path, const Json& settings, const rig::Model& model, const ShowOptions& options,
+                    Diagnostics& diagnostics);
+/// Some of the built-in attacks, one after another.
+render::Act stock_act(const rig::Model& model);
+
+/// The built-in reaction that stands in for one of the game's.
+std::string_view stand_in_for(const std::string& hit);
+/// Stands the opponent where the attack just lands, and starts their reaction at that tick.
+void pair(render::Act& act, const rig::Model& model, render::Act reaction, Diagnostics& diagnostics);
+
+}  // namespace charpipe::mod
