@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import shutil
 import struct
 import subprocess
@@ -12,13 +13,15 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean, median
-from typing import Callable, Iterable
+from typing import Any, Callable, Iterable
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
 CHARPIPE = ROOT / "build/charpipe"
 PROBE = ROOT / "build/charpipe_probe"
 RIG = SHARED / "conformance/rig.xml"
+BLENDER = ("blender", "-b", "--factory-startup", "--disable-autoexec", "--python-exit-code", "1", "--python")
+CHECKS = ("ends", "drift", "skate", "flip", "fold", "floor", "arms", "stretch")
 Word = str | Path
 
 
@@ -57,9 +60,13 @@ def table(heading: str, rows: Iterable[Iterable[object]]) -> None:
         print("| " + " | ".join(map(str, row)) + " |", flush=True)
 
 
+def manifest() -> list[dict[str, str]]:
+    with open(SHARED / "corpus/manifest.tsv", encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
 def models(*kinds: str) -> list[Path]:
-    with open(SHARED / "corpus/manifest.tsv", encoding="utf-8") as manifest:
-        return sorted(SHARED / "corpus" / row["file"] for row in csv.DictReader(manifest, delimiter="\t") if row["kind"] in kinds)
+    return sorted(SHARED / "corpus" / row["file"] for row in manifest() if row["kind"] in kinds)
 
 
 def corpus(work: Path) -> None:
@@ -76,7 +83,7 @@ def corpus(work: Path) -> None:
         if model.suffix == ".blend":
             return cells + ["", ""]
         script = ROOT / "tools/blender_baseline.py"
-        theirs = measure("blender", "-b", "--factory-startup", "--disable-autoexec", "--python-exit-code", "1", "--python", script, "--", model, repeats=3)
+        theirs = measure(*BLENDER, script, "--", model, repeats=3)
         if theirs.status != 0:
             return cells + ["cannot load it", ""]
         ratios.append(theirs.seconds / ours.seconds)
@@ -144,8 +151,77 @@ def preview(work: Path) -> None:
     print(f"\nPosing that skin once takes {posing['microseconds']:.0f} microseconds on one core.")
 
 
+def report_of(*arguments: Word) -> Any:
+    return json.loads(subprocess.run([CHARPIPE, *arguments, "--json"], capture_output=True).stdout)["result"]
+
+
+def worst_checks(reports: list[Any]) -> list[str]:
+    pick = {"fold": min, "floor": min}
+    return [f"{pick.get(name, max)(report['checks'][name]['value'] for report in reports if name in report['checks']):.1f}" for name in CHECKS]
+
+
+def moves(work: Path) -> None:
+    def retarget(*arguments: Word) -> Any:
+        shutil.rmtree(work / "move", ignore_errors=True)
+        return report_of("retarget", *arguments, "--output", work / "move")
+
+    def row(name: str, listed: str, cuts: list[list[Word]]) -> list[object]:
+        clean, raw = (worst_checks([retarget(*cut, *flags) for cut in cuts]) for flags in ([], ["--raw"]))
+        return [name, listed, *(f"{a} / {b}" for a, b in zip(clean, raw))]
+
+    def take_row(take: Path, notes: str) -> list[object]:
+        strikes = report_of("inspect", take)["strikes"]
+        listed = re.findall(r"(left|right) (ankle|wrist) peak .*? extended ([\d.]+) s", notes)
+        misses = [
+            min((abs(s["time"] - float(time)) for s in strikes if s["limb"] == f"{side}_{'foot' if joint == 'ankle' else 'hand'}"), default=99)
+            for side, joint, time in listed
+        ]
+        found = f"{len(strikes)}, {sum(s['limb'].endswith('foot') for s in strikes)} kicks"
+        if listed:
+            found += f"; {sum(miss <= 0.1 for miss in misses)} of {len(listed)} listed, within {max(misses):.2f} s"
+        return row(take.name, found, [[take], *([take, "--strike", str(s["number"])] for s in strikes)])
+
+    def model_row(model: Path, actions: list[str]) -> list[object]:
+        struck = sum(bool(report_of("inspect", model, "--action", action)["strikes"]) for action in actions)
+        return row(model.name, f"in {struck} of {len(actions)} clips", [[model, "--action", action] for action in actions])
+
+    rows = [take_row(SHARED / "corpus" / entry["file"], entry["notes"]) for entry in manifest() if entry["kind"] == "motion"]
+    for model in models("humanoid"):
+        actions = [name for name in report_of("import", model, "--list-actions")["actions"] if re.search("punch|kick|attack|slash", name, re.I)]
+        rows += [model_row(model, actions)] if actions else []
+    table("Take | Strikes found | " + " | ".join(CHECKS), rows)
+
+    take, script = SHARED / "corpus/motion/cmu_135_04.bvh", ROOT / "tools/blender_baseline.py"
+    ours = succeeded(measure(CHARPIPE, "retarget", take, "--output", work / "whole", repeats=11, clear=work / "whole"))
+    theirs = succeeded(measure(*BLENDER, script, "--", take, repeats=3))
+    print(f"\nAll of {take.name} retargets in {ours.seconds:.3f} s and {ours.megabytes:.0f} MB.")
+    print(f"Blender reads and samples it in {theirs.seconds:.2f} s: {theirs.seconds / ours.seconds:.0f} times as long.")
+
+
+def library(work: Path) -> None:
+    def row(model: Path) -> list[object]:
+        mod = work / f"local.{model.stem}"
+        report_of("import", model, "--output", mod)
+        made = [report_of("bake", move["source"], "--skin", mod / "assets/models/skin1.xml", "--output", work / "move.bytes") for move in report_of("moves")["moves"]]
+        late = max(abs(hit["frame"] - 60 * move["contract"]["windup"]) for move in made for hit in move["hits"])
+        report_of("preview", mod, "--animation", "builtin:knockdown", "--stills", "--output", work / "lying.json")
+        posed = json.loads((work / "lying.json").read_text(encoding="utf-8"))
+        loose = set(re.findall(r'<(\w+) Type="SkinnedNode"[^>]* Dynamic\d', (mod / "assets/models/skin1.xml").read_text(encoding="utf-8")))
+        body = [i for i, name in enumerate(posed["names"]) if name.startswith(("CpBody", "CpCloth")) and name not in loose]
+        gap = max((min(frame[i][1] for i in body) for frame in posed["frames"][56:81]), key=abs)
+        return [model.name, *worst_checks(made), f"{late:.1f}", f"{abs(gap):.1f}"]
+
+    bodies = [ROOT / "data/sample/ronin.glb", *(SHARED / "corpus/models" / name for name in ("godette.vrm", "kaykit_knight.glb", "ozz_arnaud.fbx"))]
+    table("Fighter | " + " | ".join(CHECKS) + " | Contact, frames off | Lying, units off", map(row, bodies))
+    mod = work / "local.ronin"
+    for name, key in (("uppercut", "Up+Punch"), ("sweep", "Down+Kick")):
+        report_of("bake", f"builtin:{name}", "--into", mod, "--key", key, "--damage", "0.1", "--hit-move", "knockdown")
+    report_of("retarget", SHARED / "corpus/motion/cmu_135_07.bvh", "--strike", "2", "--into", mod, "--damage", "0.12")
+    print(f"\nWith four moves and nothing changed, a build takes {1000 * succeeded(measure(CHARPIPE, 'build', mod, repeats=21)).seconds:.0f} ms.")
+
+
 def main() -> None:
-    parts: dict[str, Callable[[Path], None]] = {"corpus": corpus, "fidelity": fidelity, "formats": formats, "preview": preview}
+    parts: dict[str, Callable[[Path], None]] = {"corpus": corpus, "fidelity": fidelity, "formats": formats, "preview": preview, "moves": moves, "library": library}
     if not SHARED.is_dir():
         sys.exit(f"the benchmarks need the reference material in {SHARED}")
     if unknown := set(sys.argv[1:]) - set(parts):

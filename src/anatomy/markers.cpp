@@ -190,9 +190,10 @@ MarkerSet match_markers(const source::Scene& scene, const Json& map, const std::
   Strings labels;
   for (const std::string& name : missing) draft.set(name, "?");
   for (const auto& marker : markers) labels.push_back(marker.first);
-  refuse("take.markers"_code, {},
-         fmt::format("no marker is known to be on the {}; the labels are {}", join_some(missing), join_some(labels, 60)),
-         "save this as markers.json, fill in the labels and add --mapping markers.json: " + draft.dump());
+  refuse(
+      "take.markers"_code, {},
+      fmt::format("no marker is known to be on the {}; the labels are {}", join_some(missing), join_some(labels, 60)),
+      "save this as markers.json, fill in the labels and add --mapping markers.json: " + draft.dump());
 }
 
 Json to_json(const MarkerSet& set, const source::Scene& scene) {

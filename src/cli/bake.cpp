@@ -8,7 +8,8 @@ namespace charpipe::cli {
 namespace {
 
 std::string output_for(const std::string& source, const Arguments& arguments) {
-  const std::string stem = source.starts_with(mod::builtin_prefix) ? source.substr(mod::builtin_prefix.size()) : file_stem(source);
+  const std::string stem =
+      source.starts_with(mod::builtin_prefix) ? source.substr(mod::builtin_prefix.size()) : file_stem(source);
   std::string output = arguments.text("--output", replace_all(stem, ".frames", "") + ".bytes");
   if (file_extension(output) != ".bytes")
     wrong_usage(fmt::format("--output must end in .bytes, which '{}' does not", output));
@@ -57,7 +58,8 @@ void run(const Arguments& arguments, Report& report) {
   report.diagnostics.stop_on_errors();
   if (mod::is_keyed_source(source)) return bake_keys(source, output, rig, arguments, report);
   for (const Option& option : move_options())
-    arguments.forbid(split(option.names, ',').back(), "to sampled points, which are baked as they are; retarget cleans them up");
+    arguments.forbid(split(option.names, ',').back(),
+                     "to sampled points, which are baked as they are; retarget cleans them up");
   arguments.forbid("--skin", "to sampled points");
   const rig::Clip clip = rig::bake_frames_json(read_file(source), rig.model, source);
   FileSet files;

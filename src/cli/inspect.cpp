@@ -148,21 +148,22 @@ void run(const Arguments& arguments, Report& report) {
 }  // namespace
 
 Command inspect_command() {
-  return {"inspect",
-          "Say what a file holds and what charpipe would make of it",
-          {{"FILE,--source", "FILE",
-            "A character, a take, a game model or clip, the game's archive, or a mod's folder or ZIP"},
-           {"--action", "NAME", "One of the file's animations, to list its strikes"},
-           {"--armature", "NAME", "A character or take: which skeleton or subject"},
-           {"--mapping", "FILE", "A character or take: roles or markers to try"},
-           {"--fps", "RATE", "A take: its frame rate, if the file has it wrong"},
-           {"--reference-frame", "N", "A take: a frame in which the performer stands straight"},
-           {"--mid-frames", "N", "A clip: its ticks between samples"},
-           rig_option,
-           blender_option,
-           outside_option},
-          {"inspect hero.fbx", "inspect karate.bvh", "inspect hero.fbx --action Punch", "inspect local.ninja.zip --json"},
-          run};
+  return {
+      "inspect",
+      "Say what a file holds and what charpipe would make of it",
+      {{"FILE,--source", "FILE",
+        "A character, a take, a game model or clip, the game's archive, or a mod's folder or ZIP"},
+       {"--action", "NAME", "One of the file's animations, to list its strikes"},
+       {"--armature", "NAME", "A character or take: which skeleton or subject"},
+       {"--mapping", "FILE", "A character or take: roles or markers to try"},
+       {"--fps", "RATE", "A take: its frame rate, if the file has it wrong"},
+       {"--reference-frame", "N", "A take: a frame in which the performer stands straight"},
+       {"--mid-frames", "N", "A clip: its ticks between samples"},
+       rig_option,
+       blender_option,
+       outside_option},
+      {"inspect hero.fbx", "inspect karate.bvh", "inspect hero.fbx --action Punch", "inspect local.ninja.zip --json"},
+      run};
 }
 
 }  // namespace charpipe::cli

@@ -105,7 +105,8 @@ void describe_clips(const source::Scene& scene, Report& report) {
 void inspect_source(const std::string& path, const Arguments& arguments, Report& report) {
   source::LoadOptions load = load_options(arguments);
   mod::Sources sources(load);
-  if (arguments.has("--action") || is_one_of(file_extension(path), ".bvh .c3d .vrma .json") || path.starts_with(mod::builtin_prefix))
+  if (arguments.has("--action") || is_one_of(file_extension(path), ".bvh .c3d .vrma .json") ||
+      path.starts_with(mod::builtin_prefix))
     return inspect_take(path, arguments, sources, report);
   load.tracks = false;
   const source::Scene scene = source::load_scene(path, load, report.diagnostics);

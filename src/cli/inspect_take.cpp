@@ -10,7 +10,8 @@ void inspect_take(const std::string& path, const Arguments& arguments, mod::Sour
       mod::load_take(move_settings_of(arguments, path), rig::standard_skeleton(), sources, report.diagnostics);
   const motion::Take& take = loaded.take;
   report.say("{} take{}: {:.2f} to {:.2f} s at {:g} fps", loaded.format,
-             take.action == "take" ? "" : " '" + take.action + "'", take.start_seconds, take.end_seconds, take.source_rate);
+             take.action == "take" ? "" : " '" + take.action + "'", take.start_seconds, take.end_seconds,
+             take.source_rate);
   for (const std::string& part : take.mapping.keys()) {
     const Json& used = take.mapping[part];
     report.say("  {:<20}{}", part, used.is_array() ? join(used.texts()) : used.text());

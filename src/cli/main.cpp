@@ -42,8 +42,9 @@ ExitStatus run(const Strings& words) {
     return print_bytes(source::run_worker({words.begin() + 1, words.end()})) ? ExitStatus::done
                                                                              : ExitStatus::could_not_run;
   }
-  const std::vector<Command> commands{import_command(), retarget_command(),  build_command(),   bake_command(), moves_command(),    validate_command(),
-                                      preview_command(), package_command(), inspect_command(), export_command()};
+  const std::vector<Command> commands{import_command(),  retarget_command(), build_command(),   bake_command(),
+                                      moves_command(),   validate_command(), preview_command(), package_command(),
+                                      inspect_command(), export_command()};
   Invocation invocation;
   Report report;
   ExitStatus status = ExitStatus::done;

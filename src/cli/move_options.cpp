@@ -48,15 +48,20 @@ Json value_of(const mod::MoveSetting& setting, const Strings& typed) {
 }
 
 std::string_view group_from(std::string_view key, std::string_view so_far) {
-  return key == "action" ? "The take" : key == "strike" ? "The cut" : key == "speed" ? "The motion" : key == "key" ? "The attack" : so_far;
+  return key == "action"   ? "The take"
+         : key == "strike" ? "The cut"
+         : key == "speed"  ? "The motion"
+         : key == "key"    ? "The attack"
+                           : so_far;
 }
 
 }  // namespace
 
 std::vector<Option> move_options() {
-  std::vector<Option> options{{"--into", "MOD", "Add the move to this mod and its recipe, or replace the one of its name"},
-                              {"--name", "NAME", "a-z, 0-9 and _ (default: from the technique or the file)"},
-                              {"--force", "", "With --into: overwrite generated files that were edited by hand"}};
+  std::vector<Option> options{
+      {"--into", "MOD", "Add the move to this mod and its recipe, or replace the one of its name"},
+      {"--name", "NAME", "a-z, 0-9 and _ (default: from the technique or the file)"},
+      {"--force", "", "With --into: overwrite generated files that were edited by hand"}};
   std::string_view group;
   for (const mod::MoveSetting& setting : mod::move_settings()) {
     group = group_from(setting.key, group);
@@ -77,11 +82,14 @@ Json move_settings_of(const Arguments& arguments, const std::string& source) {
     if (fault.empty()) continue;
     const bool is_timed = setting.kind == Kind::hits || setting.kind == Kind::events;
     wrong_usage(fmt::format("{} takes {}, not '{}'", setting.flag(),
-                            !is_timed ? fault : setting.kind == Kind::hits ? "seconds" : "seconds and a sound's name",
+                            !is_timed                    ? fault
+                            : setting.kind == Kind::hits ? "seconds"
+                                                         : "seconds and a sound's name",
                             join(typed, " ")));
   }
   if (arguments.has("--name")) mod::require_move_name(arguments.text("--name"), {});
-  if (arguments.has("--key") && lower(arguments.text("--key")) != "none") mod::parse_controls(arguments.text("--key"), {});
+  if (arguments.has("--key") && lower(arguments.text("--key")) != "none")
+    mod::parse_controls(arguments.text("--key"), {});
   if (!arguments.has("--into")) arguments.forbid("--force --hit-move", "without --into");
   return settings;
 }

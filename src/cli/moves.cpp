@@ -32,7 +32,8 @@ void list(Report& report) {
 void copy(const std::string& wanted, const Arguments& arguments, Report& report) {
   const std::string name = wanted.substr(wanted.starts_with(mod::builtin_prefix) ? mod::builtin_prefix.size() : 0);
   const std::string text(motion::library_move(name)), output = arguments.text("--output", name + ".json");
-  if (file_extension(output) != ".json") wrong_usage(fmt::format("--output must end in .json, which '{}' does not", output));
+  if (file_extension(output) != ".json")
+    wrong_usage(fmt::format("--output must end in .json, which '{}' does not", output));
   if (path_exists(output))
     refuse("output.exists"_code, {output}, "this already exists, and is never replaced", "choose another --output");
   FileSet files{{output, fmt::format("{{\n  \"$schema\": \"{}\",{}", schema_name, text.substr(1))}};

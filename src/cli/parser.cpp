@@ -61,8 +61,10 @@ std::string spelling_hint(const std::vector<Command>& commands, const Strings& t
 }  // namespace
 
 Invocation parse_command_line(const std::vector<Command>& commands, const Strings& words) {
-  CLI::App app("Turns humanoid models into fighters for Project Eclipse and captures into moves, and previews, validates and packages them.",
-               "charpipe");
+  CLI::App app(
+      "Turns humanoid models into fighters for Project Eclipse and captures into moves, and previews, validates and "
+      "packages them.",
+      "charpipe");
   app.set_version_flag("--version", fmt::format("charpipe {}", version()));
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(34);

@@ -24,11 +24,12 @@ void run(const Arguments& arguments, Report& report) {
 }  // namespace
 
 Command retarget_command() {
-  std::vector<Option> options{{"TAKE,--source", "FILE", "A .bvh, .c3d, .glb, .gltf, .vrma, .fbx, .dae, .blend or .bytes"},
-                              {"--output", "DIR", "A new folder for the clip and its preview (default: the move's name)"},
-                              rig_option,
-                              blender_option,
-                              outside_option};
+  std::vector<Option> options{
+      {"TAKE,--source", "FILE", "A .bvh, .c3d, .glb, .gltf, .vrma, .fbx, .dae, .blend or .bytes"},
+      {"--output", "DIR", "A new folder for the clip and its preview (default: the move's name)"},
+      rig_option,
+      blender_option,
+      outside_option};
   for (Option& option : move_options()) options.push_back(std::move(option));
   return {"retarget",
           "Turn a capture or an animation into a clean move",

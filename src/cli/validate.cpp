@@ -30,8 +30,9 @@ void validate_loose(const mod::LooseFiles& files, const Arguments& arguments, Re
   report.say("Checked {}, {} and {}", counted(model.nodes.size(), "node"), counted(model.expanded_edge_count(), "edge"),
              counted(files.clips.size(), "clip"));
   if (!arguments.has("--motion")) return;
-  const auto measured = mod::check_motion(files.clips, arguments.has("--loop"),
-                                          arguments.integer("--mid-frames", 0, rig::most_mid_frames), report.diagnostics);
+  const auto measured =
+      mod::check_motion(files.clips, arguments.has("--loop"),
+                        arguments.integer("--mid-frames", 0, rig::most_mid_frames), report.diagnostics);
   report.result.set("motion", to_json(measured));
   for (const mod::MeasuredClip& clip : measured) {
     report.say("{}", clip.file);

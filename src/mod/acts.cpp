@@ -8,8 +8,8 @@ namespace charpipe::mod {
 namespace {
 
 void add_attack(render::Act& act, const Json& interval, const Json& edges, const rig::Model& model) {
-  render::Attack& attack =
-      act.attacks.emplace_back(render::Attack{interval["from"].integer(0), interval["to"].integer(act.clip.sample_count())});
+  render::Attack& attack = act.attacks.emplace_back(
+      render::Attack{interval["from"].integer(0), interval["to"].integer(act.clip.sample_count())});
   for (const std::string& name : edges.texts()) {
     if (model.find_edge(name) >= 0) attack.edges.push_back(model.find_edge(name));
   }
@@ -33,7 +33,8 @@ void add_contract(render::Act& act, const Json& contract) {
 ShownMove show_clip(std::string name, rig::Clip clip, const Json& sidecar, std::optional<int> mid_frames,
                     const rig::Model& model) {
   const int stated = std::clamp(sidecar["mid_frames"].integer(0), 0, rig::most_mid_frames);
-  ShownMove shown{{std::move(name), std::move(clip), {mid_frames.value_or(stated)}}, sidecar["attacks"][0]["hit"].text()};
+  ShownMove shown{{std::move(name), std::move(clip), {mid_frames.value_or(stated)}},
+                  sidecar["attacks"][0]["hit"].text()};
   for (const Json& attack : sidecar["attacks"].items()) add_attack(shown.act, attack, attack["edges"], model);
   add_contract(shown.act, sidecar["contract"]);
   return shown;
@@ -48,7 +49,8 @@ std::vector<double> contact_distances(const render::Act& act, const rig::Model& 
   std::vector<double> distances;
   for (int tick = 0; tick < playback.tick_count() && playback.sample_index(tick) <= attack.to; ++tick) {
     const bool is_active = playback.sample_index(tick) >= attack.from;
-    distances.push_back(is_active ? motion::farthest_contact(std::array{playback.pose(tick)}, edges).value_or(-HUGE_VAL) : -HUGE_VAL);
+    distances.push_back(is_active ? motion::farthest_contact(std::array{playback.pose(tick)}, edges).value_or(-HUGE_VAL)
+                                  : -HUGE_VAL);
   }
   return distances;
 }
@@ -58,10 +60,11 @@ std::vector<double> contact_distances(const render::Act& act, const rig::Model& 
 ShownMove show_move(const CheckedMod& mod, const Move& move, const rig::Model& model) {
   constexpr int slowest_mid_frames = 1000;
   const Json& fields = move.fields;
-  ShownMove shown{{fields["id"].text(),
-                   *mod.clip_of(move),
-                   {std::clamp(fields["mid_frames"].integer(0), 0, slowest_mid_frames), fields["first_frame"].integer(0),
-                    std::max(0, fields["end_frame"].integer(0)), fields["no_interpolation_frames"].boolean()}}};
+  ShownMove shown{
+      {fields["id"].text(),
+       *mod.clip_of(move),
+       {std::clamp(fields["mid_frames"].integer(0), 0, slowest_mid_frames), fields["first_frame"].integer(0),
+        std::max(0, fields["end_frame"].integer(0)), fields["no_interpolation_frames"].boolean()}}};
   shown.act.control = move.keys;
   for (const Json& interval : fields["intervals"].items()) {
     if (interval["type"].text() != "Attack") continue;
@@ -87,8 +90,9 @@ ShownMove show_file(const std::string& path, const Json& settings, const rig::Mo
     return show_clip(file_stem(path), rig::read_clip_file(path), rig::read_sidecar_of(path), options.mid_frames, model);
   Sources sources(options.load);
   sources.fighter = [&] { return model; };
-  return show_move(make_move("", overlaid(settings, Json::object({{"source", path}})), rig::standard_rig(), sources, diagnostics),
-                   model);
+  return show_move(
+      make_move("", overlaid(settings, Json::object({{"source", path}})), rig::standard_rig(), sources, diagnostics),
+      model);
 }
 
 render::Act stock_act(const rig::Model& model) {
@@ -121,7 +125,8 @@ void pair(render::Act& act, const rig::Model& model, render::Act reaction, Diagn
   constexpr double overlap = 3, out_of_the_way = 260;
   const std::vector<double> distances = contact_distances(act, model);
   const double farthest = distances.empty() ? -HUGE_VAL : *std::max_element(distances.begin(), distances.end());
-  const auto lands = std::find_if(distances.begin(), distances.end(), [&](double each) { return each >= farthest - overlap; });
+  const auto lands =
+      std::find_if(distances.begin(), distances.end(), [&](double each) { return each >= farthest - overlap; });
   const bool touches = std::isfinite(farthest);
   if (!touches) diagnostics.warning("move.reach"_code, {}, fmt::format("'{}' touches no opponent in guard", act.name));
   act.reaction = {std::make_shared<render::Act>(std::move(reaction)),

@@ -108,8 +108,9 @@ class Builder {
     const std::string file = join_path(folder_, skin_path());
     rig::Model model = body().model;
     Diagnostics found;
-    rig::read_document(model, rig::unpack_model(made_.contains(skin_path()) ? made_[skin_path()] : read_file(file), file), file,
-                       rig::Strictness::authored, found);
+    rig::read_document(model,
+                       rig::unpack_model(made_.contains(skin_path()) ? made_[skin_path()] : read_file(file), file),
+                       file, rig::Strictness::authored, found);
     if (found.has_errors()) diagnostics_.absorb(found);
     diagnostics_.stop_on_errors();
     return model;
@@ -124,7 +125,8 @@ class Builder {
     // A keyed move may be fitted to the skin, and a built-in one is an input with no file.
     if (const std::string source = settings["source"].text(); is_keyed_source(source)) {
       settings.set("skin", recipe_.file_digests[skin_path()]);
-      if (source.starts_with(builtin_prefix)) settings.set("keys", motion::library_move(source.substr(builtin_prefix.size())));
+      if (source.starts_with(builtin_prefix))
+        settings.set("keys", motion::library_move(source.substr(builtin_prefix.size())));
     }
     for (const char* key : {"source", "guard"}) {
       if (settings.has(key)) settings.set(key, file_name(settings[key].text()));
@@ -147,21 +149,25 @@ class Builder {
     const Strings& inputs = earlier->second.inputs;
     for (const char* key : {"source", "guard"}) {
       const std::string& path = settings[key].text();
-      const bool is_another = !path.empty() && !path.starts_with(builtin_prefix) && std::count(inputs.begin(), inputs.end(), path) == 0;
+      const bool is_another =
+          !path.empty() && !path.starts_with(builtin_prefix) && std::count(inputs.begin(), inputs.end(), path) == 0;
       if (scope == Scope::stale_parts && is_another) return std::nullopt;
     }
-    if (scope == Scope::stale_parts && fingerprint(settings, inputs) != earlier->second.fingerprint) return std::nullopt;
+    if (scope == Scope::stale_parts && fingerprint(settings, inputs) != earlier->second.fingerprint)
+      return std::nullopt;
     Digests files;
     for (const auto& [path, digest] : before_) {
       if (part_of(path) != part) continue;
       const std::string file = join_path(folder_, path);
-      if (!path_exists(file) || (force_ && scope == Scope::stale_parts && sha256(read_file(file)) != digest)) return std::nullopt;
+      if (!path_exists(file) || (force_ && scope == Scope::stale_parts && sha256(read_file(file)) != digest))
+        return std::nullopt;
       files[path] = digest;
     }
     Json report;
     Diagnostics unreadable;
     const std::string file = join_path(folder_, report_path);
-    if (files.empty() || !attempt(unreadable, [&] { report = Json::parse(read_file(file), file); }) || !report.is_object() ||
+    if (files.empty() || !attempt(unreadable, [&] { report = Json::parse(read_file(file), file); }) ||
+        !report.is_object() ||
         (force_ && scope == Scope::stale_parts && sha256(read_file(file)) != before_[report_path]))
       return std::nullopt;
     recipe_.file_digests.merge(files);
@@ -196,7 +202,8 @@ class Builder {
   Json generate_move(const std::string& name, const Json& settings, Scope scope) {
     if (!built_.moves.empty() && built_.moves[0].script.id == name) return built_.moves[0].report;
     if (const auto report = keep(move_part(name), settings, clip_stem(name) + ".retarget.json", scope)) return *report;
-    for (const char* key : {"source", "guard"}) require_source(settings[key].text(), fmt::format("/moves/{}/{}", name, key));
+    for (const char* key : {"source", "guard"})
+      require_source(settings[key].text(), fmt::format("/moves/{}/{}", name, key));
     take_in(name, settings, make_move(name, settings, body(), sources_, diagnostics_));
     return built_.moves.back().report;
   }

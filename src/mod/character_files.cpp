@@ -115,8 +115,10 @@ std::string import_picture(const Imported& imported, const rig::Model& fighter) 
 Json with_clips(Json report, const Json& moves) {
   Json& rows = report.set("clips", Json::array());
   for (const Json& move : moves.items()) {
-    rows.push(Json::object(
-        {{"name", move["name"]}, {"control", move["control"]}, {"action", move["action"]}, {"samples", move["samples"]}}));
+    rows.push(Json::object({{"name", move["name"]},
+                            {"control", move["control"]},
+                            {"action", move["action"]},
+                            {"samples", move["samples"]}}));
   }
   return report;
 }
@@ -125,7 +127,8 @@ std::string import_readme(const Recipe& recipe, const Json& moves) {
   std::string table;
   for (const Json& move : moves.items()) {
     if (move["control"].text().empty()) continue;
-    table += fmt::format("| {} | {} | {} |\n", as_markdown_text(move["name"].text()), as_markdown_text(move["control"].text()),
+    table += fmt::format("| {} | {} | {} |\n", as_markdown_text(move["name"].text()),
+                         as_markdown_text(move["control"].text()),
                          move.has("damage") ? format_number(move["damage"].number(), 4) : "none");
   }
   return fmt::format(
@@ -136,7 +139,8 @@ std::string import_readme(const Recipe& recipe, const Json& moves) {
       "3. Fight it from its page on the map, or wear it as Shadow's look from Mods > Characters.\n\n"
       "{}CREDITS.md says whose model this is. The mod passed charpipe's checks, which follow the game's formats;\n"
       "it was not tried in a running game.\n",
-      as_markdown_text(recipe.title), table.empty() ? "" : "| Move | Control | Damage |\n|---|---|---|\n" + table + "\n");
+      as_markdown_text(recipe.title),
+      table.empty() ? "" : "| Move | Control | Damage |\n|---|---|---|\n" + table + "\n");
 }
 
 std::string import_credits(const Recipe& recipe, const Json& report, const Json& moves) {
@@ -152,8 +156,9 @@ std::string import_credits(const Recipe& recipe, const Json& report, const Json&
   if (credits.size() == 0) text += "No author or licence was given for it.\n";
   if (moves.size() > 0) text += "\n## Moves\n\n";
   for (const Json& move : moves.items()) {
-    Strings facts{"from " + move["source"].text(), move["settings"]["credit"].text(), move["settings"]["licence"].text(),
-                  move["declared_credit"]["author"].text(), move["declared_credit"]["licence"].text()};
+    Strings facts{"from " + move["source"].text(), move["settings"]["credit"].text(),
+                  move["settings"]["licence"].text(), move["declared_credit"]["author"].text(),
+                  move["declared_credit"]["licence"].text()};
     std::erase(facts, "");
     text += fmt::format("- {}: {}\n", as_markdown_text(move["name"].text()), as_markdown_text(join(facts, "; ")));
   }

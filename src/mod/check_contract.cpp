@@ -22,9 +22,11 @@ class ContractChecker {
  private:
   void require(const char* term, int samples, const char* what) const {
     const double seconds = samples * ticks_per_sample_ / rig::ticks_per_second;
-    if (!contract_[term].is_number() || std::abs(seconds - contract_[term].number()) < 1.001 / rig::ticks_per_second) return;
-    diagnostics_.warning("move.contract"_code, place_,
-                         fmt::format("the contract's {} is {} s, but {} {:.2f} s", term, contract_[term].number(), what, seconds));
+    if (!contract_[term].is_number() || std::abs(seconds - contract_[term].number()) < 1.001 / rig::ticks_per_second)
+      return;
+    diagnostics_.warning(
+        "move.contract"_code, place_,
+        fmt::format("the contract's {} is {} s, but {} {:.2f} s", term, contract_[term].number(), what, seconds));
   }
 
   const Json& contract_;
@@ -50,7 +52,8 @@ std::optional<std::pair<int, int>> span_of(const std::vector<Json>& intervals, i
 
 void check_contract(const Json& sidecar, const rig::Clip& clip, const std::string& file, Diagnostics& diagnostics) {
   const int last = clip.sample_count() - 1;
-  ContractChecker(sidecar["contract"], {file}, std::clamp(sidecar["mid_frames"].integer(0), 0, rig::most_mid_frames), diagnostics)
+  ContractChecker(sidecar["contract"], {file}, std::clamp(sidecar["mid_frames"].integer(0), 0, rig::most_mid_frames),
+                  diagnostics)
       .check(span_of(sidecar["attacks"].items(), 0, last), last, {});
 }
 

@@ -9,8 +9,8 @@ void measure(const rig::Clip& clip, const motion::CheckOptions& options, const s
     return diagnostics.note("motion.not-checked"_code, {file}, "this clip is not on the standard 67 points");
   std::vector<rig::Pose> poses(clip.sample_count());
   for (int i = 0; i < size_of(poses); ++i) poses[i] = clip.pose(i);
-  motion::report_measures(measured.emplace_back(MeasuredClip{file, motion::measure_motion(poses, options)}).measures, file,
-                          diagnostics);
+  motion::report_measures(measured.emplace_back(MeasuredClip{file, motion::measure_motion(poses, options)}).measures,
+                          file, diagnostics);
 }
 
 }  // namespace

@@ -10,10 +10,11 @@ namespace {
 std::string default_name(const Json& settings, const motion::Motion& motion) {
   const std::string& source = settings["source"].text();
   const bool is_keyed = source.starts_with(builtin_prefix) || file_extension(source) == ".json";
-  const std::string wanted = source.starts_with(builtin_prefix)     ? source.substr(builtin_prefix.size())
-                             : settings.has("action")               ? settings["action"].text()
-                             : motion.blows.size() == 1 && !is_keyed ? std::string(to_string(motion.blows[0].strike.technique))
-                                                                    : file_stem(source);
+  const std::string wanted = source.starts_with(builtin_prefix) ? source.substr(builtin_prefix.size())
+                             : settings.has("action")           ? settings["action"].text()
+                             : motion.blows.size() == 1 && !is_keyed
+                                 ? std::string(to_string(motion.blows[0].strike.technique))
+                                 : file_stem(source);
   std::string name;
   for (const char c : lower(wanted)) {
     const bool fits = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9' && !name.empty());
@@ -69,7 +70,8 @@ void add_sounds(const Json& settings, const motion::Motion& motion, MoveScript& 
              fmt::format("the sound at {:.2f} s is outside the cut, which runs from {:.2f} to {:.2f} s", seconds,
                          motion.source_seconds.front(), motion.source_seconds.back()));
     }
-    const int frame = is_timed ? motion.frame_of(seconds) : static_cast<int>(std::lround(seconds * rig::ticks_per_second));
+    const int frame =
+        is_timed ? motion.frame_of(seconds) : static_cast<int>(std::lround(seconds * rig::ticks_per_second));
     script.sounds[std::min(frame, script.samples - 2)].push_back(event["sound"].text());
   }
 }
@@ -99,11 +101,12 @@ void measure_reach(const motion::Motion& motion, MoveScript& script, Diagnostics
     const double start = (is_first ? motion.poses[0] : active[0])[rig::point::pivot].x;
     if (is_first && farthest) script.reach = *farthest - start;
     if (farthest.value_or(-HUGE_VAL) - start >= closest_opponent) continue;
-    diagnostics.report(script.hurts() ? Severity::warning : Severity::note, "move.reach"_code,
-                       {"", 0, fmt::format("sample {}", attack.from)},
-                       !farthest ? "the blow passes over or under an opponent in guard"
-                                 : fmt::format("the blow cannot reach an opponent in guard who is more than {:.0f} units away",
-                                               std::max(0.0, *farthest - start)));
+    diagnostics.report(
+        script.hurts() ? Severity::warning : Severity::note, "move.reach"_code,
+        {"", 0, fmt::format("sample {}", attack.from)},
+        !farthest ? "the blow passes over or under an opponent in guard"
+                  : fmt::format("the blow cannot reach an opponent in guard who is more than {:.0f} units away",
+                                std::max(0.0, *farthest - start)));
   }
 }
 

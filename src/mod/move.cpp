@@ -32,7 +32,8 @@ void require_agreement(const Json& settings) {
   exclude("loop", "guard intro outro");
   exclude("hit_move", "hit_type");
   exclude("active", "windup contact");
-  if (settings.has("limb") && !settings.has("hits")) refuse("move.settings"_code, {}, "--limb does not apply without --hit");
+  if (settings.has("limb") && !settings.has("hits"))
+    refuse("move.settings"_code, {}, "--limb does not apply without --hit");
   if (settings.has("guard_at") && !settings.has("guard"))
     refuse("move.settings"_code, {}, "--guard-at does not apply without --guard");
 }
@@ -41,10 +42,15 @@ motion::MotionOptions motion_options(const Json& settings) {
   motion::MotionOptions options{settings["strike"].maybe_integer(), settings["from"].maybe_number(),
                                 settings["to"].maybe_number(), hits_of(settings)};
   options.speed = settings["speed"].number(1);
-  for (const auto& [key, value] :
-       {std::pair{"mirror", &options.mirror}, {"in_place", &options.in_place}, {"loop", &options.loop}, {"raw", &options.raw},
-        {"turn", &options.turn}, {"blend", &options.guard}, {"plant", &options.plant}, {"floor", &options.floor},
-        {"clearance", &options.clearance}})
+  for (const auto& [key, value] : {std::pair{"mirror", &options.mirror},
+                                   {"in_place", &options.in_place},
+                                   {"loop", &options.loop},
+                                   {"raw", &options.raw},
+                                   {"turn", &options.turn},
+                                   {"blend", &options.guard},
+                                   {"plant", &options.plant},
+                                   {"floor", &options.floor},
+                                   {"clearance", &options.clearance}})
     *value = settings[key].boolean(*value);
   options.hold = settings["hold"].number(options.hold);
   options.hold_width = settings["holdwidth"].number(options.hold_width);

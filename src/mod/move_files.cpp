@@ -1,8 +1,8 @@
 // What is written for a move.
+#include "acts.hpp"
 #include "charpipe/base/embedded.hpp"
 #include "charpipe/base/parallel.hpp"
 #include "charpipe/mod/move_settings.hpp"
-#include "acts.hpp"
 #include "charpipe/render/preview.hpp"
 #include "charpipe/rig/bake.hpp"
 #include "charpipe/rig/skeleton.hpp"
@@ -25,8 +25,10 @@ Json attacks_of(const MoveScript& script) {
 
 Json contract_of(const motion::Contract& contract) {
   Json json;
-  for (const auto& [key, seconds] : {std::pair{"windup", contract.windup}, {"contact", contract.contact},
-                                     {"recovery", contract.recovery}, {"cancel", contract.cancel}}) {
+  for (const auto& [key, seconds] : {std::pair{"windup", contract.windup},
+                                     {"contact", contract.contact},
+                                     {"recovery", contract.recovery},
+                                     {"cancel", contract.cancel}}) {
     if (seconds) json.set(key, *seconds);
   }
   return json;
@@ -88,7 +90,8 @@ Json move_report(const MadeMove& move, const LoadedTake& loaded, const motion::M
        {"rest_floor", rounded(take.source_floor, 6)},
        {"calibration_frame", take.dropped_calibration_frame},
        {loaded.bound ? "bindings" : "mapping", take.mapping},
-       {"settings", overlaid(settings, Json::object({{"source", {}}, {"mapping", {}}, {"guard", name_of(settings["guard"])}}))},
+       {"settings",
+        overlaid(settings, Json::object({{"source", {}}, {"mapping", {}}, {"guard", name_of(settings["guard"])}}))},
        {"hits", hits},
        {"attacks", attacks_of(script)},
        {"damage", script.hurts() ? settings["damage"] : Json()},

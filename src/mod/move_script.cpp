@@ -35,7 +35,8 @@ Strings intervals_of(const MoveScript& move) {
   const int last = move.samples - 1, free_from = std::min(move.free_from.value_or(last), last);
   Strings rows;
   if (!move.loops && free_from > 0)
-    rows.push_back(fmt::format("{{ name = \"Uninterrupt\", from = 0, to = {} }},", free_from < last ? free_from - 1 : last));
+    rows.push_back(
+        fmt::format("{{ name = \"Uninterrupt\", from = 0, to = {} }},", free_from < last ? free_from - 1 : last));
   if (!move.loops && free_from < last) {
     if (move.blocks) rows.push_back(fmt::format("{{ type = \"Block\", from = {} }},", free_from));
     rows.push_back(fmt::format("{{ name = \"Throwable\", from = {} }},", free_from));
@@ -44,11 +45,11 @@ Strings intervals_of(const MoveScript& move) {
     const motion::Attack& attack = move.attacks[i];
     rows.push_back(fmt::format("{{ type = \"Attack\", from = {}, to = {}, attack = {{", attack.from, attack.to));
     rows.push_back(fmt::format("    edges = {{ {} }},", quoted_list(attack.edges)));
-    rows.push_back(fmt::format(
-        "    damage = {}, {}, impulse = {{ x = {}, y = {} }},{}", move.damage.value_or(0),
-        move.hit_move.empty() ? "hit = " + quoted(attack.hit) : fmt::format("hit_move = moves[{}]", quoted(move.hit_move)),
-        format_number(attack.impulse.x, 3), format_number(attack.impulse.y, 3),
-        move.attacks.size() > 1 ? fmt::format(" id = {},", i) : ""));
+    rows.push_back(fmt::format("    damage = {}, {}, impulse = {{ x = {}, y = {} }},{}", move.damage.value_or(0),
+                               move.hit_move.empty() ? "hit = " + quoted(attack.hit)
+                                                     : fmt::format("hit_move = moves[{}]", quoted(move.hit_move)),
+                               format_number(attack.impulse.x, 3), format_number(attack.impulse.y, 3),
+                               move.attacks.size() > 1 ? fmt::format(" id = {},", i) : ""));
     rows.emplace_back("} },");
   }
   return rows;
@@ -62,7 +63,8 @@ Strings timeline_of(const MoveScript& move) {
   // The game plays whichever is for the fighter's own voice.
   for (const auto& [voice, mark] : {std::pair{"Male", "m"}, {"MaleLow", "low"}, {"Female", "f"}}) {
     if (move.cry_at)
-      actions[*move.cry_at].push_back(fmt::format(R"({{ play_sound = "snd_{}_pl_attack1", voice = "{}" }})", mark, voice));
+      actions[*move.cry_at].push_back(
+          fmt::format(R"({{ play_sound = "snd_{}_pl_attack1", voice = "{}" }})", mark, voice));
   }
   Strings rows;
   for (const auto& [frame, list] : actions) {
@@ -120,8 +122,8 @@ Strings parse_controls(std::string_view text, const Place& place) {
   const Strings known(names.begin(), names.end());
   Strings controls;
   for (const std::string_view piece : split(text, '+')) {
-    const auto found =
-        std::find_if(known.begin(), known.end(), [&](const std::string& name) { return lower(name) == lower(trim(piece)); });
+    const auto found = std::find_if(known.begin(), known.end(),
+                                    [&](const std::string& name) { return lower(name) == lower(trim(piece)); });
     if (found == known.end() || controls.size() == most_controls) {
       refuse("move.key"_code, place,
              found == known.end() ? fmt::format("'{}' is not a control; they are {}", trim(piece), join(known))

@@ -18,7 +18,8 @@ constexpr MoveSetting settings_table[] = {
     {"mapping", Kind::mapping, "FILE", "JSON: roles to bones, sites to markers, or the game's version 1 bindings"},
     {"fps", Kind::number, "RATE", "The take's frame rate, if the file has it wrong", 1, 2000},
     {"mid_frames", Kind::integer, "N", "For a .bytes source: its ticks between samples", 0, 8},
-    {"reference_frame", Kind::integer, "N", "A frame in which the performer stands straight", -latest_frame, latest_frame},
+    {"reference_frame", Kind::integer, "N", "A frame in which the performer stands straight", -latest_frame,
+     latest_frame},
     {"scale", Kind::number, "X", "With bindings: native units to one of Blender's (default: 100)", 1e-6, 1e6},
     {"clean", Kind::on, "", "With bindings: clean the result up like any other take"},
 
@@ -27,8 +28,10 @@ constexpr MoveSetting settings_table[] = {
     {"to", Kind::number, "S", "And to this one", 0, latest_second},
     {"start", Kind::integer, "N", "Or from this frame, as Blender numbers them", -latest_frame, latest_frame},
     {"end", Kind::integer, "N", "And to this one, inclusive", -latest_frame, latest_frame},
-    {"hits", Kind::hits, "S", "A second at which a blow lands; repeat for more (default: those found)", 0, latest_second},
-    {"limb", Kind::choice, "NAME", "What strikes, before mirroring: left_hand, right_foot...", 0, 0, motion::limb_names},
+    {"hits", Kind::hits, "S", "A second at which a blow lands; repeat for more (default: those found)", 0,
+     latest_second},
+    {"limb", Kind::choice, "NAME", "What strikes, before mirroring: left_hand, right_foot...", 0, 0,
+     motion::limb_names},
 
     {"speed", Kind::number, "X", "Play it this many times as fast", 0.05, 20},
     {"mirror", Kind::on, "", "Perform it with the other side"},
@@ -66,7 +69,8 @@ constexpr MoveSetting settings_table[] = {
     {"block", Kind::off, "", "Do not block while recovering"},
     {"priority", Kind::integer, "N", "Default: 161, and 2 more for each further control", 0, 1e6},
     {"ai", Kind::off, "", "The computer never uses it"},
-    {"ai_like", Kind::symbol, "MOVE", "The game's move that the computer takes it for (default: FrontKick or HighPunch)"},
+    {"ai_like", Kind::symbol, "MOVE",
+     "The game's move that the computer takes it for (default: FrontKick or HighPunch)"},
     {"credit", Kind::text, "TEXT", "Who made the take, for CREDITS.md"},
     {"licence", Kind::text, "TEXT", "Its licence, for CREDITS.md"}};
 
@@ -80,7 +84,8 @@ bool is_list_of(const Json& value, int most, const Holds& holds) {
 }
 
 bool has_only(const Json& object, std::string_view keys) {
-  return std::all_of(object.keys().begin(), object.keys().end(), [&](const std::string& key) { return is_one_of(key, keys); });
+  return std::all_of(object.keys().begin(), object.keys().end(),
+                     [&](const std::string& key) { return is_one_of(key, keys); });
 }
 
 Json schema_of(const MoveSetting& setting) {
@@ -91,12 +96,19 @@ Json schema_of(const MoveSetting& setting) {
     return Json::object({{"enum", Strings(names.begin(), names.end())}});
   };
   const auto timed = [](const Json& properties) {
-    return Json::object({{"type", "object"}, {"additionalProperties", false}, {"required", Strings{"time"}}, {"properties", properties}});
+    return Json::object({{"type", "object"},
+                         {"additionalProperties", false},
+                         {"required", Strings{"time"}},
+                         {"properties", properties}});
   };
-  Json number = Json::object({{"type", setting.kind == Kind::integer ? "integer" : "number"}, {"minimum", setting.low}, {"maximum", setting.high}});
+  Json number = Json::object({{"type", setting.kind == Kind::integer ? "integer" : "number"},
+                              {"minimum", setting.low},
+                              {"maximum", setting.high}});
   Strings techniques;
-  for (int i = 0; i <= static_cast<int>(motion::Technique::sweep); ++i) techniques.emplace_back(to_string(static_cast<motion::Technique>(i)));
-  const Json hit = timed(Json::object({{"time", number}, {"limb", among(motion::limb_names)}, {"kind", Json::object({{"enum", techniques}})}}));
+  for (int i = 0; i <= static_cast<int>(motion::Technique::sweep); ++i)
+    techniques.emplace_back(to_string(static_cast<motion::Technique>(i)));
+  const Json hit = timed(Json::object(
+      {{"time", number}, {"limb", among(motion::limb_names)}, {"kind", Json::object({{"enum", techniques}})}}));
   switch (setting.kind) {
     case Kind::on:
     case Kind::off:
@@ -126,7 +138,8 @@ Json with_paths(const Json& settings, const Change& change) {
   Json changed = settings;
   for (const MoveSetting& setting : settings_table) {
     const std::string& path = settings[setting.key].text();
-    if (setting.kind == Kind::path && !path.empty() && !path.starts_with(builtin_prefix)) changed.set(setting.key, change(path));
+    if (setting.kind == Kind::path && !path.empty() && !path.starts_with(builtin_prefix))
+      changed.set(setting.key, change(path));
   }
   return changed;
 }
@@ -141,7 +154,9 @@ std::string MoveSetting::flag() const {
 std::span<const MoveSetting> move_settings() { return settings_table; }
 
 std::string setting_fault(const MoveSetting& setting, const Json& value) {
-  const auto in_range = [&](const Json& each) { return each.number(NAN) >= setting.low && each.number() <= setting.high; };
+  const auto in_range = [&](const Json& each) {
+    return each.number(NAN) >= setting.low && each.number() <= setting.high;
+  };
   const auto unless = [](bool holds, std::string expected) { return holds ? "" : std::move(expected); };
   const std::string range = fmt::format("from {} to {}", setting.low, setting.high);
   const auto is_hit = [&](const Json& hit) {
@@ -149,7 +164,9 @@ std::string setting_fault(const MoveSetting& setting, const Json& value) {
                              (!hit.has("limb") || motion::parse_limb(hit["limb"].text())) &&
                              (!hit.has("kind") || motion::parse_technique(hit["kind"].text())));
   };
-  const auto is_event = [&](const Json& event) { return in_range(event["time"]) && is_symbol(event["sound"]) && event.size() == 2; };
+  const auto is_event = [&](const Json& event) {
+    return in_range(event["time"]) && is_symbol(event["sound"]) && event.size() == 2;
+  };
   switch (setting.kind) {
     case Kind::on:
     case Kind::off:
@@ -175,7 +192,8 @@ std::string setting_fault(const MoveSetting& setting, const Json& value) {
       return unless(is_list_of(value, 1000, is_hit),
                     R"(a list of seconds, or of objects such as {"time": 0.3, "limb": "left_hand", "kind": "hook"})");
     case Kind::events:
-      return unless(is_list_of(value, 32, is_event), R"(a list of at most 32 such as {"time": 0.3, "sound": "snd_swish1"})");
+      return unless(is_list_of(value, 32, is_event),
+                    R"(a list of at most 32 such as {"time": 0.3, "sound": "snd_swish1"})");
   }
   return {};
 }
@@ -186,7 +204,8 @@ void check_move_settings(const Json& settings, const std::string& file, const st
   require_known_keys(settings, join(keys, " "), file, path);
   for (const MoveSetting& setting : settings_table) {
     const std::string fault = settings.has(setting.key) ? setting_fault(setting, settings[setting.key]) : "";
-    if (!fault.empty()) refuse("json.value"_code, {file, 0, fmt::format("{}/{}", path, setting.key)}, "expected " + fault);
+    if (!fault.empty())
+      refuse("json.value"_code, {file, 0, fmt::format("{}/{}", path, setting.key)}, "expected " + fault);
   }
 }
 
@@ -194,7 +213,8 @@ Json move_settings_schema() {
   Json properties;
   for (const MoveSetting& setting : settings_table) {
     if (setting.key != "source")
-      properties.set(setting.key, schema_of(setting)).set("description", fmt::format("{}{}", setting.kind == Kind::off ? "If false: " : "", setting.help));
+      properties.set(setting.key, schema_of(setting))
+          .set("description", fmt::format("{}{}", setting.kind == Kind::off ? "If false: " : "", setting.help));
   }
   return Json::object({{"type", "object"}, {"additionalProperties", false}, {"properties", properties}});
 }

@@ -117,7 +117,8 @@ FileSet package_loose_files(const LooseMod& loose, const std::string& folder, Di
     const int samples = rig::Clip::decode(bytes, clip.file).sample_count();
     if (samples < 2) refuse("package.clip"_code, {clip.file}, "a move needs at least two samples");
     files[rig::sidecar_path(path)] = rig::write_sidecar(rig, bytes, {clip.mid_frames, clip.control});
-    const MoveScript move{clip.name == "authored" ? "authored_move" : clip.name, clip.name, {clip.control}, samples, clip.mid_frames};
+    const MoveScript move{
+        clip.name == "authored" ? "authored_move" : clip.name, clip.name, {clip.control}, samples, clip.mid_frames};
     files[move_script_path(move.id)] = write_move_script(move);
     scaffold.moves.push_back(move.id);
   }

@@ -169,8 +169,11 @@ Recipe read_recipe(const std::string& mod_folder) {
 
 Json character_settings(const Recipe& recipe) {
   Json settings = write_character(recipe, ".");
-  for (const auto& [key, text] : {std::pair{"id", &recipe.id}, {"title", &recipe.title}, {"voice", &recipe.voice},
-                                  {"credit", &recipe.credit}, {"licence", &recipe.licence}})
+  for (const auto& [key, text] : {std::pair{"id", &recipe.id},
+                                  {"title", &recipe.title},
+                                  {"voice", &recipe.voice},
+                                  {"credit", &recipe.credit},
+                                  {"licence", &recipe.licence}})
     settings.set(key, *text);
   settings.set("modelz", recipe.modelz);
   return settings;
@@ -182,7 +185,8 @@ std::string write_recipe(const Recipe& recipe, const std::string& mod_folder) {
     return paths;
   };
   Json files = Json::object(), moves = Json::object(), parts = Json::object();
-  for (const std::string& name : recipe.moves.keys()) moves.set(name, with_paths_relative_to(recipe.moves[name], mod_folder));
+  for (const std::string& name : recipe.moves.keys())
+    moves.set(name, with_paths_relative_to(recipe.moves[name], mod_folder));
   for (const auto& [name, part] : recipe.parts)
     parts.set(name, Json::object({{"fingerprint", part.fingerprint}, {"inputs", relative(part.inputs)}}));
   for (const auto& [path, digest] : recipe.file_digests) files.set(path, digest);
@@ -194,7 +198,9 @@ std::string write_recipe(const Recipe& recipe, const std::string& mod_folder) {
                        {"character", write_character(recipe, mod_folder)},
                        {"credits", Json::object({{"credit", text_or_null(recipe.credit)},
                                                  {"licence", text_or_null(recipe.licence)}})},
-                       {"move_lists", relative(recipe.move_lists)}, {"moves", moves}, {"built", parts},
+                       {"move_lists", relative(recipe.move_lists)},
+                       {"moves", moves},
+                       {"built", parts},
                        {"files", files}})
              .dump(2) +
          "\n";

@@ -14,7 +14,8 @@ constexpr int most_moves = 120;
 /// A keyed move may name one itself.
 std::string reaction_of(const Json& settings) {
   const std::string& source = settings["source"].text();
-  if (settings.has("hit_move") || settings.has("hit_type") || source.starts_with(builtin_prefix) || !is_keyed_source(source))
+  if (settings.has("hit_move") || settings.has("hit_type") || source.starts_with(builtin_prefix) ||
+      !is_keyed_source(source))
     return settings["hit_move"].text();
   return Json::parse(read_file(source), source)["settings"]["hit_move"].text();
 }
@@ -25,14 +26,17 @@ Json shared_moves(const Recipe& recipe, const std::string& recipe_file) {
   Json moves = Json::object();
   for (const std::string& file : recipe.move_lists) {
     if (!path_exists(file)) {
-      cannot_run("file.missing"_code, {recipe_file, 0, "/move_lists"}, fmt::format("the move list '{}' is not there", file),
+      cannot_run("file.missing"_code, {recipe_file, 0, "/move_lists"},
+                 fmt::format("the move list '{}' is not there", file),
                  "put it back, or correct its path in the recipe; the path is relative to the mod's folder");
     }
     const Json list = Json::parse(read_file(file, 16 * mebibyte), file);
     require_known_keys(list, "$schema version moves", file, "");
-    if (list["version"].integer() != 1) refuse("recipe.version"_code, {file, 0, "/version"}, "this move list is not version 1");
+    if (list["version"].integer() != 1)
+      refuse("recipe.version"_code, {file, 0, "/version"}, "this move list is not version 1");
     const Json own = read_moves(list["moves"], file);
-    for (const std::string& name : own.keys()) moves.set(name, is_dropped(own[name]) ? Json() : overlaid(moves[name], own[name]));
+    for (const std::string& name : own.keys())
+      moves.set(name, is_dropped(own[name]) ? Json() : overlaid(moves[name], own[name]));
   }
   return moves;
 }
@@ -85,7 +89,8 @@ Json all_moves(const Recipe& recipe, const std::string& recipe_file) {
   moves = overlaid(moves, {});
   add_built_in_reactions(moves);
   if (moves.size() > most_moves)
-    refuse("limit.exceeded"_code, {recipe_file}, fmt::format("{} moves is over the limit of {}", moves.size(), most_moves));
+    refuse("limit.exceeded"_code, {recipe_file},
+           fmt::format("{} moves is over the limit of {}", moves.size(), most_moves));
   Json ordered = Json::object();
   for (const std::string& name : moves.keys()) {
     if (!moves[name].has("source"))

@@ -30,10 +30,12 @@ Changes reconcile(const std::string& folder, const Digests& before, const Digest
 Tree changed_tree(const std::string& folder, const Changes& changes) {
   Tree tree = folder_tree(folder);
   std::erase_if(tree.entries, [&](const FileEntry& entry) {
-    return changes.written.contains(entry.path) || std::count(changes.removed.begin(), changes.removed.end(), entry.path) > 0;
+    return changes.written.contains(entry.path) ||
+           std::count(changes.removed.begin(), changes.removed.end(), entry.path) > 0;
   });
   for (const auto& [path, bytes] : changes.written) tree.entries.push_back({path, bytes.size()});
-  std::sort(tree.entries.begin(), tree.entries.end(), [](const FileEntry& a, const FileEntry& b) { return a.path < b.path; });
+  std::sort(tree.entries.begin(), tree.entries.end(),
+            [](const FileEntry& a, const FileEntry& b) { return a.path < b.path; });
   tree.read_entry = [written = changes.written, from_disk = tree.read_entry](const std::string& path) {
     return written.contains(path) ? written.at(path) : from_disk(path);
   };

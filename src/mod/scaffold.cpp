@@ -14,17 +14,19 @@ std::string character_script(const Scaffold& scaffold) {
   if (scaffold.is_imported)
     extras +=
         "    skeleton = \"Skeleton\",\n    items = { sf2.items.get(\"core:items/weapon/Fists\"), armor, helm },\n";
-  return from_template("character.lua.in", {{"equipment", scaffold.is_imported ? from_template("equipment.lua.in") : ""},
-                                            {"extras", extras},
-                                            {"skins", join(skins)}});
+  return from_template("character.lua.in",
+                       {{"equipment", scaffold.is_imported ? from_template("equipment.lua.in") : ""},
+                        {"extras", extras},
+                        {"skins", join(skins)}});
 }
 
 std::string move_list_script(const Scaffold& scaffold) {
   std::string modules;
   for (const std::string& name : scaffold.moves) modules += fmt::format("\n    require(\"moves.{}\"),", name);
-  return from_template("move_list.lua.in", {{"modules", modules.empty() ? "" : modules + "\n"},
-                                            {"during_pause", scaffold.is_imported ? "nil" : "\"wait\""},
-                                            {"tactic_id", scaffold.is_imported ? "imported_motion" : "authored_preview"}});
+  return from_template("move_list.lua.in",
+                       {{"modules", modules.empty() ? "" : modules + "\n"},
+                        {"during_pause", scaffold.is_imported ? "nil" : "\"wait\""},
+                        {"tactic_id", scaffold.is_imported ? "imported_motion" : "authored_preview"}});
 }
 
 }  // namespace

@@ -2,9 +2,9 @@
 
 #include "acts.hpp"
 #include "charpipe/fit/skin_mesh.hpp"
+#include "charpipe/mod/ids.hpp"
 #include "charpipe/mod/move_settings.hpp"
 #include "charpipe/motion/library.hpp"
-#include "charpipe/mod/ids.hpp"
 #include "charpipe/rig/skeleton.hpp"
 
 namespace charpipe::mod {
@@ -44,8 +44,8 @@ const Fighter* find_fighter(const CheckedMod& mod, const std::string& name) {
 void require_fit(const render::Act& act, const rig::Model& model, const std::string& file) {
   if (act.clip.node_count() == model.body_node_count()) return;
   refuse("clip.node-count"_code, {file},
-         fmt::format("the clip '{}' has {} nodes, but {} has {}", act.name, act.clip.node_count(), model.documents[0].file,
-                     model.body_node_count()));
+         fmt::format("the clip '{}' has {} nodes, but {} has {}", act.name, act.clip.node_count(),
+                     model.documents[0].file, model.body_node_count()));
 }
 
 /// `mod` is null for loose files.
@@ -53,17 +53,20 @@ render::Act reaction_to(const ShownMove& attack, const CheckedMod* mod, const ri
                         const ShowOptions& options, const Pairing& pairing, Diagnostics& diagnostics) {
   std::string wanted = pairing.reaction.empty() ? attack.hit_move : pairing.reaction;
   for (const Move& move : mod != nullptr && !wanted.empty() && !pairing.power ? mod->moves() : std::vector<Move>{}) {
-    if (is_called(move.registration->id, wanted) && mod->clip_of(move) != nullptr) return show_move(*mod, move, opponent).act;
+    if (is_called(move.registration->id, wanted) && mod->clip_of(move) != nullptr)
+      return show_move(*mod, move, opponent).act;
   }
   if (pairing.reaction.empty()) wanted.erase(0, wanted.find('/') + 1);
   if (pairing.reaction.empty() && !is_one_of(wanted, motion::library_names)) {
     wanted = stand_in_for(attack.hit);
-    diagnostics.note("preview.stand-in"_code, {},
-                     fmt::format("the game's own reaction to '{}' is not available, so {} stands in", attack.act.name, wanted));
+    diagnostics.note(
+        "preview.stand-in"_code, {},
+        fmt::format("the game's own reaction to '{}' is not available, so {} stands in", attack.act.name, wanted));
   }
   const bool is_built_in = file_extension(wanted).empty() && !wanted.starts_with(builtin_prefix);
   return show_file(is_built_in ? std::string(builtin_prefix) + wanted : wanted,
-                   Json::object({{"power", pairing.power ? Json(*pairing.power) : Json()}}), opponent, options, diagnostics)
+                   Json::object({{"power", pairing.power ? Json(*pairing.power) : Json()}}), opponent, options,
+                   diagnostics)
       .act;
 }
 

@@ -1,8 +1,8 @@
 #include "charpipe/mod/takes.hpp"
 
+#include "charpipe/fit/skin_mesh.hpp"
 #include "charpipe/mod/move_settings.hpp"
 #include "charpipe/motion/bindings.hpp"
-#include "charpipe/fit/skin_mesh.hpp"
 #include "charpipe/motion/keys.hpp"
 #include "charpipe/motion/library.hpp"
 #include "charpipe/render/show.hpp"
@@ -29,7 +29,8 @@ motion::Take take_of_clip(const rig::Clip& clip, int mid_frames) {
   if (clip.sample_count() < 2) refuse("take.no-motion"_code, {}, "this is a single pose, not a motion");
   const skin::Playback playback(clip, {mid_frames});
   std::vector<motion::Posture> postures(mid_frames == 0 ? clip.sample_count() : playback.tick_count());
-  for (int i = 0; i < size_of(postures); ++i) postures[i] = motion::to_posture(mid_frames == 0 ? clip.pose(i) : playback.pose(i));
+  for (int i = 0; i < size_of(postures); ++i)
+    postures[i] = motion::to_posture(mid_frames == 0 ? clip.pose(i) : playback.pose(i));
   return motion::native_take(std::move(postures), rig::ticks_per_second, motion::Take::Origin::clip);
 }
 
@@ -37,7 +38,8 @@ void load_native(const std::string& path, LoadedTake& loaded) {
   forbid(loaded.settings, "action armature mapping fps reference_frame start end scale clean", "to a native clip");
   const bool is_baked = file_extension(path) == ".bytes";
   loaded.format = is_baked ? "native clip" : "frames.json";
-  const rig::Clip clip = is_baked ? rig::read_clip_file(path) : rig::bake_frames_json(read_file(path), rig::standard_skeleton(), path);
+  const rig::Clip clip =
+      is_baked ? rig::read_clip_file(path) : rig::bake_frames_json(read_file(path), rig::standard_skeleton(), path);
   const int stated = is_baked ? rig::read_sidecar_of(path)["mid_frames"].integer(0) : 0;
   loaded.take = take_of_clip(clip, std::clamp(loaded.settings["mid_frames"].integer(stated), 0, rig::most_mid_frames));
 }
@@ -70,8 +72,9 @@ void load_capture(const std::string& path, const rig::Model& body, Sources& sour
            "to bindings without --clean");
   }
   const rig::Clip clip = motion::carry_points(
-      scene, options, {settings["start"].maybe_integer(), settings["end"].maybe_integer(), settings["scale"].number(100)},
-      body, diagnostics);
+      scene, options,
+      {settings["start"].maybe_integer(), settings["end"].maybe_integer(), settings["scale"].number(100)}, body,
+      diagnostics);
   if (cleans || rig::has_standard_points(body)) loaded.take = take_of_clip(clip, 0);
   if (cleans) loaded.take.origin = motion::Take::Origin::capture;
   if (!cleans) loaded.bound = clip;
@@ -85,7 +88,8 @@ void load_recorded(const std::string& path, const rig::Model& body, Sources& sou
                    Diagnostics& diagnostics) {
   loaded.inputs.push_back(path);
   blaming(path, diagnostics, [&](Diagnostics& found) {
-    is_one_of(file_extension(path), ".bytes .json") ? load_native(path, loaded) : load_capture(path, body, sources, loaded, found);
+    is_one_of(file_extension(path), ".bytes .json") ? load_native(path, loaded)
+                                                    : load_capture(path, body, sources, loaded, found);
   });
 }
 
@@ -103,7 +107,8 @@ motion::Flesh flesh_of(rig::Model model) {
 Json under(Json own, const Json& asked) {
   for (const char* term : {"windup", "contact", "recovery", "cancel"}) {
     if (own.has(term)) own.set(term, own[term].number() / asked["speed"].number(1));
-    if (asked.has("active") || asked.has("hits") || asked.has("from") || asked.has("to") || asked.has("strike")) own.set(term, {});
+    if (asked.has("active") || asked.has("hits") || asked.has("from") || asked.has("to") || asked.has("strike"))
+      own.set(term, {});
   }
   // The cancel point keeps its distance from the end.
   for (const char* term : {"windup", "contact", "recovery"}) {
@@ -123,8 +128,10 @@ void load_keyed(const std::string& path, const rig::Model& body, Sources& source
                                 path);
   if (json.has("settings")) check_move_settings(json["settings"], path, "/settings");
   if (json["settings"].has("source"))
-    refuse("json.key"_code, {path, 0, "/settings/source"}, "a keyed move is its own source", "name a take under it with \"over\"");
-  if (json.has("over") && !json["over"].is_string()) refuse("json.value"_code, {path, 0, "/over"}, "expected the path of a take");
+    refuse("json.key"_code, {path, 0, "/settings/source"}, "a keyed move is its own source",
+           "name a take under it with \"over\"");
+  if (json.has("over") && !json["over"].is_string())
+    refuse("json.value"_code, {path, 0, "/over"}, "expected the path of a take");
   loaded.settings = under(with_paths_from(json["settings"], parent_folder(path)), loaded.settings);
   const motion::KeyedMove keys(json, path, loaded.settings["power"].number(1));
   if (!keys.has_power()) forbid(loaded.settings, "power", "to a move that lists nothing under \"power\"");

@@ -35,7 +35,8 @@ double choose_turn(const Frame& edge, const Frame& onward, const Posture& stance
   const double now = heading_of(edge.posture.pelvis), wanted = heading_of(stance.pelvis);
   const double spin = unwrapped(heading_of(onward.posture.pelvis) - now, 0);
   const double by_the_front = wanted - now, by_the_back = by_the_front - std::copysign(2 * pi, by_the_front);
-  return std::abs(by_the_back - 2 * spin) + radians(70) < std::abs(by_the_front - 2 * spin) ? by_the_back : by_the_front;
+  return std::abs(by_the_back - 2 * spin) + radians(70) < std::abs(by_the_front - 2 * spin) ? by_the_back
+                                                                                            : by_the_front;
 }
 
 double step_seconds(double units) { return units < same_spot ? 0 : 0.04 + 0.019 * std::sqrt(units); }
@@ -88,7 +89,8 @@ Arrival plan_outro(const Frame& edge, const Frame& onward, const Posture& start,
   const auto end = on_a_planted_foot(edge, start, [&](const Posture& each) {
     return distance(each.pivot, start.pivot) + distance(each.pivot, edge.posture.pivot);
   });
-  return plan(edge, onward, must_return ? start : end.value_or(placed(start, onward.posture.pivot - start.pivot)), 0.25);
+  return plan(edge, onward, must_return ? start : end.value_or(placed(start, onward.posture.pivot - start.pivot)),
+              0.25);
 }
 
 void arrive(std::span<Frame> outward, std::span<const double> progress, const Arrival& arrival) {

@@ -10,7 +10,8 @@ namespace {
 /// The scene's node for each point of the body; -1 for derived ones.
 std::vector<int> resolve(const Json& mapping, const anatomy::Armature& armature, const rig::Model& body) {
   require_known_keys(mapping, "version bindings", "", "");
-  if (mapping["version"].integer() != 1) refuse("json.value"_code, {"", 0, "/version"}, "the bindings are not version 1");
+  if (mapping["version"].integer() != 1)
+    refuse("json.value"_code, {"", 0, "/version"}, "the bindings are not version 1");
   const Json& bindings = mapping["bindings"];
   require_known_keys(bindings, join(body.body_node_names(), " "), "", "/bindings");
   Strings bones, missing;
@@ -20,7 +21,8 @@ std::vector<int> resolve(const Json& mapping, const anatomy::Armature& armature,
     const std::string& name = body.nodes[i].name;
     const Place place{"", 0, "/bindings/" + name};
     if (body.nodes[i].kind != rig::Node::Kind::point) {
-      if (bindings.has(name)) refuse("take.bindings"_code, place, "this point is derived from others, and takes no bone");
+      if (bindings.has(name))
+        refuse("take.bindings"_code, place, "this point is derived from others, and takes no bone");
       continue;
     }
     const std::vector<int> found = armature.find_bone(bindings[name].text());
@@ -34,7 +36,8 @@ std::vector<int> resolve(const Json& mapping, const anatomy::Armature& armature,
       nodes[i] = armature.bones[found[0]].node;
     }
   }
-  if (!missing.empty()) refuse("take.bindings"_code, {"", 0, "/bindings"}, "no bone is given for " + join_some(missing));
+  if (!missing.empty())
+    refuse("take.bindings"_code, {"", 0, "/bindings"}, "no bone is given for " + join_some(missing));
   return nodes;
 }
 
@@ -51,7 +54,8 @@ rig::Clip carry_points(const source::Scene& scene, const TakeOptions& take, cons
   };
   const int start = options.start_frame.value_or(frame_at(clock.animation.start_seconds));
   const int end = options.end_frame.value_or(frame_at(clock.animation.end_seconds));
-  if (end <= start) refuse("move.cut"_code, {}, fmt::format("the end frame, {}, is not after the start, {}", end, start));
+  if (end <= start)
+    refuse("move.cut"_code, {}, fmt::format("the end frame, {}, is not after the start, {}", end, start));
   const source::Animator animator(scene, clock.animation);
   const auto pose_at = [&](int frame) { return animator.pose(clock.track_time(clock.seconds_of_frame(frame))); };
 
@@ -62,7 +66,8 @@ rig::Clip carry_points(const source::Scene& scene, const TakeOptions& take, cons
   for (int i = 0; i < size_of(nodes); ++i) {
     if (nodes[i] >= 0) on_bones[i] = inverse(reference[nodes[i]]) * (pose[i] / scale);
     if (!is_finite(on_bones[i]))
-      refuse("take.bindings"_code, {"", 0, "/bindings/" + body.nodes[i].name}, "its bone has no size at the reference frame");
+      refuse("take.bindings"_code, {"", 0, "/bindings/" + body.nodes[i].name},
+             "its bone has no size at the reference frame");
   }
   rig::Baker baker(body, clock.rate, "");
   for (int frame = start; frame <= end; ++frame) {

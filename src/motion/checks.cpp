@@ -111,7 +111,8 @@ Measure flip(Poses poses, int mid_frames) {
       least_cosine = cosine;
       worst = frame;
     }
-    if (worst > 0) record(measure, degrees(std::acos(std::clamp(least_cosine, -1.0, 1.0))) / (mid_frames + 1), worst, edge.name);
+    if (worst > 0)
+      record(measure, degrees(std::acos(std::clamp(least_cosine, -1.0, 1.0))) / (mid_frames + 1), worst, edge.name);
   }
   return measure;
 }

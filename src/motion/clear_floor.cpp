@@ -13,9 +13,16 @@ double trunk_shortfall(const Posture& posture, double flesh) {
   if (posture.pivot.y > 140) return 0;
   const Pose pose = to_points(posture);
   double shortfall = 0;
-  for (const auto& [index, radius] :
-       {std::pair{point::pivot, 11.0}, {point::stomach, 11.0}, {point::chest, 11.0}, {point::neck, 7.0}, {point::head, 11.0},
-        {point::top, 3.0}, {point::shoulder[0], 6.0}, {point::shoulder[1], 6.0}, {point::hip[0], 7.0}, {point::hip[1], 7.0}})
+  for (const auto& [index, radius] : {std::pair{point::pivot, 11.0},
+                                      {point::stomach, 11.0},
+                                      {point::chest, 11.0},
+                                      {point::neck, 7.0},
+                                      {point::head, 11.0},
+                                      {point::top, 3.0},
+                                      {point::shoulder[0], 6.0},
+                                      {point::shoulder[1], 6.0},
+                                      {point::hip[0], 7.0},
+                                      {point::hip[1], 7.0}})
     shortfall = std::max(shortfall, flesh * radius - pose[index].y);
   for (const Pair pair : {point::chest_side, point::stomach_side, point::head_side,
                           Pair{point::chest_front, point::stomach_front}, Pair{point::pelvis_front, point::head_front}})
@@ -40,8 +47,8 @@ void raise_hand(Posture& posture, int s) {
   for (int round = 0; round < 4 && posture.arms[s].end.y < longest_hand + radius; ++round) {
     const Pose pose = to_points(posture);
     double lowest = HUGE_VAL;
-    for (const Pair pair : {point::wrist, point::knuckles, point::knuckles_side, point::fingertips, point::fingertips_side,
-                            point::finger_end})
+    for (const Pair pair : {point::wrist, point::knuckles, point::knuckles_side, point::fingertips,
+                            point::fingertips_side, point::finger_end})
       lowest = std::min(lowest, pose[pair[s]].y);
     if (lowest > radius - 0.05) return;
     posture.arms[s].end = pose[point::wrist[s]] + y_axis * (radius - lowest);
@@ -85,7 +92,8 @@ void keep_weapons_above_floor(std::vector<Pose>& poses) {
         const int tip = tips[round % tips.size()];
         const Vec3 arm = tilt * (pose[tip] - pose[grip]);
         if (pose[grip].y + arm.y >= 0) continue;
-        const double rise = std::asin(std::clamp((0.5 - pose[grip].y) / length(arm), -1.0, 1.0)) - std::asin(unit(arm).y);
+        const double rise =
+            std::asin(std::clamp((0.5 - pose[grip].y) / length(arm), -1.0, 1.0)) - std::asin(unit(arm).y);
         tilt = rotation(unit(cross(arm, y_axis), z_axis), rise) * tilt;
       }
       for (const int tip : tips) pose[tip] = pose[grip] + tilt * (pose[tip] - pose[grip]);

@@ -38,7 +38,8 @@ class Contacts {
     return take_.source_ankles[index][side] + ball_of(leg, side) - leg.end - y_axis * planted_height(side);
   }
   double speed(int index, int side, double half_span) const {
-    const int from = std::min(after(index, -half_span), take_.count() - 2), to = std::max(from + 1, after(index, half_span));
+    const int from = std::min(after(index, -half_span), take_.count() - 2),
+              to = std::max(from + 1, after(index, half_span));
     return distance(ball(from, side), ball(to, side)) * take_.rate() / (to - from);
   }
   bool is_sole_down(int index, int side) const {
@@ -49,10 +50,13 @@ class Contacts {
   /// Nothing hangs still in the air, so a foot that does is on a stair or a platform, which the arena lacks.
   bool stands_on_a_step(int index, int side) const {
     constexpr double half_span = 0.1;
-    const auto is_near = [&](double offset) { return distance(ball(after(index, offset), side), ball(index, side)) < 2.5; };
+    const auto is_near = [&](double offset) {
+      return distance(ball(after(index, offset), side), ball(index, side)) < 2.5;
+    };
     const bool is_lower = ball(index, side).y < ball(index, 1 - side).y + 3;
     const bool is_under_body = take_.postures[index].pivot.y - ball(index, side).y > 90;
-    return is_lower && is_under_body && index > 0 && index + 1 < take_.count() && is_near(-half_span) && is_near(half_span);
+    return is_lower && is_under_body && index > 0 && index + 1 < take_.count() && is_near(-half_span) &&
+           is_near(half_span);
   }
   bool is_exactly_planted(int index, int side) const {
     return is_sole_down(index, side) && ball(index, side).y < 0.5 && speed(index, side, 0.008) < 12;
@@ -113,7 +117,9 @@ std::vector<Run> split_creeping(const Frames& frames, int side, const std::vecto
   constexpr int step_frames = 6;
   std::vector<Run> result;
   for (Run run : plants) {
-    const auto crept = [&](int i) { return length(level(ball_in(frames[i], side) - ball_in(frames[run.first], side))); };
+    const auto crept = [&](int i) {
+      return length(level(ball_in(frames[i], side) - ball_in(frames[run.first], side)));
+    };
     for (int i = run.first + step_frames + 2; i + 3 < run.last; ++i) {
       if (crept(i) < farthest_creep || i < run.first + step_frames + 2) continue;
       result.push_back({run.first, i - step_frames});
@@ -137,7 +143,8 @@ void pin_foot(Frames& frames, int side, bool keep_ends) {
   for (const Run run : plants) {
     Vec3 spot;
     for (int i = run.first; i <= run.last; ++i) spot += ball_in(frames[i], side) / run.size();
-    if (keep_ends && (run.first == 0 || run.last == count - 1)) spot = ball_in(frames[run.first == 0 ? 0 : run.last], side);
+    if (keep_ends && (run.first == 0 || run.last == count - 1))
+      spot = ball_in(frames[run.first == 0 ? 0 : run.last], side);
     spot.y = planted_height(side);
     for (int i = run.first; i <= run.last; ++i) {
       frames[i].planted[side] = true;
@@ -145,7 +152,8 @@ void pin_foot(Frames& frames, int side, bool keep_ends) {
     }
   }
   for (int k = 0; k < size_of(plants); ++k) {
-    const int earlier = k == 0 ? -1 : plants[k - 1].last, later = k + 1 == size_of(plants) ? count : plants[k + 1].first;
+    const int earlier = k == 0 ? -1 : plants[k - 1].last,
+              later = k + 1 == size_of(plants) ? count : plants[k + 1].first;
     const auto fade = [&](int edge, int limit, int step) {
       const double span = std::min<double>(fade_frames, std::abs(limit - edge));
       for (int i = edge + step; i != limit && std::abs(i - edge) < span; i += step)

@@ -19,7 +19,8 @@ Curve::Curve(std::vector<Key> keys, Ends ends) : keys_(std::move(keys)), slopes_
 }
 
 double Curve::operator()(double at) const {
-  const auto next = std::upper_bound(keys_.begin(), keys_.end(), at, [](double a, const Key& key) { return a < key.at; });
+  const auto next =
+      std::upper_bound(keys_.begin(), keys_.end(), at, [](double a, const Key& key) { return a < key.at; });
   if (next == keys_.begin() || next == keys_.end()) return (next == keys_.end() ? keys_.back() : keys_.front()).value;
   const auto i = next - keys_.begin() - 1;
   const double span = next->at - keys_[i].at, t = (at - keys_[i].at) / span;

@@ -32,7 +32,8 @@ Window room_around(const Take& take, const std::vector<Strike>& found, int numbe
   constexpr double kept_clear = 0.18, least_room = 0.1;
   const double seconds = found[number - 1].seconds;
   const double from = number > 1 ? std::min(found[number - 2].seconds + kept_clear, seconds - least_room) : 0;
-  const double to = number < size_of(found) ? std::max(found[number].seconds - kept_clear, seconds + least_room) : HUGE_VAL;
+  const double to =
+      number < size_of(found) ? std::max(found[number].seconds - kept_clear, seconds + least_room) : HUGE_VAL;
   return {std::max(from, take.start_seconds), std::min(to, take.end_seconds)};
 }
 
@@ -68,9 +69,11 @@ void note_other_lead(const Take& take, const Cut& cut, bool mirror, Diagnostics&
   const Posture start = take.at(cut.window.from_seconds - 0.3);
   const Vec3 ahead = rotation(y_axis, heading_of_blows(take, cut.strikes)).a;
   if (dot(start.legs[rig::right].end - start.legs[rig::left].end, ahead) * (mirror ? -1 : 1) < 30) return;
-  diagnostics.note("move.other-lead"_code, {},
-                   fmt::format("this starts with the other foot forward than the guard has, so the fighter steps first; "
-                               "{} it is quicker", mirror ? "without --mirror" : "with --mirror"));
+  diagnostics.note(
+      "move.other-lead"_code, {},
+      fmt::format("this starts with the other foot forward than the guard has, so the fighter steps first; "
+                  "{} it is quicker",
+                  mirror ? "without --mirror" : "with --mirror"));
 }
 
 }  // namespace

@@ -20,7 +20,9 @@ const Shape& shape_of(int side) {
     std::array<Shape, 2> both;
     for (const int s : sides) {
       const Mat3& axes = guard_posture().legs[s].axes;
-      const auto local = [&](Pair pair) { return in_axes(axes, guard_pose()[pair[s]] - guard_pose()[point::ankle[s]]); };
+      const auto local = [&](Pair pair) {
+        return in_axes(axes, guard_pose()[pair[s]] - guard_pose()[point::ankle[s]]);
+      };
       both[s] = {local(point::heel),
                  local(point::toe),
                  local(point::toe_tip),
@@ -39,7 +41,8 @@ std::array<Vec3, 4> sole_of(const LimbPosture& leg, int side) {
   const Shape& shape = shape_of(side);
   const Mat3 curl = rotation(shape.toe_axis, leg.curl_radians - guard_posture().legs[side].curl_radians);
   const Affine foot{leg.axes, leg.end};
-  return {foot * shape.heel, foot * shape.ball, foot * (shape.ball + curl * (shape.tip - shape.ball)), foot * shape.edge};
+  return {foot * shape.heel, foot * shape.ball, foot * (shape.ball + curl * (shape.tip - shape.ball)),
+          foot * shape.edge};
 }
 
 Vec3 ball_of(const LimbPosture& leg, int side) { return leg.end + leg.axes * shape_of(side).ball; }

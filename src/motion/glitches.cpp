@@ -13,7 +13,9 @@ void remove_glitches(Take& take, Diagnostics& diagnostics) {
     return (posture.pelvis.a + posture.stomach.a + posture.chest.a) * 25;
   };
   const auto jerk = [&](int i) {
-    return (distance(top(i), top(i - span)) + distance(top(i), top(i + span)) - distance(top(i - span), top(i + span))) / 2;
+    return (distance(top(i), top(i - span)) + distance(top(i), top(i + span)) -
+            distance(top(i - span), top(i + span))) /
+           2;
   };
   Strings times;
   for (int i = span; i + span + 1 < take.count(); ++i) {
@@ -28,7 +30,8 @@ void remove_glitches(Take& take, Diagnostics& diagnostics) {
     times.push_back(fmt::format("{:.2f}", take.seconds_of(i)));
   }
   if (!times.empty())
-    diagnostics.note("take.glitch"_code, {}, fmt::format("jerks of the whole body are smoothed out at {} s", join_some(times)));
+    diagnostics.note("take.glitch"_code, {},
+                     fmt::format("jerks of the whole body are smoothed out at {} s", join_some(times)));
 }
 
 }  // namespace charpipe::motion

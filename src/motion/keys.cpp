@@ -20,7 +20,8 @@ Swivels swivels_over(const Base& base_at, const Channels& channels) {
     std::vector<TimedValue> keys = channels.bends[static_cast<int>(part_of(limb))];
     for (TimedValue& key : keys) {
       const Posture natural = pose_over(base_at(key.seconds), channels, {}, key.seconds);
-      key.value = x_axis * signed_angle(limb.in(natural).bend, key.value, unit(limb.in(natural).end - limb.root_in(natural)));
+      key.value =
+          x_axis * signed_angle(limb.in(natural).bend, key.value, unit(limb.in(natural).end - limb.root_in(natural)));
     }
     if (!keys.empty()) swivels[i].add(from_and_to_rest(keys, channels));
   }
@@ -29,7 +30,8 @@ Swivels swivels_over(const Base& base_at, const Channels& channels) {
 
 class Performer {
  public:
-  Performer(const Channels& channels, Swivels swivels, const Flesh* flesh) : channels_(channels), swivels_(std::move(swivels)) {
+  Performer(const Channels& channels, Swivels swivels, const Flesh* flesh)
+      : channels_(channels), swivels_(std::move(swivels)) {
     if (flesh != nullptr) underside_.emplace(*flesh);
   }
 
@@ -61,7 +63,9 @@ KeyedMove::KeyedMove(const Json& json, const std::string& file, double power) {
 
 bool KeyedMove::has_power() const { return data_->channels.has_power; }
 bool KeyedMove::lies_down() const { return !data_->channels.of(Part::pelvis, Field::lying).is_empty(); }
-Posture KeyedMove::at(double seconds) const { return pose_over(guard_posture(), data_->channels, data_->over_guard, seconds); }
+Posture KeyedMove::at(double seconds) const {
+  return pose_over(guard_posture(), data_->channels, data_->over_guard, seconds);
+}
 
 Take KeyedMove::perform(const Flesh* flesh) const {
   const Channels& channels = data_->channels;
@@ -69,7 +73,8 @@ Take KeyedMove::perform(const Flesh* flesh) const {
   Performer performer(channels, data_->over_guard, flesh);
   std::vector<Posture> postures;
   for (int i = 0; i <= steps; ++i)
-    postures.push_back(performer.pose(guard_posture(), std::lerp(channels.start_seconds, channels.end_seconds, i / steps)));
+    postures.push_back(
+        performer.pose(guard_posture(), std::lerp(channels.start_seconds, channels.end_seconds, i / steps)));
   Take take = native_take(std::move(postures), 120, Take::Origin::keys);
   take.start_seconds = channels.start_seconds;
   take.end_seconds = channels.end_seconds;
@@ -84,13 +89,15 @@ Take KeyedMove::lay_over(Take take, const Flesh* flesh) const {
                        channels.start_seconds, channels.end_seconds, take.start_seconds, take.end_seconds));
   }
   const bool is_capture = take.origin == Take::Origin::capture;
-  const Mat3 to_take = rotation(y_axis, is_capture ? facing_of(take, {channels.start_seconds, channels.end_seconds}) : 0);
+  const Mat3 to_take =
+      rotation(y_axis, is_capture ? facing_of(take, {channels.start_seconds, channels.end_seconds}) : 0);
   const Vec3 origin = level(take.at(channels.start_seconds).pivot);
   const auto in_arena = [&](Posture posture) {
     move_by(posture, -origin);
     return turned(posture, transpose(to_take));
   };
-  Performer performer(channels, swivels_over([&](double seconds) { return in_arena(take.at(seconds)); }, channels), flesh);
+  Performer performer(channels, swivels_over([&](double seconds) { return in_arena(take.at(seconds)); }, channels),
+                      flesh);
   for (int i = take.index_at(channels.start_seconds); i < take.count(); ++i) {
     Posture posture = turned(performer.pose(in_arena(take.postures[i]), take.seconds_of(i)), to_take);
     move_by(posture, origin);
@@ -100,6 +107,8 @@ Take KeyedMove::lay_over(Take take, const Flesh* flesh) const {
   return take;
 }
 
-bool is_keyed_move(const Json& json) { return json.is_object() && !json.has("frames") && !json.has("names") && !json.has("fps"); }
+bool is_keyed_move(const Json& json) {
+  return json.is_object() && !json.has("frames") && !json.has("names") && !json.has("fps");
+}
 
 }  // namespace charpipe::motion

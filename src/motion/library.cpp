@@ -46,7 +46,8 @@ const std::vector<NamedPose>& stock_poses() {
     std::vector<NamedPose> all{{"guard", rig::guard_pose()}};
     std::map<std::string_view, KeyedMove> moves;
     for (const auto& [name, move, seconds] : moments) {
-      if (!moves.contains(move)) moves.emplace(move, KeyedMove(Json::parse(std::string(library_move(move)), move), move));
+      if (!moves.contains(move))
+        moves.emplace(move, KeyedMove(Json::parse(std::string(library_move(move)), move), move));
       all.push_back({name, to_points(moves.at(move).at(seconds))});
     }
     return all;

@@ -32,7 +32,8 @@ Underside::Underside(const Flesh& flesh) : evaluator_(flesh.model) {
     const std::vector<Influence>& influences = model.nodes[i].influences;
     const auto main = std::max_element(influences.begin(), influences.end(),
                                        [](const Influence& a, const Influence& b) { return a.weight < b.weight; });
-    const bool swings = std::any_of(influences.begin(), influences.end(), [](const Influence& each) { return each.spring >= 0; });
+    const bool swings =
+        std::any_of(influences.begin(), influences.end(), [](const Influence& each) { return each.spring >= 0; });
     if (main == influences.end() || swings || (i < size_of(flesh.is_loose) && flesh.is_loose[i])) continue;
     probes_.push_back({i, i, 0, 0, group_of(main->start, main->end)});
   }
@@ -63,25 +64,29 @@ Underside::Heights Underside::lowest(const Posture& posture) {
 void Underside::rest(Posture& posture, double share, double lift) {
   constexpr int rounds = 8;
   constexpr double near_enough = 0.2;
+  const Posture keyed = posture;
   std::optional<double> wanted;
+  std::array<double, 4> raised{};
   for (int round = 0; round < rounds; ++round) {
     Heights heights = lowest(posture);
     for (int i = 0; i < size_of(heights); ++i) heights[i] -= (1 - share) * std::min(0.0, sunk_in_guard_[i]);
     if (!wanted) wanted = std::max(0.0, std::lerp(heights[trunk], lift, share));
-    const double rise = *wanted - heights[trunk];
-    double worst = std::abs(rise);
-    if (rise == 0 && *std::min_element(heights.begin(), heights.end()) >= 0) return;
-    const Posture before = posture;
-    posture.pivot.y += rise;
+    double worst = std::abs(*wanted - heights[trunk]);
+    const double rise = posture.pivot.y - keyed.pivot.y + *wanted - heights[trunk];
+    posture = keyed;
+    move_by(posture, y_axis * rise);
     for (int i = 0; i < size_of(all_limbs); ++i) {
       const Limb which = all_limbs[i];
-      LimbPosture& limb = (which.is_foot ? posture.legs : posture.arms)[which.side];
-      const bool is_planted = which.is_foot && ball_of(limb, which.side).y < planted_height(which.side) + 0.5;
+      const LimbPosture& as_keyed = which.in(keyed);
+      // A foot on its way to being planted is less and less free to be raised.
+      const double free =
+          which.is_foot ? smoothstep(0.5, 14, ball_of(as_keyed, which.side).y - planted_height(which.side)) : 1;
+      raised[i] = std::max(0.0, raised[i] - heights[i]);
+      worst = std::max(worst, free < 1 ? 0 : -heights[i]);
       // A limb in the air goes with the trunk; one on the floor stays there.
-      const double raised = is_planted ? 0 : std::max(-heights[i], rise * smoothstep(10, 40, heights[i]));
-      worst = std::max(worst, is_planted ? 0 : -heights[i]);
-      limb.end.y += rise;
-      aim(limb, which.root_in(posture), which.in(before).end + y_axis * raised);
+      const double carried = rise * smoothstep(20, 60 + 2 * std::abs(rise), as_keyed.end.y);
+      aim((which.is_foot ? posture.legs : posture.arms)[which.side], which.root_in(posture),
+          as_keyed.end + y_axis * (carried + free * std::min(raised[i], 40.0)));
     }
     if (worst < near_enough) return;
   }

@@ -123,7 +123,8 @@ MarkerPaths complete_paths(const source::Scene& scene, anatomy::MarkerSet& set, 
     paths.by_marker[marker] = smoothed(path, static_cast<int>(rate / 60));
   }
   if (!mended.empty())
-    diagnostics.note("take.gap"_code, {}, "short gaps are filled in the paths of " + join_some(mended), "nothing to do");
+    diagnostics.note("take.gap"_code, {}, "short gaps are filled in the paths of " + join_some(mended),
+                     "nothing to do");
   return paths;
 }
 

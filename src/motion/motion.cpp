@@ -22,7 +22,8 @@ class Performance {
     frames.reserve(contacts.size());
     for (int i = 0; i < size_of(contacts); ++i) {
       const Posture posture = turned(take_.at(source_seconds[i]), turn_);
-      frames.push_back(mirror_ ? Frame{mirrored(posture), {contacts[i][1], contacts[i][0]}} : Frame{posture, contacts[i]});
+      frames.push_back(mirror_ ? Frame{mirrored(posture), {contacts[i][1], contacts[i][0]}}
+                               : Frame{posture, contacts[i]});
     }
     return frames;
   }
@@ -51,18 +52,22 @@ bool returns_home(const Frame& edge, const Posture& start, const MotionOptions& 
 }
 
 /// An end that is already in the stance needs no blend.
-bool is_in(const Posture& stance, const Frame& frame) { return pose_distance(to_points(frame.posture), to_points(stance)) < 0.5; }
+bool is_in(const Posture& stance, const Frame& frame) {
+  return pose_distance(to_points(frame.posture), to_points(stance)) < 0.5;
+}
 
 void plan_blends(const Performance& performance, const Cut& cut, const MotionOptions& options, Timing& timing) {
   const Posture stance = options.stance.value_or(guard_posture());
   const Window window = cut.window;
-  const Frames edges = performance.at(
-      {window.from_seconds, window.from_seconds - onward_seconds, window.to_seconds, window.to_seconds + onward_seconds});
+  const Frames edges = performance.at({window.from_seconds, window.from_seconds - onward_seconds, window.to_seconds,
+                                       window.to_seconds + onward_seconds});
   const Arrival intro = plan_intro(edges[0], edges[1], stance);
   const Arrival outro = plan_outro(edges[2], edges[3], intro.stance, returns_home(edges[2], intro.stance, options));
   const double shortest = 2 / rig::ticks_per_second;
-  timing.intro = is_in(stance, edges[0]) ? 0 : std::max(shortest, options.intro.value_or(intro.seconds / options.speed));
-  timing.outro = is_in(stance, edges[2]) ? 0 : std::max(shortest, options.outro.value_or(outro.seconds / options.speed));
+  timing.intro =
+      is_in(stance, edges[0]) ? 0 : std::max(shortest, options.intro.value_or(intro.seconds / options.speed));
+  timing.outro =
+      is_in(stance, edges[2]) ? 0 : std::max(shortest, options.outro.value_or(outro.seconds / options.speed));
   if (cut.window != cut.available) return;
   // A stated cut is all there is, so the blends overlap its ends, but never a blow.
   const double middle = (window.from_seconds + window.to_seconds) / 2;
@@ -88,7 +93,8 @@ void blend_ends(Frames& frames, const std::vector<double>& blending, const Motio
   // Each end is handled from the core outward, so the intro is done on the reversed clip.
   const auto blend_last = [&](const std::vector<double>& progress, const auto& plan) {
     const auto edge = std::max<std::ptrdiff_t>(
-        0, std::find_if(progress.begin(), progress.end(), [](double share) { return share > 0; }) - progress.begin() - 1);
+        0,
+        std::find_if(progress.begin(), progress.end(), [](double share) { return share > 0; }) - progress.begin() - 1);
     if (edge + 1 == size_of(frames)) {
       Posture exact = stance;
       move_by(exact, level(ball_of(frames.back().posture.legs[0], 0) - ball_of(stance.legs[0], 0)));
@@ -109,8 +115,6 @@ void blend_ends(Frames& frames, const std::vector<double>& blending, const Motio
     return plan_outro(edge, onward, start, returns_home(edge, start, options));
   });
 }
-
-
 
 /// Makes the last frame the first again, a cycle's travel further on. Returns that travel.
 Vec3 close_loop(Frames& frames, int span) {

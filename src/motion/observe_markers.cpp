@@ -55,7 +55,8 @@ class Solver {
       const Vec3 front = middle(Site::waist_front), across = at(Site::waist_front, 0) - at(Site::waist_front, 1);
       const Mat3 pelvis = basis(across, front - middle(Site::waist_back));
       const Vec3 up = pelvis.c * std::copysign(1.0, dot(pelvis.c, shoulders - front));
-      seen.legs[s].root = front + across * (s == rig::left ? 0.36 : -0.36) - (pelvis.b * 0.19 + up * 0.3) * length(across);
+      seen.legs[s].root =
+          front + across * (s == rig::left ? 0.36 : -0.36) - (pelvis.b * 0.19 + up * 0.3) * length(across);
     }
   }
 
@@ -86,7 +87,8 @@ class Solver {
   void see_leg(int s, Vec3 pelvis_left, SeenLimb& leg) const {
     const Vec3 shin_up = unit(at(Site::knee, s) - at(Site::ankle, s));
     const bool has_toe = set_.has(Site::toe, s), has_heel = set_.has(Site::heel, s);
-    const Vec3 toes = has_toe ? at(Site::toe, s) - at(has_heel ? Site::heel : Site::ankle, s) : cross(pelvis_left, shin_up);
+    const Vec3 toes =
+        has_toe ? at(Site::toe, s) - at(has_heel ? Site::heel : Site::ankle, s) : cross(pelvis_left, shin_up);
     const Vec3 left = unit(cross(shin_up, unit(toes)) + pelvis_left * 0.1), inward = left * (s == rig::left ? -1 : 1);
     leg.middle = centre(Site::knee, Site::knee_inner, s, inward * knee_radius);
     leg.end = centre(Site::ankle, Site::ankle_inner, s, inward * ankle_radius);

@@ -81,7 +81,9 @@ class Landmarks {
     const Vec3 local = inverse(armature_.node_to_world[node].axes) * direction;
     return {node, local / length(local)};
   }
-  int last_bone(int root) const { return roles_[roles_[root + 2] >= 0 ? root + 2 : roles_[root + 1] >= 0 ? root + 1 : root]; }
+  int last_bone(int root) const {
+    return roles_[roles_[root + 2] >= 0 ? root + 2 : roles_[root + 1] >= 0 ? root + 1 : root];
+  }
 
   /// A point on the straight line of the trunk, riding the highest spine bone that starts below it.
   Landmark on_trunk(Vec3 hips, Vec3 shoulders, double share) const {
@@ -128,7 +130,8 @@ class Landmarks {
     const Vec3 wrist = limb.end.point(world);
     // Without fingers to show it, the hand continues the forearm, and at rest the thumb is forward.
     Vec3 along = wrist - limb.middle.point(world), thumb = body_.a;
-    const std::vector<int> index = bones_named(hand, "index finger1"), little = bones_named(hand, "pinky little finger4");
+    const std::vector<int> index = bones_named(hand, "index finger1"),
+                           little = bones_named(hand, "pinky little finger4");
     const std::vector<int> middle = bones_named(hand, "middle mid finger2");
     const auto at = [&](const std::vector<int>& finger) { return armature_.bones[finger[0]].position; };
     if (!index.empty() && !little.empty()) {
@@ -150,7 +153,8 @@ class Landmarks {
     Vec3 toes = body_.a;
     for (const int bone : armature_.subtree(foot)) {
       const Vec3 reach = reject(armature_.bones[bone].position - ankle, sole_up);
-      if (length(reach) > 0.1 * length(shin) && angle_between(reach, body_.a) < radians(stands ? 50 : 100)) toes = reach;
+      if (length(reach) > 0.1 * length(shin) && angle_between(reach, body_.a) < radians(stands ? 50 : 100))
+        toes = reach;
     }
     limb.first_axis = direction_on(foot, basis(sole_up, toes).b);
     limb.second_axis = direction_on(foot, sole_up);
@@ -183,7 +187,9 @@ Observation observe_skeleton(const source::Scene& scene, const Clock& clock, con
   if (const int frames = calibration_frames(scene, clock, reference); frames > 0) {
     take.dropped_calibration_frame = true;
     take.start_seconds = frames / clock.rate;
-    diagnostics.note("take.calibration"_code, {}, fmt::format("the take starts with a calibration pose, so its first {} left out", frames == 1 ? "frame is" : fmt::format("{} frames are", frames)));
+    diagnostics.note("take.calibration"_code, {},
+                     fmt::format("the take starts with a calibration pose, so its first {} left out",
+                                 frames == 1 ? "frame is" : fmt::format("{} frames are", frames)));
   }
   Landmarks landmarks(reference);
   const source::Animator animator(scene, clock.animation);

@@ -51,7 +51,9 @@ class Poser {
   double place(Part part, Vec3 root, const Mat3& trunk, Vec3& end) const {
     const Vec3 modes = channels_.modes[static_cast<int>(part)](seconds_);
     const double total = std::max(1.0, modes.x + modes.y);
-    end += ((vector(part, Field::at) - end) * modes.x + (root + in_trunk(trunk, vector(part, Field::body)) - end) * modes.y) / total;
+    end += ((vector(part, Field::at) - end) * modes.x +
+            (root + in_trunk(trunk, vector(part, Field::body)) - end) * modes.y) /
+           total;
     return (modes.x + modes.y) / total;
   }
 
@@ -72,8 +74,9 @@ class Poser {
     const double inward = s == rig::left ? 1 : -1;
     arm.axes = rotation(forearm.a, inward * number(part, Field::twist)) * forearm *
                transpose(lower_bone_axes(base_root, base, arm_bone_length)) * base.axes;
-    const Mat3 on_floor = rotation(y_axis, heading_of(base_.pelvis) + number(Part::pelvis, Field::turn) + inward * radians(30)) *
-                          basis(x_axis, z_axis * inward);
+    const Mat3 on_floor =
+        rotation(y_axis, heading_of(base_.pelvis) + number(Part::pelvis, Field::turn) + inward * radians(30)) *
+        basis(x_axis, z_axis * inward);
     arm.axes = slerp(arm.axes, on_floor, share(part, Field::flat));
     arm.curl_radians = std::lerp(base.curl_radians, fist_radians, share(part, Field::fist)) *
                        (1 - std::max(share(part, Field::open), share(part, Field::flat)));
@@ -106,7 +109,8 @@ class Poser {
 
 }  // namespace
 
-Posture pose_over(const Posture& base, const Channels& channels, const std::array<Channel, 4>& swivels, double seconds) {
+Posture pose_over(const Posture& base, const Channels& channels, const std::array<Channel, 4>& swivels,
+                  double seconds) {
   return Poser(base, channels, seconds).pose(swivels);
 }
 

@@ -10,7 +10,8 @@ template <class Point, class Direction, class Axes, class... Postures>
 void each_part(const Point& point, const Direction& direction, const Axes& axes, Postures&... postures) {
   point(postures.pivot...);
   direction(postures.neck...);
-  for (const auto part : {&Posture::pelvis, &Posture::stomach, &Posture::chest, &Posture::head}) axes(postures.*part...);
+  for (const auto part : {&Posture::pelvis, &Posture::stomach, &Posture::chest, &Posture::head})
+    axes(postures.*part...);
   for (const int s : rig::sides) {
     direction(postures.clavicles[s]...);
     for (const auto pair : {&Posture::arms, &Posture::legs}) {
@@ -65,7 +66,9 @@ Posture mirrored(Posture posture) {
   const auto reflect = [](Vec3& v) { v = across_the_middle(v); };
   each_part(
       reflect, reflect,
-      [](Mat3& axes) { axes = {across_the_middle(axes.a), across_the_middle(axes.b), -across_the_middle(axes.c)}; },
+      [](Mat3& axes) {
+        axes = {across_the_middle(axes.a), across_the_middle(axes.b), -across_the_middle(axes.c)};
+      },
       posture);
   std::swap(posture.clavicles[0], posture.clavicles[1]);
   std::swap(posture.arms[0], posture.arms[1]);
@@ -88,8 +91,8 @@ Posture interpolate(const Posture& from, const Posture& to, double share) {
 Posture shifted(Posture posture, const Posture& from, const Posture& to, double share) {
   each_part([&](Vec3& own, Vec3 a, Vec3 b) { own += (b - a) * share; },
             [&](Vec3& own, Vec3 a, Vec3 b) { own = slerp(Mat3{}, swing(a, b), share) * own; },
-            [&](Mat3& own, const Mat3& a, const Mat3& b) { own = slerp(Mat3{}, b * transpose(a), share) * own; }, posture,
-            from, to);
+            [&](Mat3& own, const Mat3& a, const Mat3& b) { own = slerp(Mat3{}, b * transpose(a), share) * own; },
+            posture, from, to);
   for (const int s : rig::sides) {
     posture.arms[s].curl_radians += (to.arms[s].curl_radians - from.arms[s].curl_radians) * share;
     posture.legs[s].curl_radians += (to.legs[s].curl_radians - from.legs[s].curl_radians) * share;
@@ -100,7 +103,8 @@ Posture shifted(Posture posture, const Posture& from, const Posture& to, double 
 Posture blend(const Posture& from, const Posture& to, double share, double turn_radians) {
   Posture result{lerp(from.pivot, to.pivot, share), slerp_turning(from.pelvis, to.pelvis, share, turn_radians)};
   const auto hang = [&](Mat3 Posture::*part, Mat3 Posture::*parent) {
-    result.*part = result.*parent * slerp(transpose(from.*parent) * from.*part, transpose(to.*parent) * to.*part, share);
+    result.*part =
+        result.*parent * slerp(transpose(from.*parent) * from.*part, transpose(to.*parent) * to.*part, share);
   };
   hang(&Posture::stomach, &Posture::pelvis);
   hang(&Posture::chest, &Posture::stomach);

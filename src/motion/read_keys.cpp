@@ -12,7 +12,8 @@ constexpr std::array<FieldInfo, field_count> infos{
     {{"offset", Unit::place, "root pelvis hand foot",
       "Metres [forward, up, left] from the guard. A hand's is in the chest's axes; a foot's moves its ball"},
      {"at", Unit::place, "hand foot", "The wrist's or ankle's place in the arena, in metres [forward, up, left]"},
-     {"body", Unit::place, "hand foot", "Metres [forward, up, left] from the shoulder or hip, in the chest's or pelvis's axes"},
+     {"body", Unit::place, "hand foot",
+      "Metres [forward, up, left] from the shoulder or hip, in the chest's or pelvis's axes"},
      {"bend", Unit::direction, "hand foot", "The way the elbow or knee points, [forward, up, left] in the arena"},
      {"turn", Unit::degrees, "pelvis chest head foot", "Degrees to the left"},
      {"bow", Unit::degrees, "pelvis chest head", "Degrees toward the opponent"},
@@ -100,8 +101,11 @@ class Reader {
     const auto fits = [&](const Json& each) { return std::abs(each.number(NAN)) <= info.limit(); };
     if (!info.is_vector()) {
       if (!fits(json) || (info.unit == Unit::share && json.number() < 0))
-        fail(path, fmt::format("a number from {:g} to {:g}", info.unit == Unit::share ? 0 : -info.limit(), info.limit()));
-      const double unit = info.unit == Unit::degrees ? radians(1) : info.unit == Unit::metres ? 1 / rig::metres_per_unit : 1;
+        fail(path,
+             fmt::format("a number from {:g} to {:g}", info.unit == Unit::share ? 0 : -info.limit(), info.limit()));
+      const double unit = info.unit == Unit::degrees  ? radians(1)
+                          : info.unit == Unit::metres ? 1 / rig::metres_per_unit
+                                                      : 1;
       return x_axis * (json.number() * unit * power_of(which));
     }
     if (!json.is_array() || json.size() != 3 || !std::all_of(json.items().begin(), json.items().end(), fits))
@@ -117,7 +121,8 @@ class Reader {
     for (int field = 0; field < field_count; ++field) {
       const std::string_view name = infos[field].name;
       if (json.has(name))
-        keys_[index][field].push_back({seconds, value(json[name], {part, static_cast<Field>(field)}, fmt::format("{}/{}", path, name))});
+        keys_[index][field].push_back(
+            {seconds, value(json[name], {part, static_cast<Field>(field)}, fmt::format("{}/{}", path, name))});
     }
     const int places = (json.has("offset") ? 1 : 0) + (json.has("at") ? 1 : 0) + (json.has("body") ? 1 : 0);
     if (places > 1) fail(path, "only one of offset, at and body");
@@ -132,7 +137,8 @@ class Reader {
     key_times_.push_back(seconds);
     for (int part = 0; part < size_of(part_names); ++part) {
       if (key.has(part_names[part]))
-        read_part(key[part_names[part]], static_cast<Part>(part), seconds, fmt::format("{}/{}", path, part_names[part]));
+        read_part(key[part_names[part]], static_cast<Part>(part), seconds,
+                  fmt::format("{}/{}", path, part_names[part]));
     }
   }
 
@@ -146,27 +152,38 @@ class Reader {
     require_known_keys(effect, "response amount start peak settle overshoot note", file_, path);
     const Parameter which = parameter(effect["response"], path + "/response");
     const Vec3 amount = value(effect["amount"], which, path + "/amount");
-    const double peak = start + number(effect, path, "peak", 0.001, 60, 0.1), settle = number(effect, path, "settle", 0.001, 60, 0.2);
+    const double peak = start + number(effect, path, "peak", 0.001, 60, 0.1),
+                 settle = number(effect, path, "settle", 0.001, 60, 0.2);
     const double overshoot = number(effect, path, "overshoot", 0, 1, 0.12);
-    add_effect(which, {{start, {}}, {peak, amount}, {peak + settle, {}}, {peak + 1.25 * settle, amount * -overshoot}, {peak + 1.6 * settle, {}}});
+    add_effect(which, {{start, {}},
+                       {peak, amount},
+                       {peak + settle, {}},
+                       {peak + 1.25 * settle, amount * -overshoot},
+                       {peak + 1.6 * settle, {}}});
   }
 
   void read_effect(const Json& effect, const std::string& path) {
     require_known_keys(effect, "response ramp bump step amount start end peak settle overshoot lift note", file_, path);
     const auto kinds = words("response ramp bump step");
     const auto is_given = [&](std::string_view kind) { return effect.has(kind); };
-    if (std::count_if(kinds.begin(), kinds.end(), is_given) != 1) fail(path, "exactly one of response, ramp, bump and step");
+    if (std::count_if(kinds.begin(), kinds.end(), is_given) != 1)
+      fail(path, "exactly one of response, ramp, bump and step");
     const std::string kind(*std::find_if(kinds.begin(), kinds.end(), is_given));
     const double start = number(effect, path, "start", 0, latest_second, 0);
     if (kind == "response") return read_response(effect, path, start);
     require_known_keys(effect, kind + " amount start end note" + (kind == "step" ? " lift" : ""), file_, path);
     const double end = number(effect, path, "end", start + 0.001, latest_second), middle = (start + end) / 2;
-    if (kind == "step" && !is_one_of(effect[kind].text(), "left_foot right_foot")) fail(path + "/step", "left_foot or right_foot");
-    const Parameter which = parameter(kind == "step" ? Json(effect[kind].text() + ".offset") : effect[kind], path + "/" + kind);
+    if (kind == "step" && !is_one_of(effect[kind].text(), "left_foot right_foot"))
+      fail(path + "/step", "left_foot or right_foot");
+    const Parameter which =
+        parameter(kind == "step" ? Json(effect[kind].text() + ".offset") : effect[kind], path + "/" + kind);
     const Vec3 amount = value(effect["amount"], which, path + "/amount");
-    kind == "bump" ? add_effect(which, {{start, {}}, {middle, amount}, {end, {}}}) : add_effect(which, {{start, {}}, {end, amount}});
+    kind == "bump" ? add_effect(which, {{start, {}}, {middle, amount}, {end, {}}})
+                   : add_effect(which, {{start, {}}, {end, amount}});
     if (kind != "step") return;
-    add_effect(which, {{start, {}}, {middle, y_axis * (number(effect, path, "lift", 0, 2, 0.06) / rig::metres_per_unit)}, {end, {}}});
+    add_effect(
+        which,
+        {{start, {}}, {middle, y_axis * (number(effect, path, "lift", 0, 2, 0.06) / rig::metres_per_unit)}, {end, {}}});
   }
 
   void settle_span() {
@@ -174,12 +191,15 @@ class Reader {
     if (key_times_.empty() && last_effect_ == 0) fail("/keys", "at least one key or effect");
     const double first = std::min(key_times_.empty() ? HUGE_VAL : key_times_.front(), first_effect_);
     const double last = std::max(key_times_.empty() ? 0 : key_times_.back(), last_effect_);
-    channels_.start_seconds = number(json_, "", "start", 0, first, json_.has("over") ? std::max(0.0, first - lead_in) : 0);
+    channels_.start_seconds =
+        number(json_, "", "start", 0, first, json_.has("over") ? std::max(0.0, first - lead_in) : 0);
     const double earliest_end = std::max(last - 1e-9, channels_.start_seconds + 0.02);
-    channels_.end_seconds = number(json_, "", "end", earliest_end, latest_second,
-                                   std::max({earliest_end, last_effect_, key_times_.empty() ? 0 : key_times_.back() + lead_out}));
+    channels_.end_seconds =
+        number(json_, "", "end", earliest_end, latest_second,
+               std::max({earliest_end, last_effect_, key_times_.empty() ? 0 : key_times_.back() + lead_out}));
     if (channels_.end_seconds - channels_.start_seconds > longest_seconds)
-      refuse("limit.exceeded"_code, {file_}, fmt::format("a keyed move lasts at most {} seconds; times are not frames", longest_seconds));
+      refuse("limit.exceeded"_code, {file_},
+             fmt::format("a keyed move lasts at most {} seconds; times are not frames", longest_seconds));
   }
 
   void make_curves(Part part) {
@@ -193,8 +213,10 @@ class Reader {
         continue;
       }
       // The root stays where it was put. A limb leaves its `at` or `body` by its mode, not by moving that place.
-      if (part == Part::root && keys.back().seconds < channels_.end_seconds) keys.push_back({channels_.end_seconds, keys.back().value});
-      channels_.of(part, field).add(field == Field::at || field == Field::body ? keys : from_and_to_rest(keys, channels_));
+      if (part == Part::root && keys.back().seconds < channels_.end_seconds)
+        keys.push_back({channels_.end_seconds, keys.back().value});
+      channels_.of(part, field)
+          .add(field == Field::at || field == Field::body ? keys : from_and_to_rest(keys, channels_));
     }
     if (!modes_[index].empty()) channels_.modes[index].add(from_and_to_rest(modes_[index], channels_));
   }
@@ -240,6 +262,8 @@ std::vector<TimedValue> from_and_to_rest(std::vector<TimedValue> keys, const Cha
   return keys;
 }
 
-Channels read_channels(const Json& json, const std::string& file, double power) { return Reader(json, file, power).read(); }
+Channels read_channels(const Json& json, const std::string& file, double power) {
+  return Reader(json, file, power).read();
+}
 
 }  // namespace charpipe::motion

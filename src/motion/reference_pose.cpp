@@ -19,11 +19,14 @@ void repose(Armature& armature, std::vector<Affine> node_to_world) {
 
 /// How far, in radians, a pose is from standing straight with both sides alike.
 double slouch(const Reference& reference, const std::vector<Affine>& node_to_world) {
-  const auto at = [&](int index) { return node_to_world[reference.armature.bones[reference.roles[index]].node].origin; };
+  const auto at = [&](int index) {
+    return node_to_world[reference.armature.bones[reference.roles[index]].node].origin;
+  };
   const auto bone = [&](int index) {
     return reference.roles[index] < 0 || reference.roles[index + 1] < 0 ? Vec3{} : unit(at(index + 1) - at(index));
   };
-  const Vec3 hips = at(role::thigh[0]) - at(role::thigh[1]), shoulders = at(role::upper_arm[0]) - at(role::upper_arm[1]);
+  const Vec3 hips = at(role::thigh[0]) - at(role::thigh[1]),
+             shoulders = at(role::upper_arm[0]) - at(role::upper_arm[1]);
   const Vec3 down = midpoint(at(role::thigh[0]), at(role::thigh[1])) - at(role::head), left = unit(hips);
   if (length(hips) < 0.02 * length(down) || length(shoulders) < 0.02 * length(down)) return pi;
   double worst = std::max(angle_between(hips, shoulders), std::abs(angle_between(hips, down) - pi / 2));

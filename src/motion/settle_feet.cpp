@@ -33,7 +33,8 @@ std::vector<Rest> find_rests(const std::vector<double>& headings, Run plant) {
   const int middle = (plant.first + plant.last) / 2;
   if (starts && ends && extent(0, 1, last_frame) == last_frame && std::abs(headings[0] - headings[last_frame]) < 0.02)
     return {{plant, headings[0]}};
-  const int closing = ends ? extent(last_frame, -1, starts ? std::min(middle + 1, last_frame) : plant.first) : plant.last + 1;
+  const int closing =
+      ends ? extent(last_frame, -1, starts ? std::min(middle + 1, last_frame) : plant.first) : plant.last + 1;
   for (int first = plant.first; first < closing;) {
     const Run run{first, extent(first, 1, closing - 1)};
     double mean = 0;
@@ -55,7 +56,8 @@ std::vector<Rest> find_rests(const std::vector<double>& headings, Run plant) {
 void settle_plant(Frames& frames, int side, Run plant, std::vector<double>& headings) {
   constexpr double tipping_frames = 3;
   for (int i = plant.first; i <= plant.last; ++i)
-    headings[i] = unwrapped(angles_of(frames[i].posture.legs[side], side).heading, i > plant.first ? headings[i - 1] : 0);
+    headings[i] =
+        unwrapped(angles_of(frames[i].posture.legs[side], side).heading, i > plant.first ? headings[i - 1] : 0);
   const std::vector<Rest> rests = find_rests(headings, plant);
   auto next = rests.begin();
   for (int i = plant.first; i <= plant.last; ++i) {
@@ -101,7 +103,8 @@ void lift_free_foot(Frames& frames, int side) {
     if (frames[i].planted[side]) continue;
     LimbPosture& leg = frames[i].posture.legs[side];
     bend_toes(leg, side);
-    const Vec3 stride = frames[std::min(i + 1, count - 1)].posture.legs[side].end - frames[std::max(i - 1, 0)].posture.legs[side].end;
+    const Vec3 stride =
+        frames[std::min(i + 1, count - 1)].posture.legs[side].end - frames[std::max(i - 1, 0)].posture.legs[side].end;
     const double wanted = least_clearance + std::min(most_lift, lift_per_unit_of_speed * length(level(stride)) / 2);
     lifts[i].y = std::max(0.0, wanted - lowest_of_sole(leg, side));
   }

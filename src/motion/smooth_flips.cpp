@@ -37,7 +37,8 @@ void smooth_limb(Frames& frames, Limb which) {
       size_of(frames), radians(40), [&](int a, int b) { return angle_between(limb(a).axes, limb(b).axes); },
       [&](int i) {
         if (which.is_foot && frames[i].planted[which.side]) return;
-        limb(i).axes = slerp(slerp(limb(i).axes, limb(i - 1).axes, 0.5), slerp(limb(i).axes, limb(i + 1).axes, 0.5), 0.5);
+        limb(i).axes =
+            slerp(slerp(limb(i).axes, limb(i - 1).axes, 0.5), slerp(limb(i).axes, limb(i + 1).axes, 0.5), 0.5);
       });
 }
 

@@ -53,7 +53,8 @@ class Path {
     const auto out = [&](int i) {
       const Vec3 limb = reach(i);
       const double across = length(level(limb));
-      return length(limb) + (limb_.is_foot ? across : 0.4 * across + 0.6 * dot(limb, ahead)) + 0.5 * std::max(0.0, limb.y);
+      return length(limb) + (limb_.is_foot ? across : 0.4 * across + 0.6 * dot(limb, ahead)) +
+             0.5 * std::max(0.0, limb.y);
     };
     const double furthest = out(best(first, last, out));
     int index = first;
@@ -87,12 +88,15 @@ class Path {
     const bool rises = way.y > 0.6 && !is_thrust(way, extended);
     const bool is_aimed = rises ? ahead > 0.8 && out.y > 0.1 && length(velocity(peak)) > 1.35 * slowest_punch
                                 : ahead > 0.5 && length(level(out)) > 0.55 && unit(out).y > -0.62;
-    return is_aimed && length(velocity(peak)) > slowest_punch && (gain > 0.25 || length(velocity(peak)) > 2.5 * slowest_punch) && posture.pivot.y > 50 &&
+    return is_aimed && length(velocity(peak)) > slowest_punch &&
+           (gain > 0.25 || length(velocity(peak)) > 2.5 * slowest_punch) && posture.pivot.y > 50 &&
            dot(way, unit(out)) > -0.35;
   }
 
  private:
-  bool is_thrust(Vec3 way, int extended) const { return dot(way, unit(reach(extended))) > 0.92 && reach(extended).y < 0.6; }
+  bool is_thrust(Vec3 way, int extended) const {
+    return dot(way, unit(reach(extended))) > 0.92 && reach(extended).y < 0.6;
+  }
 
   Technique punch(Vec3 way, int extended) const {
     const Vec3 ahead = unit(level(reach(extended)), x_axis);
@@ -136,8 +140,8 @@ void find_with(const Take& take, Limb limb, std::vector<Strike>& strikes) {
       continue;
     const int extended = path.extension(peak);
     // An axe kick is furthest out at its top, before it strikes downward.
-    const bool chops = limb.is_foot && unit(path.velocity(peak)).y < -0.7 && path.reach(path.after(peak, -0.12)).y > 0.7 &&
-                       length(path.reach(peak)) > 0.92;
+    const bool chops = limb.is_foot && unit(path.velocity(peak)).y < -0.7 &&
+                       path.reach(path.after(peak, -0.12)).y > 0.7 && length(path.reach(peak)) > 0.92;
     if (limb.is_foot && extended < path.after(peak, -0.04) && !chops) continue;
     if (limb.is_foot ? path.is_kick(peak, extended) : path.is_punch(peak, extended))
       strikes.push_back(path.describe(peak, chops ? peak : extended));
@@ -189,9 +193,10 @@ std::vector<Strike> find_strikes(const Take& take) {
   auto earliest = candidates.begin();
   for (const Strike& candidate : candidates) {
     while (earliest->seconds < candidate.seconds - 1) ++earliest;
-    const auto latest =
-        std::find_if(earliest, candidates.end(), [&](const Strike& other) { return other.seconds > candidate.seconds + 1; });
-    const bool repeats = !strikes.empty() && strikes.back().limb == candidate.limb && strikes.back().seconds == candidate.seconds;
+    const auto latest = std::find_if(earliest, candidates.end(),
+                                     [&](const Strike& other) { return other.seconds > candidate.seconds + 1; });
+    const bool repeats =
+        !strikes.empty() && strikes.back().limb == candidate.limb && strikes.back().seconds == candidate.seconds;
     if (!repeats && std::none_of(earliest, latest, [&](const Strike& other) { return overshadows(other, candidate); }))
       strikes.push_back(candidate);
   }
@@ -224,9 +229,12 @@ Window window_around(const Take& take, const Strike& strike, int leading_side) {
   if (strike.limb.is_foot) {
     const double chambered = std::min(55.0, 0.6 * strike.height);
     while (first > path.after(hit, -0.7) && path.end(first).y > chambered) --first;
-    while (last < path.after(hit, 0.3) && length(path.reach(last)) > 0.7 && path.end(last).y > 0.7 * strike.height) ++last;
+    while (last < path.after(hit, 0.3) && length(path.reach(last)) > 0.7 && path.end(last).y > 0.7 * strike.height)
+      ++last;
   } else {
-    const auto is_swinging = [&](int i) { return dot(path.reach(i) - path.reach(i - 1), path.reach(hit)) * take.rate() > 0.8; };
+    const auto is_swinging = [&](int i) {
+      return dot(path.reach(i) - path.reach(i - 1), path.reach(hit)) * take.rate() > 0.8;
+    };
     while (first > path.after(hit, -0.3) && is_swinging(first)) --first;
   }
   const Vec3 ahead = unit(level(path.end(hit) - take.postures[hit].pivot));

@@ -33,7 +33,8 @@ const source::Animation& find_action(const source::Scene& scene, const std::stri
   if (wanted.empty())
     refuse("take.action"_code, {}, fmt::format("the file has {} actions: {}", names.size(), join_some(names, 80)));
   if (alike.empty()) {
-    refuse("take.action"_code, {}, fmt::format("there is no action '{}'; the file has {}", wanted, join_some(names, 80)),
+    refuse("take.action"_code, {},
+           fmt::format("there is no action '{}'; the file has {}", wanted, join_some(names, 80)),
            suggest(wanted, names));
   }
   return **std::min_element(alike.begin(), alike.end(),
@@ -72,7 +73,8 @@ int sample_count(const Take& take, double source_rate) {
 Take make_take(const source::Scene& scene, const TakeOptions& options, Diagnostics& diagnostics) {
   const Clock clock = choose_action(scene, options);
   Take take{.end_seconds = clock.duration(), .action = clock.animation.name, .source_rate = clock.rate};
-  transfer((scene.markers.empty() ? observe_skeleton : observe_markers)(scene, clock, options, take, diagnostics), take);
+  transfer((scene.markers.empty() ? observe_skeleton : observe_markers)(scene, clock, options, take, diagnostics),
+           take);
   // An animator's snap looks the same, but comes at a lower rate or with a mesh.
   if (scene.meshes.empty() && clock.rate >= 60) remove_glitches(take, diagnostics);
   return take;

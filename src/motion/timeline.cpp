@@ -40,10 +40,12 @@ class NaturalTime {
 
   double to_source(double natural) const {
     const double depth = blending(natural);
-    if (depth < 0) return source_.front() - coast(-depth, timing_.intro, source_.front() - timing_.available.from_seconds);
+    if (depth < 0)
+      return source_.front() - coast(-depth, timing_.intro, source_.front() - timing_.available.from_seconds);
     if (depth > 0) return source_.back() + coast(depth, timing_.outro, timing_.available.to_seconds - source_.back());
     const auto i = std::upper_bound(clip_.begin() + 1, clip_.end() - 1, natural) - clip_.begin();
-    return std::lerp(source_[i - 1], source_[i], std::clamp((natural - clip_[i - 1]) / (clip_[i] - clip_[i - 1]), 0.0, 1.0));
+    return std::lerp(source_[i - 1], source_[i],
+                     std::clamp((natural - clip_[i - 1]) / (clip_[i] - clip_[i - 1]), 0.0, 1.0));
   }
 
  private:
@@ -67,7 +69,8 @@ std::vector<Curve::Key> landmarks(const Timing& timing, const NaturalTime& natur
   if (!timing.contract.retimes()) return {{0, 0}, {whole_frames(total), total}};
   const double lands = std::max(natural.of_source(timing.hits.front()), 1e-3 * total);
   const double over = std::min(natural.end_of_hold(timing.hits.back()) + follow_through_seconds, 0.999 * total);
-  const double windup = timing.contract.windup.value_or(lands), contact = timing.contract.contact.value_or(over - lands);
+  const double windup = timing.contract.windup.value_or(lands),
+               contact = timing.contract.contact.value_or(over - lands);
   const double first = whole_frames(windup), second = std::max(first + 1, whole_frames(windup + contact));
   const double third =
       std::max(second + 1, whole_frames(windup + contact + timing.contract.recovery.value_or(total - over)));
@@ -100,7 +103,8 @@ Timeline make_timeline(const Timing& timing) {
   };
   for (const double hit : timing.hits) {
     const int first = nearest_frame(natural.of_source(hit));
-    timeline.holds.push_back({first, std::max(first, nearest_frame(natural.end_of_hold(hit) + follow_through_seconds) - 1)});
+    timeline.holds.push_back(
+        {first, std::max(first, nearest_frame(natural.end_of_hold(hit) + follow_through_seconds) - 1)});
   }
   return timeline;
 }

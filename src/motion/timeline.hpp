@@ -7,8 +7,8 @@
 namespace charpipe::motion {
 
 struct Timing {
-  Window core;                 ///< The part that plays at full weight.
-  Window available;            ///< The blends may run on into the rest of this, slowing to a stop.
+  Window core;       ///< The part that plays at full weight.
+  Window available;  ///< The blends may run on into the rest of this, slowing to a stop.
   double intro = 0, outro = 0;
   double speed = 1, hold = 0, hold_width = 0;
   std::vector<double> hits;  ///< In order, inside the core.

@@ -75,7 +75,8 @@ LimbPosture transfer_limb(const SeenLimb& limb, Vec3 root, double bone_length) {
   const double flexion = angle_between(limb.middle - limb.root, limb.end - limb.middle);
   const double off_usual = signed_angle(usual, reject(limb.middle - limb.root, along), along);
   // A joint bent a little the wrong way is straight; it has not turned round.
-  const double trust = smoothstep(radians(6), radians(28), flexion - radians(20) * smoothstep(1.2, 2.4, std::abs(off_usual)));
+  const double trust =
+      smoothstep(radians(6), radians(28), flexion - radians(20) * smoothstep(1.2, 2.4, std::abs(off_usual)));
   const double reach = 2 * bone_length * distance(limb.root, limb.end) / limb_length(limb);
   return {root + along * std::max(least_reach, reach), rotation(along, trust * off_usual) * usual, limb.axes,
           limb.curl_radians};
@@ -117,8 +118,8 @@ double find_floor(const std::vector<Posture>& postures) {
   std::vector<double> heights;
   heights.reserve(postures.size());
   for (const Posture& posture : postures) {
-    heights.push_back(std::min(ball_of(posture.legs[0], 0).y - planted_height(0),
-                               ball_of(posture.legs[1], 1).y - planted_height(1)));
+    heights.push_back(
+        std::min(ball_of(posture.legs[0], 0).y - planted_height(0), ball_of(posture.legs[1], 1).y - planted_height(1)));
   }
   const double highest_standing = percentile(heights, 0.1) + 6;
   std::erase_if(heights, [&](double height) { return height > highest_standing; });

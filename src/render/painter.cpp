@@ -36,7 +36,8 @@ Painter::Painter(const Show& show, bool in_class_colors) : show_(show), figure_(
 Cell Painter::paint(const rig::Pose& nodes, const Camera& camera, const Act& act, int sample) const {
   const std::vector<Point2> points = project(nodes, camera.turn);
   Cell cell{"", {}, camera.sees_floor};
-  if (opponent_) cell.layers.push_back({opponent_->contours(std::span(points).subspan(show_.model.nodes.size())), opponent_color});
+  if (opponent_)
+    cell.layers.push_back({opponent_->contours(std::span(points).subspan(show_.model.nodes.size())), opponent_color});
   cell.layers.push_back({figure_.contours(points)});
   for (const auto& [tracer, color] : classes_) cell.layers.push_back({tracer.trace(points), color});
   Layer& lit = cell.layers.emplace_back(Layer{{}, phase_colors[static_cast<int>(Phase::active)]});

@@ -17,7 +17,8 @@ std::string nodes_json(const Show& show, const PreviewOptions& options, Diagnost
     frames[frame] = options.facing_left ? skin::mirrored(performance.pose(frame)) : performance.pose(frame);
   Strings names;
   for (const rig::Node& node : show.model.nodes) names.push_back(node.name);
-  for (int i = 0; show.opponent && i < size_of(show.opponent->nodes); ++i) names.push_back("opponent:" + show.opponent->nodes[i].name);
+  for (int i = 0; show.opponent && i < size_of(show.opponent->nodes); ++i)
+    names.push_back("opponent:" + show.opponent->nodes[i].name);
   return rig::write_frames_json(names, frames, performance.frames_per_second());
 }
 

@@ -67,7 +67,10 @@ Json describe_act(const Show& show, const Act& act, bool stills, int allowed_fra
   for (const auto& [sample, label] : act.marks) {
     if (const int frame = performance.frame_of(sample) / stride; frame < count) marks.push(Json::array({frame, label}));
   }
-  return Json::object({{"name", act.name}, {"contract", act.contract}, {"marks", marks}, {"reaction", act.reaction ? act.reaction->act->name : ""},
+  return Json::object({{"name", act.name},
+                       {"contract", act.contract},
+                       {"marks", marks},
+                       {"reaction", act.reaction ? act.reaction->act->name : ""},
                        {"control", act.control},
                        {"rate", rate},
                        {"notice", notice},
@@ -81,8 +84,8 @@ Json describe_act(const Show& show, const Act& act, bool stills, int allowed_fra
 Json describe_model(const rig::Model& model, int first_node) {
   Json edges = Json::array(), capsules = Json::array(), triangles = Json::array(), trails = Json::array();
   for (const rig::Edge& edge : model.edges) {
-    edges.push(Json::array(
-        {first_node + edge.end1, first_node + edge.end2, edge.is_muscle, edge.collisible ? edge.radius : 0, edge.margin1, edge.margin2}));
+    edges.push(Json::array({first_node + edge.end1, first_node + edge.end2, edge.is_muscle,
+                            edge.collisible ? edge.radius : 0, edge.margin1, edge.margin2}));
   }
   for (const rig::Document& document : model.documents) {
     for (const rig::Capsule& capsule : document.capsules)
@@ -108,8 +111,11 @@ std::string page_html(const Show& show, const PreviewOptions& options, Diagnosti
   // Short acts take what they need, and the longer ones share what is left.
   std::multiset<int> lengths;
   for (const Act& act : show.acts)
-    lengths.insert(options.stills && !act.reaction ? act.clip.sample_count()
-                   : skin::Playback(act.clip, act.play).tick_count() + (act.reaction ? skin::Playback(act.reaction->act->clip, act.reaction->act->play).tick_count() : 0));
+    lengths.insert(
+        options.stills && !act.reaction
+            ? act.clip.sample_count()
+            : skin::Playback(act.clip, act.play).tick_count() +
+                  (act.reaction ? skin::Playback(act.reaction->act->clip, act.reaction->act->play).tick_count() : 0));
   int allowed_frames = 2, left = most_positions / std::max(300, show.node_count()), waiting = size_of(lengths);
   for (const int frames : lengths) {
     allowed_frames = std::max(allowed_frames, left / waiting--);
@@ -121,12 +127,13 @@ std::string page_html(const Show& show, const PreviewOptions& options, Diagnosti
                [&](int i) { acts[i] = describe_act(show, show.acts[i], options.stills, allowed_frames, found[i]); });
   for (const Diagnostics& each : found) diagnostics.absorb(each);
 
-  Json data = Json::object({{"title", show.title},
-                            {"stepsPerUnit", steps_per_unit},
-                            {"metresPerUnit", rig::metres_per_unit},
-                            {"facingLeft", options.facing_left},
-                            {"model", describe_model(show.model, 0)},
-{"opponent", show.opponent ? describe_model(*show.opponent, size_of(show.model.nodes)) : Json()}});
+  Json data =
+      Json::object({{"title", show.title},
+                    {"stepsPerUnit", steps_per_unit},
+                    {"metresPerUnit", rig::metres_per_unit},
+                    {"facingLeft", options.facing_left},
+                    {"model", describe_model(show.model, 0)},
+                    {"opponent", show.opponent ? describe_model(*show.opponent, size_of(show.model.nodes)) : Json()}});
   data.set("clips", Json::array(std::move(acts)));
   std::string page = replace_all(embedded_file("viewer.html"), "/*{style}*/", embedded_file("viewer.css"));
   page = replace_all(

@@ -13,7 +13,8 @@ Moment at_frame(const Performance& performance, const Act& act, int frame, int s
   const bool is_free = std::any_of(act.marks.begin(), act.marks.end(),
                                    [&](const auto& mark) { return mark.second == "cancel" && sample >= mark.first; });
   return {frame, fmt::format("{}  {:.2f} s  {}", sample, frame / performance.frames_per_second(),
-                             is_free && phase_at(act, sample) == Phase::recovery ? "can cancel" : to_string(phase_at(act, sample)))};
+                             is_free && phase_at(act, sample) == Phase::recovery ? "can cancel"
+                                                                                 : to_string(phase_at(act, sample)))};
 }
 
 int middle_of_blow(const Act& act) {
@@ -51,8 +52,11 @@ std::vector<Moment> choose_moments(const Performance& performance, const Act& ac
   // Even steps can miss the blow, so the nearest of them moves onto it.
   if (options.steps == 0 && !act.attacks.empty() && steps > 2) {
     const int blow = act.reaction ? act.reaction->start_tick : performance.frame_of(middle_of_blow(act));
-    const auto is_nearer = [&](const Moment& a, const Moment& b) { return std::abs(a.frame - blow) < std::abs(b.frame - blow); };
-    *std::min_element(moments.begin() + 1, moments.end() - 1, is_nearer) = at_frame(performance, act, blow, performance.sample_at(blow));
+    const auto is_nearer = [&](const Moment& a, const Moment& b) {
+      return std::abs(a.frame - blow) < std::abs(b.frame - blow);
+    };
+    *std::min_element(moments.begin() + 1, moments.end() - 1, is_nearer) =
+        at_frame(performance, act, blow, performance.sample_at(blow));
   }
   return moments;
 }

@@ -46,7 +46,8 @@ const rig::Pose& Performance::Player::pose(int tick) {
     evaluator.reset();
     latest_tick_ = tick - run_up - 1;
   }
-  while (latest_tick_ < tick) latest_ = &evaluator.step(playback.pose(std::clamp(++latest_tick_, 0, playback.tick_count() - 1)));
+  while (latest_tick_ < tick)
+    latest_ = &evaluator.step(playback.pose(std::clamp(++latest_tick_, 0, playback.tick_count() - 1)));
   return *latest_;
 }
 

@@ -43,7 +43,8 @@ Scene read_blend(const std::string& path, const LoadOptions& options) {
   Scene scene = read_gltf(read_file(folder / "scene.glb"), path, options);
   scene.format = "Blender";
   const Json facts = Json::parse(read_file(folder / "scene.glb.json"), path);
-  for (const std::string& name : options.tracks ? Strings{} : facts["actions"].texts()) scene.animations.push_back({name});
+  for (const std::string& name : options.tracks ? Strings{} : facts["actions"].texts())
+    scene.animations.push_back({name});
   for (Animation& animation : scene.animations) animation.frames_per_second = facts["fps"].number();
   return scene;
 }

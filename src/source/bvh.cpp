@@ -25,7 +25,8 @@ class Reader {
     expect("time");
     const double frame_seconds = number();
     if (!(frame_seconds >= 1e-4 && frame_seconds <= 10))
-      fail(fmt::format("a Frame Time of {} seconds is not plausible", frame_seconds), "correct it, such as to 0.0333333");
+      fail(fmt::format("a Frame Time of {} seconds is not plausible", frame_seconds),
+           "correct it, such as to 0.0333333");
     // Writers round the time of a frame, and over a long take the error would add up.
     const double whole_rate = std::round(1 / frame_seconds);
     const double rate = std::abs(whole_rate * frame_seconds - 1) < 5e-4 ? whole_rate : 1 / frame_seconds;

@@ -20,7 +20,8 @@ struct WithModel : Workspace {
 TEST_CASE("help and version succeed and wrong usage names the fix") {
   const Workspace here;
   CHECK(here.run_plain({"--version"}).output.starts_with("charpipe 0."));
-  for (const char* command : {"import", "build", "bake", "validate", "preview", "package", "inspect", "export"}) {
+  for (const char* command :
+       {"import", "retarget", "build", "bake", "validate", "preview", "package", "inspect", "export"}) {
     const Outcome help = here.run_plain({command, "--help"});
     CHECK(help.status == 0);
     CHECK(contains(help.output, fmt::format("Examples:\n  charpipe {} ", command)));
@@ -51,7 +52,7 @@ TEST_CASE("import writes a complete mod that passes strictly") {
   CHECK(join(names, " ") ==
         "CREDITS.md README.md assets/models/body.xml assets/models/empty.xml assets/models/skin1.xml charpipe.json "
         "import.json "
-        "localizations/eng.toml mod.toml preview.png scripts/character.lua scripts/main.lua");
+        "localizations/eng.toml mod.toml preview.png scripts/character.lua scripts/main.lua scripts/move_list.lua");
   CHECK(here.run({"validate", "local.hero-final"}).json["diagnostics"].size() == 0);
   const Json report = Json::parse(files.at("import.json"), "");
   CHECK(report["warrior"].text() == "local.hero-final:warriors/authored_character");

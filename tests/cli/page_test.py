@@ -35,7 +35,7 @@ let count = 0, sum = 0;
 for (let i = 0; i < data.length; i += 4) if (data[i] === r && data[i + 1] === g && data[i + 2] === b) { count++; sum += (i / 4) % canvas.width; }
 return [count, sum / count - canvas.width / 2];
 """
-INK, RED = (0x14, 0x11, 0x0F), (0xD9, 0x3A, 0x2B)
+INK, RED, OPPONENT = (0x14, 0x11, 0x0F), (0xD9, 0x3A, 0x2B), (0x6B, 0x5D, 0x49)
 
 
 class Page(unittest.TestCase):
@@ -57,6 +57,8 @@ class Page(unittest.TestCase):
         (folder / "local.ronin/scripts/custom.lua").write_text(LUA % MOVE)
         charpipe("preview", "local.ronin", "--output", "played.json")
         charpipe("preview", "local.ronin")
+        charpipe("preview", "local.ronin", "--animation", "builtin:uppercut", "--paired", "--output", "paired.html")
+        cls.paired_url = (folder / "paired.html").as_uri()
         cls.played = json.loads((folder / "played.json").read_text())["frames"]
         cls.url = (folder / "local.ronin.html").as_uri()
 
@@ -126,7 +128,7 @@ class Page(unittest.TestCase):
         self.press("l+ ")
         WebDriverWait(self.browser, 60).until(lambda _: self.find("play").text == "Play" and self.frame() == 36)
         self.press(Keys.DOWN)
-        self.assertEqual(self.browser.find_element(By.CSS_SELECTOR, "[aria-current=true]").get_attribute("title"), "poses")
+        self.assertEqual(self.browser.find_element(By.CSS_SELECTOR, "[aria-current=true]").get_attribute("title"), "built-in moves")
 
     def test_every_toggle_changes_the_picture(self):
         self.press(Keys.RIGHT * 12)
@@ -141,6 +143,16 @@ class Page(unittest.TestCase):
         size = self.find("stage").size
         ActionChains(self.browser).move_to_element_with_offset(self.find("stage"), x - size["width"] / 2, y - size["height"] / 2).perform()
         self.assertTrue(self.find("tooltip").text.startswith("NKnee_1 "))
+
+    def test_draws_an_opponent_and_the_contract(self):
+        self.assertEqual((self.pixels(OPPONENT)[0] > 1000, self.find("contract").text), (False, ""))
+        self.browser.get(self.paired_url)
+        self.press(Keys.HOME)
+        self.assertGreater(self.pixels(OPPONENT)[0], 5000)
+        self.assertGreater(self.pixels(OPPONENT)[1], self.pixels(INK)[1] + 100)
+        self.assertIn("windup 0.30 s", self.find("contract").text)
+        self.assertIn("Reaction: knockdown", self.find("contract").text)
+        self.assertEqual(self.find("marks").text, "cancel")
 
     def test_fits_a_narrow_screen(self):
         metrics = {"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": False}

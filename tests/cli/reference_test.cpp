@@ -65,7 +65,7 @@ std::string code_of_case(std::string name) {
 }
 
 Box drawn_bounds(const render::Show& show, int sample) {
-  render::Performance performance(show.model, show.acts[0], true, skin::Depth::flat);
+  render::Performance performance(show, show.acts[0], true, skin::Depth::flat);
   return render::bounds_of({"", {{render::Figure(show.model).contours(render::project(performance.pose(sample)))}}});
 }
 

@@ -23,6 +23,7 @@ class Schema(unittest.TestCase):
                 (0, "import", SAMPLE), (1, "import", SAMPLE), (0, "build", "local.ronin"), (0, "inspect", SAMPLE),
                 (0, "package", "local.ronin"), (0, "validate", "."), (1, "validate", "--rig", "bad.xml"),
                 (0, "preview", "local.ronin"), (0, "export", "--output", "body.xml"), (2, "bake", "gone.json"), (2, "nonsense"),
+                (0, "retarget", SAMPLE, "--action", "Kick"), (0, "moves"), (0, "bake", "builtin:jab", "--into", "local.ronin"),
             ]:
                 with self.subTest(arguments):
                     run = subprocess.run([os.environ["CHARPIPE"], *arguments, "--json"], cwd=folder, capture_output=True)
@@ -30,6 +31,19 @@ class Schema(unittest.TestCase):
                     jsonschema.validate(json.loads(run.stdout), schema)
         with self.assertRaises(jsonschema.ValidationError):
             jsonschema.validate({"schema": 1, "ok": True, "result": {}, "diagnostics": [{"code": "x"}]}, schema)
+
+    def test_keyed_moves_fit(self):
+        with tempfile.TemporaryDirectory() as folder:
+            subprocess.run([os.environ["CHARPIPE"], "moves", "--copy", "jab"], cwd=folder, check=True, capture_output=True)
+            schema = json.loads(Path(folder, "move.schema.json").read_text())
+            jab = json.loads(Path(folder, "jab.json").read_text())
+        self.assertEqual(schema, json.loads((ROOT / "data/schemas/move.schema.json").read_text()), "run tools/pictures")
+        jsonschema.Draft7Validator.check_schema(schema)
+        for move in [jab, *(json.loads(path.read_text()) for path in (ROOT / "data/moves").iterdir())]:
+            jsonschema.validate(move, schema)
+        for wrong in ({"keys": [{"time": 0.1, "pelvis": {"bwo": 4}}]}, {"settings": {"damage": -1}}, {"power": ["nose"]}):
+            with self.assertRaises(jsonschema.ValidationError):
+                jsonschema.validate({**jab, **wrong}, schema)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
 #include "charpipe/motion/library.hpp"
+#include "charpipe/motion/posture.hpp"
 #include "charpipe/rig/skeleton.hpp"
 #include "charpipe/skin/evaluator.hpp"
 #include "support/fixtures.hpp"
@@ -139,12 +140,11 @@ TEST_CASE("failure kind 13: fingers close into a fist with or without tip bones"
 }
 
 TEST_CASE("the hand twists until its thumb is on the native thumb's side") {
-  const rig::Pose rolled =
-      motion::to_points(motion::pose_over_guard({.hands = {{{.turn = motion::Turn{0, 0, 90}, .closed = 0}}}}));
-  const Vec3 thumb_up =
-      posed_bounds(sample_character(), motion::to_points(motion::pose_over_guard({.hands = {{{.closed = 0}}}})),
-                   segment::hand[0])
-          .size();
+  motion::Posture open = motion::guard_posture();
+  open.arms[0].curl_radians = 0;
+  const Vec3 thumb_up = posed_bounds(sample_character(), motion::to_points(open), segment::hand[0]).size();
+  open.arms[0].axes = rotation(x_axis, pi / 2) * open.arms[0].axes;
+  const rig::Pose rolled = motion::to_points(open);
   CHECK(posed_bounds(sample_character(), rolled, segment::hand[0]).size().z > 0.9 * thumb_up.y);
   CHECK(thumb_up.y > 12);
 }

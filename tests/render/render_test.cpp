@@ -87,7 +87,7 @@ TEST_CASE("edges are anti-aliased") {
 
 TEST_CASE("phases follow the index that the game tests") {
   const render::Show show = kicking_show();
-  const render::Performance performance(show.model, show.acts[0], false, skin::Depth::flat);
+  const render::Performance performance(show, show.acts[0], false, skin::Depth::flat);
   std::array<int, 4> ticks{};
   for (int frame = 0; frame < performance.frame_count(); ++frame)
     ++ticks[static_cast<int>(render::phase_at(show.acts[0], performance.sample_at(frame)))];
@@ -96,7 +96,7 @@ TEST_CASE("phases follow the index that the game tests") {
 
 TEST_CASE("springs trail in playback and rest in stills") {
   const render::Show show = kicking_show();
-  render::Performance playing(show.model, show.acts[0], false, skin::Depth::flat);
+  render::Performance playing(show, show.acts[0], false, skin::Depth::flat);
   const rig::Pose moving = playing.pose(20);
   const rig::Pose still = skin::Evaluator(show.model).still(moving);
   double on_springs = 0, elsewhere = 0;

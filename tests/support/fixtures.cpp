@@ -1,6 +1,7 @@
 #include "fixtures.hpp"
 
 #include "charpipe/motion/library.hpp"
+#include "charpipe/motion/posture.hpp"
 #include "charpipe/render/sheet.hpp"
 #include "charpipe/rig/model_xml.hpp"
 #include "charpipe/rig/skeleton.hpp"
@@ -85,7 +86,8 @@ rig::Clip kick_clip(int samples) {
   rig::Clip clip;
   const motion::Posture kick = motion::to_posture(motion::stock_pose("front kick"));
   for (int i = 0; i < samples; ++i)
-    clip.add(motion::to_points(motion::blend(motion::guard_posture(), kick, square(std::sin(pi * i / (samples - 1))), 0)));
+    clip.add(
+        motion::to_points(motion::blend(motion::guard_posture(), kick, square(std::sin(pi * i / (samples - 1))), 0)));
   return clip;
 }
 

@@ -29,4 +29,13 @@ void add_animations(source::Scene& scene);
 /// Everything in a scene that glTF can hold, with as many weight sets as it needs.
 std::string to_glb(const source::Scene& scene);
 
+struct BvhOptions {
+  std::string rotation_order = "ZXY";
+  double frames_per_second = 60;
+  bool calibration_frame = false;  ///< The rest pose comes first.
+  bool folded_rest = false;        ///< With all angles at zero, every bone lies along X.
+};
+/// The scene's animations, one after another, at 100 times its size.
+std::string to_bvh(const source::Scene& scene, const BvhOptions& options = {});
+
 }  // namespace charpipe::sample

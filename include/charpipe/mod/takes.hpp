@@ -17,7 +17,7 @@ class Sources {
   /// The result lasts until the next call.
   const source::Scene& scene(const std::string& path, Diagnostics& diagnostics);
 
- /// Gives the fighter that a lying body is measured on. Without it, that is a plain body.
+  /// Gives the fighter that a lying body is measured on. Without it, that is a plain body.
   std::function<rig::Model()> fighter;
 
  private:

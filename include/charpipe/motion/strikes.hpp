@@ -55,8 +55,8 @@ struct Window {
   double from_seconds = 0, to_seconds = 0;
   bool operator==(const Window&) const = default;
 };
-/// From the start of the limb's swing until it has been drawn back. The foot on `leading_side` is already forward in the
-/// guard, so the window leaves out its coming from behind.
+/// From the start of the limb's swing until it has been drawn back. The foot on `leading_side` is already forward in
+/// the guard, so the window leaves out its coming from behind.
 Window window_around(const Take& take, const Strike& strike, int leading_side);
 
 }  // namespace charpipe::motion

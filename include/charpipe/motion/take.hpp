@@ -39,9 +39,9 @@ struct Take {
 };
 
 struct TakeOptions {
-  std::string action;    ///< Empty if the file has only one.
-  std::string armature;  ///< Or a marker file's subject.
-  Json mapping;          ///< Roles to bones, or sites to markers.
+  std::string action;                       ///< Empty if the file has only one.
+  std::string armature;                     ///< Or a marker file's subject.
+  Json mapping;                             ///< Roles to bones, or sites to markers.
   std::optional<double> frames_per_second;  ///< Instead of the file's.
   std::optional<int> reference_frame;       ///< One in which the performer stands straight.
 };

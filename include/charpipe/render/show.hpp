@@ -72,7 +72,8 @@ class Performance {
   /// Holds its first pose before the clip, and its last one after.
   class Player {
    public:
-    Player(const rig::Model& model, const Act& act, skin::Depth depth) : playback(act.clip, act.play), evaluator(model, depth) {}
+    Player(const rig::Model& model, const Act& act, skin::Depth depth)
+        : playback(act.clip, act.play), evaluator(model, depth) {}
     const rig::Pose& pose(int tick);
 
     skin::Playback playback;
