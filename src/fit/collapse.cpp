@@ -62,8 +62,13 @@ Collapser::Collapser(SkinMesh mesh, const std::vector<double>& exposure, std::ve
   for (int index = 0; index < mesh_.vertex_count(); ++index) {
     Vertex& vertex = vertices_[index];
     vertex.exposure = exposure[index] + hidden_share * per_area * areas[index];
-    vertex.rigid_region = mesh_.shares[index].size() == 1 ? mesh_.shares[index][0].index : -1;
+    vertex.rigid_region = mesh_.shares[index][0].index;
     for (const int face : vertex.faces) {
+      // A face bends if any corner of it does.
+      for (const int other : mesh_.faces[face]) {
+        if (mesh_.shares[other].size() > 1 || mesh_.shares[other][0].index != vertex.rigid_region)
+          vertex.rigid_region = -1;
+      }
       const int corner = static_cast<int>(std::find(mesh_.faces[face].begin(), mesh_.faces[face].end(), index) -
                                           mesh_.faces[face].begin());
       const auto shares_edge = [&](int other) {

@@ -33,7 +33,7 @@ class Collapser {
   struct Vertex {
     std::vector<int> faces;
     double exposure = 0;
-    int rigid_region = -1;  ///< Set while all that has merged here follows that one region.
+    int rigid_region = -1;  ///< Set while all that has merged here, and all around it, follows that one region.
     int version = 0;
   };
   struct Candidate {

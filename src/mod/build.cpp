@@ -45,7 +45,7 @@ class Builder {
     MadeMove move = make_move(wanted_name, settings, body(), sources_, diagnostics_);
     const std::string name = move.script.id;
     settings.set("key", move.report["control"].text().empty() ? "none" : move.report["control"]);
-    move.report.set("settings", overlaid(move.report["settings"], Json::object({{"key", settings["key"]}})));
+    move.report.set("settings", overlaid(move.report["settings"], Json::object({{"key", settings["key"]}})).sorted());
     if (earlier_parts_.contains(move_part(name))) {
       if (wanted_name.empty())
         refuse("move.name"_code, {folder_}, fmt::format("the mod already has a move called '{}'", name),

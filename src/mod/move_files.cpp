@@ -91,7 +91,8 @@ Json move_report(const MadeMove& move, const LoadedTake& loaded, const motion::M
        {"calibration_frame", take.dropped_calibration_frame},
        {loaded.bound ? "bindings" : "mapping", take.mapping},
        {"settings",
-        overlaid(settings, Json::object({{"source", {}}, {"mapping", {}}, {"guard", name_of(settings["guard"])}}))},
+        overlaid(settings, Json::object({{"source", {}}, {"mapping", {}}, {"guard", name_of(settings["guard"])}}))
+            .sorted()},
        {"hits", hits},
        {"attacks", attacks_of(script)},
        {"damage", script.hurts() ? settings["damage"] : Json()},

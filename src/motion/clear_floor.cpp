@@ -30,16 +30,42 @@ double trunk_shortfall(const Posture& posture, double flesh) {
   return shortfall;
 }
 
-/// Turns an elbow or knee about its limb until it is clear.
-void raise_middle(LimbPosture& limb, Vec3 root, double bone_length) {
-  constexpr double radius = 4;
-  const TwoBones bones = solve_limb(root, limb, bone_length);
-  if (bones.middle.y >= radius) return;
-  const Vec3 along = unit(bones.end - root), centre = midpoint(root, bones.end), upward = reject(y_axis, along);
-  const double highest = distance(bones.middle, centre) * length(upward);
-  if (highest < epsilon) return;
-  const double most = std::acos(std::clamp((radius - centre.y) / highest, -1.0, 1.0));
-  limb.bend = rotation(along, std::clamp(signed_angle(upward, limb.bend, along), -most, most)) * unit(upward);
+/// An elbow or knee as a roll about its limb, from straight up.
+struct Roll {
+  Vec3 along, upward;
+  double radians = 0, most_radians = pi;  ///< Past the second it is in the floor.
+
+  Roll(const LimbPosture& limb, Vec3 root, double bone_length) {
+    constexpr double radius = 4;
+    const TwoBones bones = solve_limb(root, limb, bone_length);
+    const Vec3 centre = midpoint(root, bones.end);
+    along = unit(bones.end - root);
+    upward = reject(y_axis, along);
+    const double highest = distance(bones.middle, centre) * length(upward);
+    if (bones.middle.y >= radius || highest < epsilon) return;
+    radians = signed_angle(upward, limb.bend, along);
+    most_radians = std::acos(std::clamp((radius - centre.y) / highest, -1.0, 1.0));
+  }
+  bool is_clear() const { return std::abs(radians) <= most_radians; }
+};
+
+/// Rolls a joint up until it is clear. One that would change sides through the floor goes over the top instead.
+void raise_middle(Frames& frames, Limb which) {
+  std::vector<Roll> rolls;
+  rolls.reserve(frames.size());
+  for (const Frame& frame : frames)
+    rolls.emplace_back(which.in(frame.posture), which.root_in(frame.posture), which.length() / 2);
+  for (int first = 0, last = 0; first < size_of(frames); first = ++last) {
+    if (rolls[first].is_clear()) continue;
+    while (last + 1 < size_of(frames) && !rolls[last + 1].is_clear()) ++last;
+    for (int i = first; i <= last; ++i) {
+      const double side = std::lerp(std::copysign(1, rolls[first].radians), std::copysign(1, rolls[last].radians),
+                                    (i - first + 0.5) / (last - first + 1));
+      Posture& posture = frames[i].posture;
+      (which.is_foot ? posture.legs : posture.arms)[which.side].bend =
+          rotation(rolls[i].along, side * rolls[i].most_radians) * unit(rolls[i].upward);
+    }
+  }
 }
 
 void raise_hand(Posture& posture, int s) {
@@ -73,10 +99,9 @@ void keep_limbs_above_floor(Frames& frames) {
     for (const int s : sides) {
       raise_hand(posture, s);
       posture.legs[s].end.y += std::max(0.0, -lowest_of_sole(posture.legs[s], s));
-      raise_middle(posture.arms[s], shoulder_of(posture, s), arm_bone_length);
-      raise_middle(posture.legs[s], hip_of(posture, s), leg_bone_length);
     }
   }
+  for (const Limb limb : all_limbs) raise_middle(frames, limb);
 }
 
 void keep_weapons_above_floor(std::vector<Pose>& poses) {

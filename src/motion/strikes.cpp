@@ -102,7 +102,9 @@ class Path {
     const Vec3 ahead = unit(level(reach(extended)), x_axis);
     const double inward = dot(way, cross(ahead, y_axis)) * (limb_.side == rig::left ? 1 : -1);
     if (way.y > 0.7 && !is_thrust(way, extended)) return Technique::uppercut;
-    if (way.y < -0.6) return Technique::overhead;
+    // A straight punch from a high guard also drops as the elbow opens, but not from above the head.
+    const int highest = best(after(extended, -0.3), extended, [&](int i) { return reach(i).y; });
+    if (way.y < -0.6 && reach(highest).y > 0.55) return Technique::overhead;
     if (std::abs(inward) < (length(reach(extended)) > 0.88 ? 0.75 : 0.5)) return Technique::straight;
     return inward > 0 ? Technique::hook : Technique::backfist;
   }

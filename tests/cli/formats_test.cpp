@@ -149,7 +149,7 @@ TEST_CASE("preview plays a mod's own move or any clip") {
   CHECK(armed[9][70] == armed[9][0]);
   CHECK(here.run({"preview", "local.test", "--clip", "kik"}).diagnostic("preview.clip")["hint"].text() ==
         "did you mean 'kick'?");
-  CHECK(here.run({"preview", "local.test"}).json["result"]["clips"].texts() == Strings{"kick", "poses"});
+  CHECK(here.run({"preview", "local.test"}).json["result"]["clips"].texts() == Strings{"kick", "built-in moves"});
   CHECK(path_exists(here / "local.test.html"));
   CHECK(here.run({"preview", "local.test", "local.test.zip", "--classes"}).json["result"]["output"].text() ==
         "roster.png");

@@ -146,11 +146,12 @@ TEST_CASE("build applies the recipe and loses nothing of the user's") {
     here.write("local.hero/" + path, edited(here.read("local.hero/" + path), old_text, new_text));
   };
   here.write("local.hero/scripts/custom.lua", "error('mine')");
+  CHECK(here.run({"validate", "local.hero"}).diagnostic("lua.error")["message"].text() == "mine");
+  here.write("local.hero/scripts/custom.lua", "local mine = 1");
   edit("scripts/character.lua", "level = 1", "level = 9");
   edit("charpipe.json", "\"springs\": {}", R"("springs": {"hair*": false})");
   CHECK(here.run({"build", "local.hero"}).json["result"]["import"]["springs"].size() == 6);
   CHECK(contains(here.read("local.hero/scripts/character.lua"), "level = 9"));
-  CHECK(here.run({"validate", "local.hero"}).diagnostic("lua.error")["message"].text() == "mine");
 
   edit("charpipe.json", "Male", "Female");
   const FileSet before = here.files("local.hero");
@@ -158,7 +159,7 @@ TEST_CASE("build applies the recipe and loses nothing of the user's") {
   CHECK((here.files("local.hero") == before));
   CHECK(here.run({"build", "local.hero", "--force"}).status == 0);
   CHECK(contains(here.read("local.hero/scripts/character.lua"), "Female"));
-  CHECK(here.read("local.hero/scripts/custom.lua") == "error('mine')");
+  CHECK(here.read("local.hero/scripts/custom.lua") == "local mine = 1");
 
   edit("charpipe.json", "hero.glb", "moved.glb");
   CHECK(here.run({"build", "local.hero"}).has("file.missing"));

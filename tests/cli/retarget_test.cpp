@@ -103,13 +103,17 @@ TEST_CASE("import lists a model's actions and makes moves of them") {
   CHECK_FALSE(path_exists(here / "local.bad"));
 }
 
-TEST_CASE("FBX and COLLADA clips retarget like the glTF that they came from") {
+TEST_CASE("FBX, COLLADA and Blender clips retarget like the glTF that they came from") {
   const WithMod here;
   source::Scene scene = sample::make_fighter();
   scene.animations.erase(scene.animations.begin());
-  here.write("kick.fbx", exported(sample::to_glb(scene), "fbx"));
-  here.write("kick.dae", exported(sample::to_glb(scene), "collada"));
-  for (const std::string name : {"kick.fbx", "kick.dae"}) {
+  here.write("in.glb", sample::to_glb(scene));
+  here.run_blender(R"py(bpy.ops.import_scene.gltf(filepath="in.glb")
+bpy.context.scene.frame_start, bpy.context.scene.frame_end = 0, 26
+bpy.ops.export_scene.fbx(filepath="kick.fbx", add_leaf_bones=False)
+bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("kick.blend")))py");
+  here.write("kick.dae", animated_collada(scene));
+  for (const std::string name : {"kick.fbx", "kick.dae", "kick.blend"}) {
     const std::string action = here.run({"import", name, "--list-actions"}).json["result"]["actions"][0].text();
     const Json strikes = here.run({"inspect", name, "--action", action}).json["result"]["strikes"];
     INFO(name);

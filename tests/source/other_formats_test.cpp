@@ -77,22 +77,14 @@ TEST_CASE("a COLLADA file that crashes the reader is tried again bare") {
 TEST_CASE("a blend file goes through Blender without running its scripts") {
   const Workspace here;
   here.write("in.glb", sample::to_glb(sample::make_fighter()));
-  const char* script = R"py(import bpy, numpy, os
-numpy.bool = bool
-bpy.ops.wm.read_factory_settings(use_empty=True)
-bpy.ops.import_scene.gltf(filepath="in.glb")
+  here.run_blender(R"py(bpy.ops.import_scene.gltf(filepath="in.glb")
 bpy.ops.mesh.primitive_cube_add()
 bpy.context.object.parent = bpy.data.objects["Sword"]
 bpy.context.object.hide_render = True
 text = bpy.data.texts.new("auto.py")
 text.write("open(%r, 'w')" % os.path.abspath("ran"))
 text.use_module = True
-bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("out.blend")))py";
-  const ProcessResult made = run_process(
-      {find_program("blender"), "-b", "--factory-startup", "--python-exit-code", "1", "--python-expr", script},
-      {.timeout_seconds = 200, .folder = here.path(), .environment = {"PATH=/usr/bin:/bin"}});
-  INFO(made.output << made.errors);
-  REQUIRE(made.succeeded());
+bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("out.blend")))py");
   CHECK(Loaded("-a b.blend", here.read("out.blend"), {.tracks = false}).overlap_with_sample() > 0.98);
   CHECK_FALSE(path_exists(here / "ran"));
   CHECK(failure_of([&] { Loaded("a.blend", "BLENDER-v300", {.blender = here / "none"}); }).code ==

@@ -65,4 +65,15 @@ Outcome Workspace::run(Strings arguments) const {
   return outcome;
 }
 
+void Workspace::run_blender(const std::string& script) const {
+  // The glTF add-on of Blender 3.4 uses an alias that NumPy 1.24 dropped.
+  const std::string start =
+      "import bpy, numpy, os\nnumpy.bool = bool\nbpy.ops.wm.read_factory_settings(use_empty=True)\n";
+  const ProcessResult made = run_process(
+      {find_program("blender"), "-b", "--factory-startup", "--python-exit-code", "1", "--python-expr", start + script},
+      {.timeout_seconds = 200, .folder = path(), .environment = {"PATH=/usr/bin:/bin"}});
+  INFO(made.output << made.errors);
+  REQUIRE(made.succeeded());
+}
+
 }  // namespace charpipe::test

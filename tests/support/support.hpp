@@ -49,6 +49,8 @@ class Workspace : public TemporaryFolder {
   /// With --json.
   Outcome run(Strings arguments) const;
   Outcome run_plain(Strings arguments) const;
+  /// Runs Python in an empty scene of the installed Blender, with bpy and os imported. It must succeed.
+  void run_blender(const std::string& script) const;
   void write(const std::string& name, std::string_view bytes) const { write_file(*this / name, bytes); }
   std::string read(const std::string& name) const { return read_file(*this / name); }
   std::string names() const { return join(list_names(path()), " "); }

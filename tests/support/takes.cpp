@@ -152,4 +152,40 @@ std::string to_c3d(const std::vector<source::Marker>& markers, const C3dOptions&
   return file.bytes;
 }
 
+std::string animated_collada(const source::Scene& scene) {
+  const auto matrix = [](const Affine& t) {
+    std::string text;
+    for (int row = 0; row < 3; ++row)
+      text += fmt::format("{} {} {} {} ", t.axes.a[row], t.axes.b[row], t.axes.c[row], t.origin[row]);
+    return text + "0 0 0 1 ";
+  };
+  const int count = static_cast<int>(scene.animations[0].end_seconds * 30) + 1;
+  std::string times, animations;
+  Strings values(scene.nodes.size()), elements(scene.nodes.size());
+  for (int frame = 0; frame < count; ++frame) {
+    times += fmt::format("{} ", frame / 30.0);
+    const std::vector<Affine> pose = source::animated_pose(scene, scene.animations[0], frame / 30.0);
+    for (int i = 1; i < size_of(pose); ++i) values[i] += matrix(inverse(pose[scene.nodes[i].parent]) * pose[i]);
+  }
+  for (int i = size_of(scene.nodes) - 1; i >= 0; --i) {
+    const source::Node& node = scene.nodes[i];
+    elements[i] = fmt::format(R"(<node id="{0}" name="{0}" type="JOINT"><matrix sid="m">{1}</matrix>{2}</node>)",
+                              replace_all(node.name, ".", "_"), matrix(node.local), elements[i]);
+    if (i == 0) break;
+    elements[node.parent] += elements[i];
+    animations += fmt::format(
+        R"(<animation><source id="t{0}"><float_array id="ta{0}" count="{1}">{2}</float_array><technique_common>)"
+        R"(<accessor source="#ta{0}" count="{1}"><param name="TIME" type="float"/></accessor></technique_common></source>)"
+        R"(<source id="v{0}"><float_array id="va{0}" count="{3}">{4}</float_array><technique_common>)"
+        R"(<accessor source="#va{0}" count="{1}" stride="16"><param type="float4x4"/></accessor></technique_common>)"
+        R"(</source><sampler id="s{0}"><input semantic="INPUT" source="#t{0}"/><input semantic="OUTPUT" source="#v{0}"/>)"
+        R"(</sampler><channel source="#s{0}" target="{5}/m"/></animation>)",
+        i, count, times, 16 * count, values[i], replace_all(node.name, ".", "_"));
+  }
+  return fmt::format(R"(<?xml version="1.0"?><COLLADA version="1.4.1"><library_animations>{}</library_animations>)"
+                     R"(<library_visual_scenes><visual_scene id="all">{}</visual_scene></library_visual_scenes>)"
+                     R"(<scene><instance_visual_scene url="#all"/></scene></COLLADA>)",
+                     animations, elements[0]);
+}
+
 }  // namespace charpipe::test

@@ -21,6 +21,9 @@ double difference(const std::vector<rig::Pose>& a, const std::vector<rig::Pose>&
 /// "straight right_hand, front kick right_foot".
 std::string strikes_in(const motion::Take& take);
 
+/// The skeleton and its first animation, as matrices sampled 30 times a second.
+std::string animated_collada(const source::Scene& scene);
+
 /// Plug-in Gait markers on the sample as it kicks, in millimetres with Z up, at 100 frames a second.
 std::vector<source::Marker> kick_markers();
 
