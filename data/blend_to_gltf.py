@@ -21,6 +21,10 @@ def main(output: str, with_tracks: bool) -> None:
             item["charpipe_hidden"] = 1
         if item.type == "ARMATURE" and not with_tracks:
             item.data.pose_position = "REST"
+        # The exporter names an animation after its track, and charpipe lists them by action.
+        for track in item.animation_data.nla_tracks if item.animation_data else ():
+            if len(track.strips) == 1 and track.strips[0].action:
+                track.name = track.strips[0].action.name
     bpy.context.view_layer.update()
 
     # Versions differ in which settings they have.

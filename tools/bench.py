@@ -166,7 +166,7 @@ def moves(work: Path) -> None:
         return report_of("retarget", *arguments, "--output", work / "move")
 
     def row(name: str, listed: str, cuts: list[list[Word]]) -> list[object]:
-        clean, raw = (worst_checks([retarget(*cut, *flags) for cut in cuts]) for flags in ([], ["--raw"]))
+        clean, raw = worst_checks([retarget(*cut) for cut in cuts]), worst_checks([retarget(*cut, "--raw") for cut in cuts])
         return [name, listed, *(f"{a} / {b}" for a, b in zip(clean, raw))]
 
     def take_row(take: Path, notes: str) -> list[object]:
@@ -179,7 +179,8 @@ def moves(work: Path) -> None:
         found = f"{len(strikes)}, {sum(s['limb'].endswith('foot') for s in strikes)} kicks"
         if listed:
             found += f"; {sum(miss <= 0.1 for miss in misses)} of {len(listed)} listed, within {max(misses):.2f} s"
-        return row(take.name, found, [[take], *([take, "--strike", str(s["number"])] for s in strikes)])
+        cuts: list[list[Word]] = [[take, "--strike", str(s["number"])] for s in strikes]
+        return row(take.name, found, cuts + [[take]])
 
     def model_row(model: Path, actions: list[str]) -> list[object]:
         struck = sum(bool(report_of("inspect", model, "--action", action)["strikes"]) for action in actions)
