@@ -1,4 +1,4 @@
-"""Run inside Blender: saves the open file as GLB. Arguments after "--": OUTPUT, then "tracks" or "names"."""
+"""Run inside Blender: saves the open file as GLB. Arguments after "--": OUTPUT, then "tracks" and "looks" if wanted."""
 
 import json
 import sys
@@ -7,7 +7,7 @@ import bpy
 import numpy
 
 
-def main(output: str, with_tracks: bool) -> None:
+def main(output: str, with_tracks: bool, with_looks: bool) -> None:
     # The glTF add-on of Blender 3.4 and earlier uses aliases that NumPy 1.24 dropped.
     for alias in (bool, float, int):
         if alias.__name__ not in vars(numpy):
@@ -34,12 +34,12 @@ def main(output: str, with_tracks: bool) -> None:
         "export_apply": True,
         "export_extras": True,
         "export_all_influences": True,
-        "export_normals": False,
-        "export_texcoords": False,
+        "export_normals": with_looks,
+        "export_texcoords": with_looks,
         "export_animations": with_tracks,
         "use_active_scene": True,
     }
-    if "NONE" in known["export_image_format"].enum_items:
+    if not with_looks and "NONE" in known["export_image_format"].enum_items:
         settings["export_image_format"] = "NONE"
     bpy.ops.export_scene.gltf(filepath=output, **{key: value for key, value in settings.items() if key in known})
     render = bpy.context.scene.render
@@ -47,4 +47,5 @@ def main(output: str, with_tracks: bool) -> None:
         json.dump({"fps": render.fps / render.fps_base, "actions": [action.name for action in bpy.data.actions]}, facts)
 
 
-main(sys.argv[-2], sys.argv[-1] == "tracks")
+arguments = sys.argv[sys.argv.index("--") + 1 :]
+main(arguments[0], "tracks" in arguments[1:], "looks" in arguments[1:])

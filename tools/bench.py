@@ -221,8 +221,20 @@ def library(work: Path) -> None:
     print(f"\nWith four moves and nothing changed, a build takes {1000 * succeeded(measure(CHARPIPE, 'build', mod, repeats=21)).seconds:.0f} ms.")
 
 
+def export(work: Path) -> None:
+    report_of("retarget", SHARED / "corpus/motion/cmu_135_07.bvh", "--strike", "2", "--output", work / "kick")
+    clip, output = work / "kick/retargeted.bytes", work / "fighter.glb"
+
+    def row(model: Path) -> list[object]:
+        run = succeeded(measure(CHARPIPE, "export", model, "--clip", clip, "--output", output, repeats=3))
+        errors = json.loads(subprocess.check_output([PROBE, "export", output, clip]))
+        return [model.name, *(f"{errors[key]:.1f}" for key in ("free_degrees", "standing_degrees", "drift_cm")), f"{run.seconds:.2f}"]
+
+    table("Model | Free limbs, degrees off | Standing legs | Foot drift, cm | Export, s", map(row, models("humanoid")))
+
+
 def main() -> None:
-    parts: dict[str, Callable[[Path], None]] = {"corpus": corpus, "fidelity": fidelity, "formats": formats, "preview": preview, "moves": moves, "library": library}
+    parts: dict[str, Callable[[Path], None]] = {"corpus": corpus, "fidelity": fidelity, "formats": formats, "preview": preview, "moves": moves, "library": library, "export": export}
     if not SHARED.is_dir():
         sys.exit(f"the benchmarks need the reference material in {SHARED}")
     if unknown := set(sys.argv[1:]) - set(parts):

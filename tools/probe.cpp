@@ -1,6 +1,7 @@
 // Measurements that tools/bench needs from inside the library. Each prints one JSON object.
-//   charpipe_probe fidelity WORKER MODEL CLIP...   our reduction and meshoptimizer's, on every second sample of the
-//   clips charpipe_probe pose RIG SKIN CLIP              microseconds to pose the skin once
+//   fidelity WORKER MODEL CLIP...   our reduction and meshoptimizer's, on every second sample of the clips
+//   pose RIG SKIN CLIP              microseconds to pose the skin once
+//   export GLB CLIP                 how the first animation of an exported character follows its clip
 #include <chrono>
 #include <cstdio>
 
@@ -9,6 +10,7 @@
 #include "charpipe/mod/validate.hpp"
 #include "charpipe/skin/evaluator.hpp"
 #include "charpipe/source/load.hpp"
+#include "compare/compare.hpp"
 
 namespace charpipe {
 namespace {
@@ -57,13 +59,23 @@ Json pose(const Strings& arguments) {
   return Json::object({{"microseconds", passes[passes.size() / 2]}});
 }
 
+Json exported(const Strings& arguments) {
+  const compare::ExportErrors errors = compare::measure_export(arguments.at(1), rig::read_clip_file(arguments.at(2)));
+  return Json::object({{"free_degrees", errors.free_limb_degrees},
+                       {"standing_degrees", errors.standing_leg_degrees},
+                       {"drift_cm", errors.drift_cm},
+                       {"sunk_cm", errors.sunk_cm}});
+}
+
 }  // namespace
 }  // namespace charpipe
 
 int main(int argc, char** argv) {
   try {
     const charpipe::Strings arguments(argv + 1, argv + argc);
-    std::puts((arguments.at(0) == "pose" ? charpipe::pose(arguments) : charpipe::fidelity(arguments)).dump().c_str());
+    const std::map<std::string, charpipe::Json (*)(const charpipe::Strings&)> probes{
+        {"fidelity", charpipe::fidelity}, {"pose", charpipe::pose}, {"export", charpipe::exported}};
+    std::puts(probes.at(arguments.at(0))(arguments).dump().c_str());
   } catch (const std::exception& error) {
     std::fprintf(stderr, "charpipe_probe: %s\n", error.what());
     return 1;

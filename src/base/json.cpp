@@ -173,6 +173,9 @@ Json Json::sorted() const {
 void require_known_keys(const Json& object, std::string_view known, const std::string& file, const std::string& path) {
   if (!object.is_object()) refuse("json.value"_code, {file, 0, path}, "expected an object in { }");
   for (const std::string& key : object.keys()) {
+    if (is_one_of(key, known) && std::count(object.keys().begin(), object.keys().end(), key) > 1)
+      refuse("json.key"_code, {file, 0, fmt::format("{}/{}", path, key)}, fmt::format("'{}' is given twice", key),
+             "merge the two, or remove one");
     if (is_one_of(key, known)) continue;
     const auto pieces = words(known);
     const Strings names(pieces.begin(), pieces.end());

@@ -1,5 +1,6 @@
 #include "charpipe/rig/bake.hpp"
 
+#include "charpipe/mod/authored.hpp"
 #include "charpipe/mod/move_settings.hpp"
 #include "charpipe/mod/validate.hpp"
 #include "move_options.hpp"
@@ -13,10 +14,7 @@ std::string output_for(const std::string& source, const Arguments& arguments) {
   std::string output = arguments.text("--output", replace_all(stem, ".frames", "") + ".bytes");
   if (file_extension(output) != ".bytes")
     wrong_usage(fmt::format("--output must end in .bytes, which '{}' does not", output));
-  for (const std::string& written : {output, rig::sidecar_path(output)}) {
-    if (absolute_path(written) == absolute_path(source))
-      wrong_usage(fmt::format("writing '{}' would replace the source", written), "choose another --output");
-  }
+  require_not_input({output, rig::sidecar_path(output)}, {source});
   return output;
 }
 
@@ -47,8 +45,59 @@ void bake_keys(const std::string& source, const std::string& output, const rig::
   report_written(output, move.clip, report);
 }
 
+void forbid_move_options(const Arguments& arguments, std::string_view allowed) {
+  for (const Option& option : move_options()) {
+    const std::string_view name = split(option.names, ',').back();
+    if (!is_one_of(name, allowed))
+      arguments.forbid(name, "to sampled points, which are baked as they are; retarget cleans a baked clip up");
+  }
+  arguments.forbid("--skin", "to sampled points");
+}
+
+void write_clip(const rig::Clip& clip, const rig::Rig& rig, const std::string& output, Report& report) {
+  FileSet files;
+  const std::string& bytes = files[output] = clip.encode();
+  files[rig::sidecar_path(output)] = rig::write_sidecar(rig, bytes);
+  write_files(files);
+  report_written(output, clip, report);
+}
+
+void bake_scene(const std::string& source, const Arguments& arguments, Report& report) {
+  const std::string folder = arguments.text("--output");
+  const bool is_whole = !folder.empty() && file_extension(folder) != ".bytes";
+  forbid_move_options(arguments, is_whole ? "--action --force" : "--action");
+  if (!is_whole) arguments.forbid("--modelz", "unless --output is a folder");
+  if (is_whole && path_exists(folder) && !arguments.has("--force"))
+    refuse("output.exists"_code, {folder}, "this already exists",
+           "choose another --output, or write the export's files again with --force");
+  const mod::BakedScene baked = mod::bake_scene(source,
+                                                {arguments.text("--rig"), arguments.text("--action"), is_whole,
+                                                 arguments.has("--modelz"), load_options(arguments)},
+                                                report.diagnostics);
+  if (!is_whole) return write_clip(baked.clip, baked.rig, output_for(source, arguments), report);
+  Strings stale, written;
+  for (const char* name : {"body.xml", "body.modelz", "skin.xml", "skin.modelz"}) {
+    if (const std::string path = join_path("assets/models", name); !baked.files.contains(path)) stale.push_back(path);
+  }
+  path_exists(folder) ? update_folder(folder, baked.files, stale) : write_new_folder(folder, baked.files);
+  for (const auto& file : baked.files) written.push_back(join_path(folder, file.first));
+  report.result = Json::object({{"output", folder},
+                                {"files", written},
+                                {"frames", baked.clip.sample_count()},
+                                {"skin_meshes", baked.skin_meshes},
+                                {"skin_vertices", baked.skin_vertices}});
+  report.say("Wrote {}: the body and a clip of {} samples", folder, baked.clip.sample_count());
+  if (baked.skin_vertices > 0)
+    report.say("  skin  {} vertices, from {}", baked.skin_vertices, join_some(baked.skin_meshes));
+  report.say("Watch it in {}", join_path(folder, "preview.html"));
+}
+
 void run(const Arguments& arguments, Report& report) {
   const std::string source = report.subject = arguments.required("--source");
+  if (is_one_of(file_extension(source), ".bvh .c3d .vrma .dae .vrm"))
+    wrong_usage(fmt::format("'{}' is a take, which bake does not read", source), "use charpipe retarget");
+  if (mod::is_scene_path(source)) return bake_scene(source, arguments, report);
+  arguments.forbid("--modelz", "except to an authoring scene");
   if (arguments.has("--into")) {
     arguments.forbid("--skin", "together with --into: the mod has its own");
     return run_into(arguments, move_settings_of(arguments, source), report);
@@ -57,35 +106,30 @@ void run(const Arguments& arguments, Report& report) {
   const rig::Rig rig = rig::load_rig(arguments.text("--rig"), report.diagnostics);
   report.diagnostics.stop_on_errors();
   if (mod::is_keyed_source(source)) return bake_keys(source, output, rig, arguments, report);
-  for (const Option& option : move_options())
-    arguments.forbid(split(option.names, ',').back(),
-                     "to sampled points, which are baked as they are; retarget cleans them up");
-  arguments.forbid("--skin", "to sampled points");
-  const rig::Clip clip = rig::bake_frames_json(read_file(source), rig.model, source);
-  FileSet files;
-  const std::string& bytes = files[output] = clip.encode();
-  files[rig::sidecar_path(output)] = rig::write_sidecar(rig, bytes);
-  write_files(files);
-  report_written(output, clip, report);
+  forbid_move_options(arguments, "");
+  write_clip(rig::bake_frames_json(read_file(source), rig.model, source), rig, output, report);
 }
 
 }  // namespace
 
 Command bake_command() {
   std::vector<Option> options{
-      {"SOURCE,--source", "FILE", "A keyed move, builtin:NAME, or a frames.json at 1 to 240 fps"},
-      {"--output", "FILE", "The .bytes to write (default: named after the source)"},
+      {"SOURCE,--source", "FILE",
+       "A keyed move, builtin:NAME, a frames.json, or an authoring scene (.glb, .fbx, .blend)"},
+      {"--output", "PATH",
+       "The .bytes to write (default: named after the source), or a folder for a scene's whole export"},
+      {"--modelz", "", "With a folder: write the models compressed"},
       {"--skin", "FILE", "The skin that a lying body is measured on (default: a plain body)", true},
       rig_option,
       blender_option,
       outside_option};
   for (Option& option : move_options()) options.push_back(std::move(option));
   return {"bake",
-          "Bake a keyed move, or sampled points, into a 60 fps clip",
+          "Bake a keyed move, sampled points or an authoring scene into a 60 fps clip",
           options,
           {"bake builtin:uppercut --into local.ninja --key Up+Punch --damage 0.15 --hit-move knockdown",
            "bake my_kick.json --windup 0.25 --output kick.bytes",
-           "bake --rig body.xml --source frames.json --output authored.bytes"},
+           "bake --rig body.xml --source frames.json --output authored.bytes", "bake scene.blend --output package"},
           run};
 }
 

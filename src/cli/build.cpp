@@ -17,7 +17,7 @@ void run(const Arguments& arguments, Report& report) {
   report.say("Rebuilt {}", folder);
   if (!built.remade.empty()) report.say("  made     {}", join(built.remade));
   if (!options.remove.empty()) report.say("  removed  {}", join(options.remove));
-  report.say("  changed  {}", join_some(built.changed, 12));
+  report.say("  files    {}", join_some(built.changed, 12));
 }
 
 }  // namespace

@@ -1,11 +1,28 @@
 #include "command.hpp"
 
+#include "charpipe/base/files.hpp"
 #include "charpipe/base/system.hpp"
 
 namespace charpipe::cli {
 
 void wrong_usage(std::string message, std::string hint) {
   cannot_run("usage"_code, {}, std::move(message), std::move(hint));
+}
+
+void require_not_input(const Strings& outputs, const Strings& inputs) {
+  for (const std::string& output : outputs) {
+    for (const std::string& input : inputs) {
+      if (!input.empty() && absolute_path(output) == absolute_path(input))
+        wrong_usage(fmt::format("writing '{}' would replace the source", output), "choose another --output");
+    }
+  }
+}
+
+void require_replaceable(const std::string& output) {
+  if (file_extension(output) != ".json" || !path_exists(output) || is_folder(output)) return;
+  if (const std::string text = read_file(output); !trim(text).empty() && !contains(text, "\"frames\""))
+    refuse("output.exists"_code, {output}, "this is not a file of sampled points, so it is not replaced",
+           "choose another --output");
 }
 
 int parse_integer_argument(const std::string& name, const std::string& value, int low, int high) {

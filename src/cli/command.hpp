@@ -17,6 +17,7 @@ struct Option {
   std::string help;
   bool repeats = false;
   std::string group = "Options";  ///< Its heading in the help.
+  bool takes_list = false;        ///< It takes all the words up to the next option, as a shell's pattern gives them.
 };
 
 /// What was typed. The typed getters refuse a bad value as wrong usage.
@@ -40,6 +41,12 @@ class Arguments {
 
 int parse_integer_argument(const std::string& name, const std::string& value, int low, int high);
 [[noreturn]] void wrong_usage(std::string message, std::string hint = {});
+
+/// Refuses to write over a file that the command reads.
+void require_not_input(const Strings& outputs, const Strings& inputs);
+
+/// Refuses to write points over a .json that holds anything else, such as a keyed move or a recipe.
+void require_replaceable(const std::string& output);
 
 /// What a command found and did. Diagnostics that name no file are about `subject`.
 struct Report {

@@ -1,72 +1,121 @@
+#include "export.hpp"
+
+#include "character_options.hpp"
+#include "charpipe/mod/exports.hpp"
+#include "charpipe/mod/move_settings.hpp"
 #include "charpipe/rig/files.hpp"
-#include "command.hpp"
+#include "move_options.hpp"
 
 namespace charpipe::cli {
 namespace {
 
-std::string packed_for(const std::string& output, const std::string& xml) {
-  return file_extension(output) == ".modelz" ? gzip(xml) : xml;
+bool is_character(const std::string& source) {
+  if (is_folder(source)) return path_exists(join_path(source, "mod.toml"));
+  return is_one_of(file_extension(source), ".glb .gltf .vrm .fbx .dae .blend .obj .ply .stl .zip");
 }
 
-FileSet chosen_members(FileSet members, const Strings& patterns, const std::string& archive) {
-  if (patterns.empty()) return members;
-  FileSet chosen;
-  for (const std::string& pattern : patterns) {
-    Strings names;
-    bool found = false;
-    for (const auto& [path, bytes] : members) {
-      if (!path.starts_with("models/") ||
-          !(matches_glob(pattern, names.emplace_back(file_stem(path))) || matches_glob(pattern, file_name(path))))
-        continue;
-      chosen[path] = bytes;
-      found = true;
-    }
-    if (!found)
-      refuse("archive.model"_code, {archive}, fmt::format("the archive has no model '{}'", pattern),
-             suggest(pattern, names));
-  }
-  return chosen;
+void export_character(const std::string& source, const std::string& output, const Arguments& arguments,
+                      Report& report) {
+  if (file_extension(source) == ".zip")
+    wrong_usage("a ZIP has no recipe, so its character's source is not known",
+                "export the mod's folder, or the model itself");
+  if (file_extension(output) != ".glb")
+    wrong_usage(fmt::format("a character's --output must end in .glb, which '{}' does not", output));
+  arguments.forbid("--rig --model", "to a character");
+  if (is_folder(source)) arguments.forbid(character_flags, "to a mod, whose recipe has its own");
+  const std::string sidecar = rig::sidecar_path(output);
+  if (path_exists(with_extension(output, ".bytes")) && path_exists(sidecar))
+    wrong_usage(fmt::format("writing '{}' would replace the sidecar of a clip", sidecar), "choose another --output");
+  mod::CharacterExport request{
+      source, character_options_of(arguments), arguments.all("--clip"),
+      mod::overlaid(move_settings_of(arguments, ""), Json::object({{"armature", {}}, {"mapping", {}}})),
+      !arguments.has("--no-own-animations")};
+  for (const std::string& path : arguments.all("--animation")) request.clips.push_back(path);
+  mod::ExportedCharacter made = mod::export_character(request, load_options(arguments), report.diagnostics);
+  require_not_input({output, sidecar}, made.inputs);
+  write_files({{output, std::move(made.glb)}, {sidecar, made.sidecar.dump(2) + "\n"}});
+  report.result = Json::object({{"output", output},
+                                {"files", Strings{output, sidecar}},
+                                {"sidecar", sidecar},
+                                {"clips", made.sidecar["clips"]}});
+  report.say("Wrote {} and {}", output, sidecar);
+  for (const Json& clip : made.sidecar["clips"].items())
+    report.say("  {}: {:.2f} s, {}", clip["name"].text(), clip["seconds"].number(),
+               counted(clip["hits"].size(), "hit"));
+  if (const int own = made.sidecar["own_animations"].size(); own > 0)
+    report.say("  and {} of its own", counted(own, "animation"));
+}
+
+void export_clip(const std::string& source, const std::string& rig_path, const std::string& output,
+                 const Arguments& arguments, Report& report) {
+  arguments.forbid("--model --clip --no-own-animations --exclude --include", "to a clip or a rig");
+  if (!is_one_of(file_extension(output), ".glb .blend .json .bvh"))
+    wrong_usage(fmt::format("a clip's --output must end in .glb, .blend, .json or .bvh, which '{}' does not", output));
+  require_not_input({output}, {source});
+  require_replaceable(output);
+  if (file_extension(output) == ".blend" && path_exists(output) && !arguments.has("--force"))
+    refuse("output.exists"_code, {output}, "this already exists, and may hold your work",
+           "choose another --output, or replace it with --force");
+  const rig::Rig rig = rig::load_rig(rig_path, report.diagnostics);
+  report.diagnostics.stop_on_errors();
+  const Json settings = move_settings_of(arguments, source);
+  if (source.empty() && settings.size() > 1)
+    wrong_usage(fmt::format("--{} does not apply without --animation", replace_all(settings.keys()[1], "_", "-")));
+  mod::Sources sources(load_options(arguments));
+  const auto clips =
+      source.empty() ? std::vector<mod::ExportedClip>(1) : mod::load_clips(settings, rig, sources, report.diagnostics);
+  if (clips.size() > 1) refuse("take.action"_code, {source}, fmt::format("the file has {} actions", clips.size()));
+  const exchange::PointClip& clip = clips[0].points;
+  write_file(output, mod::export_clip(clip, rig, output, load_options(arguments)));
+  report.result = Json::object(
+      {{"output", output}, {"files", Strings{output}}, {"frames", clip.poses.size()}, {"fps", clip.rate()}});
+  report.say("Wrote {}: {}", output, clip.poses.empty() ? "one still pose" : counted(clip.poses.size(), "sample"));
+  if (file_extension(output) == ".glb")
+    report.say("In Blender, set the frame rate to 60 before importing it; or export a .blend, which is ready.");
 }
 
 void run(const Arguments& arguments, Report& report) {
-  const std::string source = report.subject = arguments.text("--source", arguments.text("--rig")),
-                    output = arguments.required("--output");
-  const bool to_model = is_one_of(file_extension(output), ".xml .modelz");
-  const std::string archive = rig::find_archive(source);
-  Strings written{output};
-  if (archive.empty()) {
-    arguments.forbid("--model", "unless the source is the game's archive");
-    if (!to_model) wrong_usage("--output must end in .xml or .modelz, unless the source is the game's archive");
-    const std::string xml = source.empty() ? rig::standard_rig().xml : rig::read_model_file(source, report.diagnostics);
-    rig::Model ignored;
-    rig::read_document(ignored, xml, source, rig::Strictness::equipment, report.diagnostics);
-    report.diagnostics.stop_on_errors();
-    write_file(output, packed_for(output, xml));
-  } else {
-    const Strings patterns = arguments.has("--model") || !to_model ? arguments.all("--model") : Strings{"mdl_skeleton"};
-    const FileSet members = chosen_members(rig::read_archive(read_file(archive), archive), patterns, archive);
-    if (to_model && members.size() != 1)
-      wrong_usage(fmt::format("{} models match, so --output must be a folder", members.size()));
-    to_model ? write_file(output, packed_for(output, members.begin()->second)) : write_new_folder(output, members);
-    if (!to_model) written.clear();
-    for (const auto& member : to_model ? FileSet{} : members) written.push_back(join_path(output, member.first));
-  }
-  report.result = Json::object({{"output", output}, {"files", written}});
-  report.say("Wrote {}{}", output, to_model ? "" : ": " + counted(written.size(), "file"));
+  const std::string source = report.subject = arguments.text("--source"), output = arguments.required("--output");
+  if (is_character(source)) return export_character(source, output, arguments, report);
+  const bool is_clip =
+      source.starts_with(mod::builtin_prefix) || is_one_of(file_extension(source), ".bytes .json .bvh .c3d .vrma");
+  if (arguments.all("--animation").size() > (is_clip ? 0U : 1U)) wrong_usage("only a character takes several clips");
+  if (!is_clip && !source.empty()) arguments.forbid("--rig", "when the source is itself a rig");
+  const std::string rig = is_clip || source.empty() ? arguments.text("--rig") : source;
+  if (is_clip || arguments.has("--animation") || is_one_of(file_extension(output), ".glb .blend .json .bvh"))
+    return export_clip(report.subject = is_clip ? source : arguments.text("--animation"), rig, output, arguments,
+                       report);
+  arguments.forbid("--clip --mid-frames", "to the game's models");
+  export_models(report.subject = rig, output, arguments, report);
 }
 
 }  // namespace
 
 Command export_command() {
+  std::vector<Option> options{
+      {"SOURCE,--source", "FILE", "A character model, a mod, a clip, a rig, or the game's archive or folder"},
+      {"--output", "PATH", "A .glb, .blend, .json or .bvh; for the game's models, a .xml, a .modelz or a new folder"},
+      rig_option,
+      {"--animation", "FILE", "The clip for an authoring scene, frames.json or BVH: native, keyed or captured", true},
+      {"--clip", "FILE", "For a character: clips, patterns such as \"moves/*.bytes\", or a mod's moves", true,
+       "Options", true},
+      {"--no-own-animations", "", "Leave out the animations that the character's file has"},
+      {"--model", "NAME", "Only these models of the archive; * and ? match anything", true},
+      {"--force", "", "Replace an existing .blend"},
+      blender_option,
+      outside_option};
+  for (const Option& option : character_options()) options.push_back(option);
+  for (Option& option : move_options()) {
+    if (option.group != "Options" && option.group != "The attack" && !is_one_of(option.names, "--armature --mapping"))
+      options.push_back(std::move(option));
+  }
   return {
       "export",
-      "Extract models from the game's archive, or convert a model between .xml and .modelz",
-      {{"SOURCE,--source", "FILE", "MODELS.tar.lz4, the game's folder, or a model (default: the built-in skeleton)"},
-       {"--rig", "FILE", "The same as SOURCE"},
-       {"--output", "PATH", "A new folder for the archive's files, or one .xml or .modelz"},
-       {"--model", "NAME", "Only these models of the archive; * and ? match anything", true}},
-      {"export MODELS.tar.lz4 --output core", "export MODELS.tar.lz4 --model mdl_body --output body.xml",
-       "export skin.xml --output skin.modelz"},
+      "Write a clip, a rig or a character for another editor or engine, or extract the game's models",
+      options,
+      {"export --animation kick.bytes --output scene.glb", "export --animation builtin:uppercut --output uppercut.bvh",
+       "export ninja.vrm --clip \"moves/*.bytes\" --clip builtin:jab --output fighter.glb",
+       "export local.ninja --output fighter.glb", "export MODELS.tar.lz4 --model mdl_body --output body.xml"},
       run};
 }
 

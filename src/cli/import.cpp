@@ -1,3 +1,4 @@
+#include "character_options.hpp"
 #include "charpipe/mod/build.hpp"
 #include "charpipe/mod/ids.hpp"
 #include "charpipe/mod/move_settings.hpp"
@@ -43,11 +44,7 @@ void run(const Arguments& arguments, Report& report) {
     refuse("mod.title"_code, {}, "the title cannot be used: it is blank");
   recipe.voice = arguments.choice("--voice", "Male Female MaleLow");
   recipe.rig = arguments.text("--rig");
-  recipe.character = {.armature = arguments.text("--armature"),
-                      .exclude = arguments.all("--exclude"),
-                      .include = arguments.all("--include")};
-  if (const std::string file = arguments.text("--mapping"); !file.empty())
-    recipe.character.mapping = anatomy::parse_mapping(Json::parse(read_file(file, mebibyte), file), file);
+  recipe.character = character_options_of(arguments);
   recipe.reduction.max_vertices = arguments.integer("--max-vertices", 3, fit::largest_vertex_budget);
   recipe.modelz = arguments.has("--modelz");
   recipe.credit = arguments.text("--credit");
@@ -77,27 +74,28 @@ void run(const Arguments& arguments, Report& report) {
 }  // namespace
 
 Command import_command() {
+  std::vector<Option> options{
+      {"MODEL,--source", "FILE", "A .glb, .gltf, .vrm, .fbx, .dae or .blend"},
+      {"--output", "DIR", "The new mod's folder (default: the mod id)"},
+      {"--mod-id", "ID", "Default: the name of --output, else local.<file stem>"},
+      {"--title", "TEXT", "1 to 80 characters (default: from the file)"},
+      {"--voice", "NAME", "Male, Female or MaleLow (default: Male)"},
+
+      {"--max-vertices", "N", "3 to 3500 (default: 2350 if the outline stays true, else 3000)"},
+
+      {"--clip", "NAME ACTION KEY", "Make one of the model's animations a harmless move; repeat for more", true},
+      {"--list-actions", "", "Only list the model's animations"},
+      {"--moves", "FILE", "A move list that several fighters share; repeat for more", true},
+      {"--credit", "TEXT", "Who made the model, for CREDITS.md"},
+      {"--license,--licence", "TEXT", "The model's licence, for CREDITS.md"},
+      {"--modelz", "", "Write the models compressed"},
+      rig_option,
+      blender_option,
+      outside_option};
+  for (const Option& option : character_options()) options.push_back(option);
   return {"import",
-          "Turn a rigged humanoid model into a playable mod",
-          {{"MODEL,--source", "FILE", "A .glb, .gltf, .vrm, .fbx, .dae or .blend"},
-           {"--output", "DIR", "The new mod's folder (default: the mod id)"},
-           {"--mod-id", "ID", "Default: the name of --output, else local.<file stem>"},
-           {"--title", "TEXT", "1 to 80 characters (default: from the file)"},
-           {"--voice", "NAME", "Male, Female or MaleLow (default: Male)"},
-           {"--armature", "NAME", "Which skeleton (default: the one that moves the most vertices)"},
-           {"--mapping", "FILE", "JSON from role to bone name, for the roles that are not found or are wrong"},
-           {"--max-vertices", "N", "3 to 3500 (default: 2350 if the outline stays true, else 3000)"},
-           {"--exclude", "PATTERN", "Leave out meshes or materials; * and ? match anything", true},
-           {"--include", "PATTERN", "Keep these even if --exclude or cleaning would drop them", true},
-           {"--clip", "NAME ACTION KEY", "Make one of the model's animations a harmless move; repeat for more", true},
-           {"--list-actions", "", "Only list the model's animations"},
-           {"--moves", "FILE", "A move list that several fighters share; repeat for more", true},
-           {"--credit", "TEXT", "Who made the model, for CREDITS.md"},
-           {"--license,--licence", "TEXT", "The model's licence, for CREDITS.md"},
-           {"--modelz", "", "Write the models compressed"},
-           rig_option,
-           blender_option,
-           outside_option},
+          "Turn a humanoid model into a playable mod",
+          options,
           {"import ninja.vrm", "import hero.fbx --output Mods/local.hero --title \"The Hero\" --voice Female",
            "import knight.glb --exclude \"*Sword*\" --exclude \"*Shield\" --include 1H_Sword"},
           run};

@@ -1,3 +1,4 @@
+#include "character_options.hpp"
 #include "charpipe/base/files.hpp"
 #include "charpipe/fit/character.hpp"
 #include "charpipe/mod/move_settings.hpp"
@@ -116,9 +117,7 @@ void inspect_source(const std::string& path, const Arguments& arguments, Report&
     describe_clips(scene, report);
     return report.say("--action NAME lists the strikes in one.");
   }
-  fit::CharacterOptions options{arguments.text("--armature")};
-  if (const std::string file = arguments.text("--mapping"); !file.empty())
-    options.mapping = anatomy::parse_mapping(Json::parse(read_file(file, mebibyte), file), file);
+  const fit::CharacterOptions options = character_options_of(arguments);
   report.result = Json::object({{"kind", "character"}, {"format", scene.format}});
   report.say("Format: {}", scene.format);
 

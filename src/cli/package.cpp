@@ -1,5 +1,6 @@
 #include "charpipe/mod/package.hpp"
 
+#include "charpipe/mod/build.hpp"
 #include "charpipe/mod/ids.hpp"
 #include "command.hpp"
 
@@ -25,6 +26,7 @@ void package_folder(const Arguments& arguments, Report& report) {
   mod::Game game;
   game.skeleton = rig::load_rig(arguments.text("--rig"), report.diagnostics, &game.equipment);
   const mod::Package package = mod::package_mod(folder, game, report.diagnostics);
+  mod::warn_if_outdated(folder, load_options(arguments), report.diagnostics);
   stop_if_strict(arguments, report);
   const std::string output = arguments.text("--output", package.id + ".zip");
   write_file(output, package.zip);

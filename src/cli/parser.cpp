@@ -29,11 +29,8 @@ void declare(CLI::App& app, const Option& option, const std::string& group, Pars
   const int count = size_of(words(option.values));
   CLI::Option* declared = count == 0 ? app.add_flag(option.names, option.help)
                                      : app.add_option(option.names)->description(option.help)->type_name(option.values);
-  const bool positional = !contains(option.names, "--");
-  if (count > 0)
-    declared->type_size(count)
-        ->expected(1, option.repeats && positional ? -1 : 1)
-        ->allow_extra_args(option.repeats && positional);
+  const bool takes_list = option.takes_list || (option.repeats && !contains(option.names, "--"));
+  if (count > 0) declared->type_size(count)->expected(1, takes_list ? -1 : 1)->allow_extra_args(takes_list);
   if (option.repeats) declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   parsed.emplace_back(split(option.names, ',').back(), declared->group(group));
 }

@@ -77,6 +77,8 @@ void run(const Arguments& arguments, Report& report) {
   if (!arguments.has("MOD") && !arguments.has("--rig") && !arguments.has("--skin") && !arguments.has("--equipment") &&
       !arguments.has("--animation"))
     wrong_usage("there is nothing to preview", "name a mod, or give --skin or --animation");
+  require_not_input({output}, arguments.all("--animation"));
+  require_replaceable(output);
   const render::PreviewOptions options = preview_options(arguments, kind);
   const std::vector<render::Show> shows = load_shows(arguments, report);
   const auto write_one = kind == ".html" ? render::page_html : kind == ".gif" ? render::movie_gif : render::nodes_json;
@@ -97,38 +99,38 @@ void run(const Arguments& arguments, Report& report) {
 }  // namespace
 
 Command preview_command() {
-  return {
-      "preview",
-      "Draw a fighter as the game will: a page, a contact sheet, a movie or numbers",
-      {{"MOD", "PATH", "A mod's folder or ZIP; several make a roster", true},
-       {"--output", "FILE", "A .html (the default), .png, .gif or .json"},
-       {"--clip", "NAME", "One of the mod's own moves"},
-       {"--warrior", "ID", "Which of the mod's fighters (default: the first)"},
-       {"--animation", "FILE", "Any .bytes clip, keyed move or builtin:NAME; repeat to list several on a page", true},
-       {"--paired", "", "Show the attack landing on an opponent"},
-       {"--versus", "MOD", "The opponent (default: the fighter's double)"},
-       {"--reaction", "NAME", "A move of the mod, a built-in one or a file (default: the attack's own)"},
-       {"--power", "X", "How big a keyed reaction is, 0 to 2"},
-       {"--mid-frames", "N",
-        "Its ticks between samples, 0 to 8 (default: from its sidecar, else 0; the game's clips use 2)"},
-       rig_option,
-       blender_option,
-       outside_option,
-       skin_option,
-       {"--equipment", "FILE", "A weapon, armor or helmet model to draw too", true},
-       {"--facing", "SIDE", "right or left"},
-       {"--stills", "", "Pose each stored sample alone: no interpolation, springs at rest"},
-       {"--view", "NAME", "game, front, back, top, three-quarter, or all for eight"},
-       {"--classes", "", "Colour body, cloth, hair and accessories"},
-       {"--frames", "LIST", "A sheet's samples, such as 0,8,12"},
-       {"--steps", "N", "Or this many, evenly spaced (default: 12)"},
-       {"--slow-motion", "TIMES", "Play a movie this much slower around the blow"},
-       {"--no-phase-bar", "", "Leave the timeline out of a movie"}},
-      {"preview local.ninja", "preview local.ninja --animation kick.bytes --mid-frames 2 --output kick.gif",
-       "preview local.ninja --clip uppercut --versus local.knight --output duel.gif",
-       "preview local.ninja --view all --classes --output check.png",
-       "preview local.ninja local.knight --output roster.png"},
-      run};
+  return {"preview",
+          "Draw a fighter as the game will: a page, a contact sheet, a movie or numbers",
+          {{"MOD", "PATH", "A mod's folder or ZIP; several make a roster", true},
+           {"--output", "FILE", "A .html (the default), .png, .gif or .json"},
+           {"--clip", "NAME", "One of the mod's own moves"},
+           {"--warrior", "ID", "Which of the mod's fighters (default: the first)"},
+           {"--animation", "FILE",
+            "Any .bytes clip, capture, keyed move or builtin:NAME; repeat to list several on a page", true},
+           {"--paired", "", "Show the attack landing on an opponent"},
+           {"--versus", "MOD", "The opponent (default: the fighter's double)"},
+           {"--reaction", "NAME", "A move of the mod, a built-in one or a file (default: the attack's own)"},
+           {"--power", "X", "How big a keyed reaction is, 0 to 2"},
+           {"--mid-frames", "N",
+            "Its ticks between samples, 0 to 8 (default: from its sidecar, else 0; the game's clips use 2)"},
+           rig_option,
+           blender_option,
+           outside_option,
+           skin_option,
+           {"--equipment", "FILE", "A weapon, armor or helmet model to draw too", true},
+           {"--facing", "SIDE", "right or left"},
+           {"--stills", "", "Pose each stored sample alone: no interpolation, springs at rest"},
+           {"--view", "NAME", "game, front, back, top, three-quarter, or all for eight"},
+           {"--classes", "", "Colour body, cloth, hair and accessories"},
+           {"--frames", "LIST", "A sheet's samples, such as 0,8,12"},
+           {"--steps", "N", "Or this many, evenly spaced (default: 12)"},
+           {"--slow-motion", "TIMES", "Play a movie this much slower around the blow"},
+           {"--no-phase-bar", "", "Leave the timeline out of a movie"}},
+          {"preview local.ninja", "preview local.ninja --animation kick.bytes --mid-frames 2 --output kick.gif",
+           "preview local.ninja --clip uppercut --versus local.knight --output duel.gif",
+           "preview local.ninja --view all --classes --output check.png",
+           "preview local.ninja local.knight --output roster.png"},
+          run};
 }
 
 }  // namespace charpipe::cli

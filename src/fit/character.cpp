@@ -93,15 +93,16 @@ Character make_character(const source::Scene& scene, const CharacterOptions& opt
   anatomy::require_upright(character.armature, character.roles, options.mapping, diagnostics);
   character.source_axes = anatomy::measure_axes(character.armature, character.roles);
 
-  const Affine world_to_body = enter_body_space(character);
+  const Affine world_to_body = character.world_to_native = enter_body_space(character);
   merge_surfaces(choose_surfaces(scene, world_to_body, options, character, diagnostics), character, diagnostics);
-  const anatomy::Roles roles = complete_limbs(character, diagnostics);
+  const anatomy::Roles& roles = character.all_roles = complete_limbs(character, diagnostics);
   require_limb_lengths(character.armature, roles);
-  std::vector<int> segments = assign_segments(character.armature, roles);
-  const std::array hands{shape_hand(character, roles, segments, rig::left, options.fingers),
-                         shape_hand(character, roles, segments, rig::right, options.fingers)};
+  std::vector<int>& segments = character.bone_segments = assign_segments(character.armature, roles);
+  const auto& hands = character.hands = {shape_hand(character, roles, segments, rig::left, options.fingers),
+                                         shape_hand(character, roles, segments, rig::right, options.fingers)};
   measure(character, roles, segments, hands, options, diagnostics);
-  bind(character, segments, find_springs(scene, character, roles, segments, options, diagnostics), hands);
+  character.bone_springs = find_springs(scene, character, roles, segments, options, diagnostics);
+  bind(character, segments, character.bone_springs, hands);
   bridge_joints(character, diagnostics);
   list_inherited_bones(character);
   return character;

@@ -176,6 +176,9 @@ HandShape shape_hand(Character& character, const anatomy::Roles& roles, std::vec
         [&](int level, Vec3 /*joint*/) { return unit(direction + (shape.thumb_side * (0.3 - 0.4 * level))); }, maps);
   }
   repose(character, maps);
+  for (int bone = 0; bone < size_of(maps); ++bone) {
+    if (maps[bone].origin != Vec3{}) shape.straightened[bone] = maps[bone].axes;
+  }
   return shape;
 }
 

@@ -214,6 +214,7 @@ void measure(Character& character, const anatomy::Roles& roles, const std::vecto
     to_native(bone.position);
     to_native(bone.centroid);
   }
+  character.world_to_native = Affine{Mat3{} * scale, floor * -scale} * character.world_to_native;
   fill_binding(joints, hands, options.twist, character.binding);
   character.binding.proportions.scale = rounded(scale * working_size / character.source_axes.size, 6);
 }

@@ -24,12 +24,6 @@ std::vector<int> add_finger_joints(Character& character, int hand, Vec3 fingerti
 /// The segment that each bone follows.
 std::vector<int> assign_segments(const anatomy::Armature& armature, const anatomy::Roles& roles);
 
-struct HandShape {
-  Vec3 palm;                              ///< Wrist to knuckles, unit.
-  Vec3 thumb_side;                        ///< Across the knuckles, unit.
-  std::vector<std::vector<int>> fingers;  ///< Up to three bones each, from the knuckle.
-};
-
 /// Finds a hand's fingers and reposes them, straight and together with the thumb tucked, so that the game's one
 /// curl closes them into a fist.
 HandShape shape_hand(Character& character, const anatomy::Roles& roles, std::vector<int>& segments, int side,

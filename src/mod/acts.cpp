@@ -86,7 +86,8 @@ ShownMove show_move(const MadeMove& move, const rig::Model& model) {
 
 ShownMove show_file(const std::string& path, const Json& settings, const rig::Model& model, const ShowOptions& options,
                     Diagnostics& diagnostics) {
-  if (!path.starts_with(builtin_prefix) && file_extension(path) != ".json")
+  if (!path.starts_with(builtin_prefix) &&
+      !is_one_of(file_extension(path), ".json .bvh .c3d .vrma .glb .gltf .fbx .dae .blend"))
     return show_clip(file_stem(path), rig::read_clip_file(path), rig::read_sidecar_of(path), options.mid_frames, model);
   Sources sources(options.load);
   sources.fighter = [&] { return model; };

@@ -47,7 +47,10 @@ class Builder {
     settings.set("key", move.report["control"].text().empty() ? "none" : move.report["control"]);
     move.report.set("settings", overlaid(move.report["settings"], Json::object({{"key", settings["key"]}})).sorted());
     if (earlier_parts_.contains(move_part(name))) {
-      if (wanted_name.empty())
+      // Two strikes of one capture can get one name by chance; a keyed move that is baked again is the same move.
+      const std::string& source = settings["source"].text();
+      if (wanted_name.empty() &&
+          !(is_keyed_source(source) && all_moves(recipe_, folder_)[name]["source"].text() == source))
         refuse("move.name"_code, {folder_}, fmt::format("the mod already has a move called '{}'", name),
                "give the new one another with --name, or that one to replace it");
       diagnostics_.note("move.replaced"_code, {folder_}, fmt::format("the earlier '{}' is replaced", name));
@@ -84,7 +87,8 @@ class Builder {
     diagnostics_.stop_on_errors();
     built_.changed = changes.removed;
     for (const auto& file : changes.written) built_.changed.push_back(file.first);
-    if (!built_.changed.empty() && !only_check) validate(changed_tree(folder_, changes));
+    if (!built_.changed.empty() || only_check || diagnostics_.has("build.edited"))
+      validate(changed_tree(folder_, changes));
     const std::string file = join_path(folder_, recipe_name), text = write_recipe(recipe_, folder_);
     if (Json::parse(text, file) != Json::parse(read_file(file), file)) changes.written[recipe_name] = text;
     if (only_check && !built_.changed.empty())
@@ -264,7 +268,18 @@ Built rebuild(const std::string& folder, const BuildOptions& options, const sour
   return builder.publish_changes(options.check);
 }
 
-Built add_move(const std::string& folder, const std::string& name, Json settings, bool force,
+void warn_if_outdated(const std::string& folder, const source::LoadOptions& load, Diagnostics& diagnostics) {
+  // A mod that came without its sources cannot be judged, and is no worse for that.
+  Diagnostics found;
+  if (path_exists(join_path(folder, recipe_name)))
+    attempt(found, [&] { rebuild(folder, {.check = true}, load, found); });
+  for (const Diagnostic& each : found.all()) {
+    if (each.code == "build.outdated")
+      diagnostics.warning("build.outdated"_code, {folder}, each.message, "run charpipe build on it first");
+  }
+}
+
+Built add_move(const std::string& folder, const std::string& name, const Json& settings, bool force,
                const source::LoadOptions& load, Diagnostics& diagnostics) {
   if (!name.empty()) require_move_name(name, {});
   Builder builder(open_recipe(folder), folder, load, force, diagnostics);

@@ -29,7 +29,8 @@ void override_attacks(const Json& settings, const rig::Model& body, MoveScript& 
     const int first = settings["active"][0].integer(), last = settings["active"][1].integer();
     if (first < 0 || first > last || last >= script.samples - 1) {
       refuse("move.settings"_code, {},
-             fmt::format("--active takes two frames in order, from 0 to {}", script.samples - 2));
+             fmt::format("--active takes two frames in order, from 0 to {}", script.samples - 2),
+             "give frames of the finished clip, as a preview numbers them");
     }
     if (script.attacks.empty() && settings.has("edges")) script.attacks.push_back({0, 0, {}, "High", {245, 0, 0}});
     script.attacks.resize(std::min<std::size_t>(script.attacks.size(), 1));
@@ -77,13 +78,19 @@ void add_sounds(const Json& settings, const motion::Motion& motion, MoveScript& 
 }
 
 /// The game's own attacks give control back about four fifths of the way through.
-std::optional<int> free_from(const Json& settings, const MoveScript& script) {
+std::optional<int> free_from(const Json& settings, const MoveScript& script, Diagnostics& diagnostics) {
   const int last = script.samples - 1;
   if (const auto cancel = settings["cancel"].maybe_number()) {
     const int frame = static_cast<int>(std::lround(*cancel * rig::ticks_per_second));
     if (frame > last) {
       refuse("move.settings"_code, {},
-             fmt::format("--cancel is {} s, but the clip lasts {:.2f} s", *cancel, last / rig::ticks_per_second));
+             fmt::format("--cancel is {} s, but the clip lasts {:.2f} s", *cancel, last / rig::ticks_per_second),
+             "give a second of the finished clip");
+    }
+    if (script.hurts() && frame < script.attacks[0].from) {
+      diagnostics.warning("move.unusual"_code, {},
+                          fmt::format("--cancel gives control back at frame {}, before the blow at frame {}", frame,
+                                      script.attacks[0].from));
     }
     return frame;
   }
@@ -128,7 +135,11 @@ MoveScript derive_script(const std::string& name, const Json& settings, const mo
   if (script.damage && script.attacks.empty())
     refuse("move.no-strike"_code, {}, "damage needs a blow, and none was found in the cut");
   script.hit_move = settings["hit_move"].text();
-  script.free_from = free_from(settings, script);
+  script.free_from = free_from(settings, script, diagnostics);
+  if (script.damage > 1)
+    diagnostics.warning(
+        "move.unusual"_code, {},
+        fmt::format("a damage of {0} is {0} times full health; 0.12 is 12%", settings["damage"].number()));
   script.blocks = settings["block"].boolean(true);
   add_sounds(settings, motion, script);
   script.ai = settings["ai"].boolean(!motion.loops);

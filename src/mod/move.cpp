@@ -8,7 +8,7 @@ namespace charpipe::mod {
 namespace {
 
 std::optional<std::vector<motion::Hit>> hits_of(const Json& settings) {
-  if (!settings.has("hits")) return std::nullopt;
+  if (!settings.has("hits") && settings["strikes"].boolean(true)) return std::nullopt;
   std::vector<motion::Hit> hits;
   for (const Json& hit : settings["hits"].items()) {
     hits.push_back({hit["time"].number(hit.number()),
@@ -32,6 +32,8 @@ void require_agreement(const Json& settings) {
   exclude("loop", "guard intro outro");
   exclude("hit_move", "hit_type");
   exclude("active", "windup contact");
+  if (!settings["strikes"].boolean(true) && (settings.has("hits") || settings.has("strike")))
+    refuse("move.settings"_code, {}, "--no-strikes does not apply together with --hit or --strike");
   if (settings.has("limb") && !settings.has("hits"))
     refuse("move.settings"_code, {}, "--limb does not apply without --hit");
   if (settings.has("guard_at") && !settings.has("guard"))
@@ -42,6 +44,7 @@ motion::MotionOptions motion_options(const Json& settings) {
   motion::MotionOptions options{settings["strike"].maybe_integer(), settings["from"].maybe_number(),
                                 settings["to"].maybe_number(), hits_of(settings)};
   options.speed = settings["speed"].number(1);
+  options.hurts = settings.has("damage");
   for (const auto& [key, value] : {std::pair{"mirror", &options.mirror},
                                    {"in_place", &options.in_place},
                                    {"loop", &options.loop},
@@ -85,7 +88,15 @@ void warn_of_failures(std::vector<motion::Measure> measures, const motion::Motio
     return name == "ends" ? options.guard : name == "floor" ? options.floor : name != "arms" || options.clearance;
   };
   std::erase_if(measures, [&](const motion::Measure& measure) { return options.raw || !was_asked_for(measure.name); });
-  motion::report_measures(measures, "", diagnostics);
+  Diagnostics found;
+  motion::report_measures(measures, "", found);
+  for (Diagnostic warning : found.all()) {
+    if (contains(warning.hint, "pass it through")) {
+      warning.hint = options.in_place ? "a walk or run that is kept --in-place has to slide"
+                                      : "look at that frame in a preview, and cut around it if it shows";
+    }
+    diagnostics.add(std::move(warning));
+  }
 }
 
 MadeMove make(const std::string& name, const LoadedTake& loaded, const rig::Rig& rig, Sources& sources,

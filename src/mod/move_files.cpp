@@ -35,9 +35,7 @@ Json contract_of(const motion::Contract& contract) {
 }
 
 std::string frames_json(const rig::Clip& clip, const rig::Model& body) {
-  std::vector<rig::Pose> poses(clip.sample_count());
-  for (int i = 0; i < size_of(poses); ++i) poses[i] = clip.pose(i);
-  return rig::write_frames_json(body.body_node_names(), poses, rig::ticks_per_second);
+  return rig::write_frames_json(body.body_node_names(), clip.poses(), rig::ticks_per_second);
 }
 
 void add_frame_data(const MoveScript& script, Json& report) {

@@ -132,6 +132,10 @@ Strings parse_controls(std::string_view text, const Place& place) {
     }
     controls.push_back(*found);
   }
+  for (const auto& [one, other] : {std::pair{"Forward", "Back"}, {"Up", "Down"}}) {
+    if (const std::string all = join(controls); contains(all, one) && contains(all, other))
+      refuse("move.key"_code, place, fmt::format("{} and {} cannot be held together", one, other));
+  }
   std::stable_partition(controls.begin(), controls.end(), is_button);
   return controls;
 }

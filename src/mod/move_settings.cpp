@@ -32,6 +32,7 @@ constexpr MoveSetting settings_table[] = {
      latest_second},
     {"limb", Kind::choice, "NAME", "What strikes, before mirroring: left_hand, right_foot...", 0, 0,
      motion::limb_names},
+    {"strikes", Kind::off, "", "Look for no strikes: it is a roll or a dodge, not an attack"},
 
     {"speed", Kind::number, "X", "Play it this many times as fast", 0.05, 20},
     {"mirror", Kind::on, "", "Perform it with the other side"},

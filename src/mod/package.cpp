@@ -12,13 +12,13 @@ namespace {
 
 constexpr std::size_t most_skins = 16;
 
-/// Version control, file managers' droppings and earlier packages.
-bool is_left_out(const std::string& path) {
+/// Version control, file managers' droppings, and earlier packages and previews.
+bool is_left_out(const std::string& path, const std::string& folder) {
   const std::string name = lower(file_name(path));
   const bool at_top = !contains(path, "/");
   return (name == recipe_name && !path.starts_with("assets/")) || path.starts_with('.') ||
          path.starts_with("__MACOSX/") || is_one_of(name, ".ds_store thumbs.db desktop.ini") ||
-         (at_top && name.ends_with(".zip"));
+         (at_top && (name.ends_with(".zip") || name == lower(file_name(folder)) + ".html"));
 }
 
 std::string credits_from_manifest(const Manifest& manifest) {
@@ -69,7 +69,7 @@ void check_loose_files(const LooseMod& loose, const std::vector<LooseClip>& clip
 Package package_mod(const std::string& folder, const Game& game, Diagnostics& diagnostics) {
   if (path_exists(folder) && !is_folder(folder)) cannot_run("usage"_code, {folder}, "package takes a mod's folder");
   Tree tree = folder_tree(folder);
-  std::erase_if(tree.entries, [](const FileEntry& entry) { return is_left_out(entry.path); });
+  std::erase_if(tree.entries, [&](const FileEntry& entry) { return is_left_out(entry.path, folder); });
   const Manifest manifest = validate_mod(tree, game, diagnostics).contents.manifest;
   FileSet files;
   bool has_credits = false;

@@ -54,7 +54,9 @@ void add_in_order(const std::string& name, const Json& moves, const std::string&
   if (ordered.has(name)) return;
   const std::string reaction = reaction_of(moves[name]);
   const Place place{file, 0, fmt::format("/moves/{}/hit_move", name)};
-  if (depth > moves.size()) refuse("move.name"_code, place, "these moves are each other's reactions");
+  if (depth > moves.size())
+    refuse("move.name"_code, place, "this move would be its own reaction",
+           "name another move with --hit-move, such as knockdown");
   if (!reaction.empty() && !moves.has(reaction))
     refuse("move.name"_code, place, fmt::format("the mod has no move '{}'", reaction), suggest(reaction, moves.keys()));
   if (!reaction.empty()) add_in_order(reaction, moves, file, depth + 1, ordered);
@@ -107,6 +109,11 @@ void remove_move(Recipe& recipe, const std::string& name, const std::string& rec
   if (!moves.has(name)) {
     refuse("move.name"_code, {recipe_file}, fmt::format("the mod has no move '{}'", name),
            suggest(name, moves.keys(), moves.size() == 0 ? "it has none" : "it has " + join_some(moves.keys(), 20)));
+  }
+  for (const std::string& other : moves.keys()) {
+    if (reaction_of(moves[other]) != name) continue;
+    refuse("move.name"_code, {recipe_file}, fmt::format("'{}' is the reaction to '{}'", name, other),
+           "remove that move first, or give it another reaction");
   }
   const bool is_shared = shared_moves(recipe, recipe_file).has(name);
   recipe.moves = overlaid(recipe.moves, Json::object({{name, is_shared ? Json(false) : Json()}}));

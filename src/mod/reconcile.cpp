@@ -2,13 +2,25 @@
 
 namespace charpipe::mod {
 
+namespace {
+
+/// Empty for a missing file. A checkout that turned our line ends into CRLF has edited nothing.
+std::string digest_on_disk(const std::string& file) {
+  if (!path_exists(file)) return {};
+  const std::string bytes = read_file(file);
+  const bool has_crlf = is_one_of(file_extension(file), ".lua .toml .md .json .xml") && contains(bytes, "\r\n");
+  return has_crlf ? sha256(replace_all(bytes, "\r\n", "\n")) : sha256(bytes);
+}
+
+}  // namespace
+
 Changes reconcile(const std::string& folder, const Digests& before, const Digests& after, FileSet made, bool force,
                   Diagnostics& diagnostics) {
   Digests wanted = after;
   for (const auto& file : before) wanted.try_emplace(file.first);
   Changes changes;
   for (const auto& [path, digest] : wanted) {
-    const std::string file = join_path(folder, path), on_disk = path_exists(file) ? sha256(read_file(file)) : "";
+    const std::string file = join_path(folder, path), on_disk = digest_on_disk(file);
     const std::string earlier = before.contains(path) ? before.at(path) : "";
     if (on_disk == digest) continue;
     const bool is_edited = !on_disk.empty() && on_disk != earlier;

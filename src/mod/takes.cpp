@@ -145,6 +145,9 @@ void load_keyed(const std::string& path, const rig::Model& body, Sources& source
     loaded.take = keys.perform(flesh ? &*flesh : nullptr);
     return;
   }
+  if (is_keyed_source(json["over"].text()) || is_keyed_source(path_from(parent_folder(path), json["over"].text())))
+    refuse("json.value"_code, {path, 0, "/over"}, "keys cannot lie over other keys",
+           "copy that move with charpipe moves --copy and edit it, or bake it first");
   load_recorded(path_from(parent_folder(path), json["over"].text()), body, sources, loaded, diagnostics);
   if (loaded.bound) refuse("move.settings"_code, {}, "keys can lie over bindings only with --clean");
   loaded.format = "keys over " + loaded.format;

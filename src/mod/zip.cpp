@@ -59,7 +59,8 @@ class Archive {
     }
     // libzip reads a NUL in a name as a space. The directory at the end holds the names, in order, as they really are.
     std::size_t before = bytes_.size();
-    for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
+    for (std::size_t left = entries.size(); left > 0; --left) {
+      const auto* entry = &entries[left - 1];
       if (!contains(entry->name, " ")) continue;
       before = bytes_.rfind(LIBZIP(zip_get_name)(zip_.get(), entry->index, ZIP_FL_ENC_RAW), before);
       if (before == std::string::npos)

@@ -1,8 +1,9 @@
 // Getting between the stance and the take. One foot stays down while the other steps.
+
+#include "charpipe/motion/foot.hpp"
+#include "charpipe/motion/signal.hpp"
 #include "clean_up.hpp"
-#include "foot.hpp"
 #include "limbs.hpp"
-#include "signal.hpp"
 
 namespace charpipe::motion {
 namespace {
@@ -37,6 +38,12 @@ double choose_turn(const Frame& edge, const Frame& onward, const Posture& stance
   const double by_the_front = wanted - now, by_the_back = by_the_front - std::copysign(2 * pi, by_the_front);
   return std::abs(by_the_back - 2 * spin) + radians(70) < std::abs(by_the_front - 2 * spin) ? by_the_back
                                                                                             : by_the_front;
+}
+
+/// The stance on its other side is left or regained by changing feet on the spot; a step through would be a lunge.
+bool is_switched(const Frame& edge, const Posture& stance) {
+  const auto spread = [](const Posture& posture) { return ball_of(posture.legs[0], 0) - ball_of(posture.legs[1], 1); };
+  return distance(spread(edge.posture), spread(mirrored(stance))) < 12;
 }
 
 double step_seconds(double units) { return units < same_spot ? 0 : 0.04 + 0.019 * std::sqrt(units); }
@@ -78,6 +85,7 @@ std::array<Step, 2> schedule_steps(const Frame& edge, const Posture& stance) {
 Arrival plan_intro(const Frame& edge, const Frame& onward, const Posture& stance) {
   // An attack should carry the fighter a little toward the opponent, and never start by backing away.
   constexpr double usual_advance = 18, least_advance = -14;
+  if (is_switched(edge, stance)) return plan(edge, onward, placed(stance, edge.posture.pivot - stance.pivot), 0.15);
   const auto advance = [&](const Posture& start) { return edge.posture.pivot.x - start.pivot.x; };
   const auto start =
       on_a_planted_foot(edge, stance, [&](const Posture& each) { return std::abs(advance(each) - usual_advance); });
@@ -86,9 +94,13 @@ Arrival plan_intro(const Frame& edge, const Frame& onward, const Posture& stance
 }
 
 Arrival plan_outro(const Frame& edge, const Frame& onward, const Posture& start, bool must_return) {
-  const auto end = on_a_planted_foot(edge, start, [&](const Posture& each) {
+  auto end = is_switched(edge, start) ? std::nullopt : on_a_planted_foot(edge, start, [&](const Posture& each) {
     return distance(each.pivot, start.pivot) + distance(each.pivot, edge.posture.pivot);
   });
+  // Settling on the planted foot must not take a dodge back past where it began.
+  constexpr double farthest_overshoot = 40;
+  const Vec3 way = unit(level(edge.posture.pivot - start.pivot));
+  if (end && dot(end->pivot - start.pivot, way) < -farthest_overshoot) end.reset();
   return plan(edge, onward, must_return ? start : end.value_or(placed(start, onward.posture.pivot - start.pivot)),
               0.25);
 }

@@ -1,9 +1,9 @@
 #include "charpipe/motion/checks.hpp"
 
 #include "charpipe/base/text.hpp"
+#include "charpipe/motion/foot.hpp"
+#include "charpipe/motion/signal.hpp"
 #include "charpipe/rig/skeleton.hpp"
-#include "foot.hpp"
-#include "signal.hpp"
 #include "torso.hpp"
 
 namespace charpipe::motion {

@@ -1,7 +1,7 @@
 // Performers are thinner than fighters, so a tucked elbow or a forearm across the chest sinks in.
+#include "charpipe/motion/signal.hpp"
 #include "charpipe/rig/skeleton.hpp"
 #include "clean_up.hpp"
-#include "signal.hpp"
 #include "torso.hpp"
 
 namespace charpipe::motion {

@@ -1,7 +1,7 @@
+#include "charpipe/motion/foot.hpp"
+#include "charpipe/motion/signal.hpp"
 #include "charpipe/motion/strikes.hpp"
 #include "clean_up.hpp"
-#include "foot.hpp"
-#include "signal.hpp"
 
 namespace charpipe::motion {
 namespace {

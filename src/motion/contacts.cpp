@@ -1,9 +1,9 @@
 // When feet are on the floor, and holding them there. After Kovar, Schreiner and Gleicher, "Footskate Cleanup for
 // Motion Capture Editing" (2002), without their stretching of the leg.
+#include "charpipe/motion/foot.hpp"
+#include "charpipe/motion/signal.hpp"
 #include "clean_up.hpp"
-#include "foot.hpp"
 #include "limbs.hpp"
-#include "signal.hpp"
 
 namespace charpipe::motion {
 namespace {
@@ -25,7 +25,7 @@ class Contacts {
       const double height = ball(index, s).y - std::max(floor, -4.0);
       const bool bears_the_body = ball(index, 1 - s).y > ball(index, s).y + 12;
       const bool is_down = height < (bears_the_body ? 8 : 6) && (bears_the_body || speed(index, s, 0.035) < 70);
-      planted[s] = is_sole_down(index, s) && (is_down || stands_on_a_step(index, s));
+      planted[s] = is_sole_down(index, s) && !skids(index, s) && (is_down || stands_on_a_step(index, s));
     }
     return planted;
   }
@@ -41,6 +41,14 @@ class Contacts {
     const int from = std::min(after(index, -half_span), take_.count() - 2),
               to = std::max(from + 1, after(index, half_span));
     return distance(ball(from, side), ball(to, side)) * take_.rate() / (to - from);
+  }
+  /// An animator's dodge carries the foot along with the body. Holding that foot would stop the dodge.
+  bool skids(int index, int side) const {
+    constexpr double half_span = 0.035, slowest_skid = 200;
+    const int from = after(index, -half_span), to = after(index, half_span);
+    const Vec3 foot = level(ball(to, side) - ball(from, side)),
+               body = level(take_.postures[to].pivot - take_.postures[from].pivot);
+    return std::min(length(foot), dot(body, unit(foot))) * take_.rate() > slowest_skid * (to - from);
   }
   bool is_sole_down(int index, int side) const {
     const LimbPosture& leg = take_.postures[index].legs[side];

@@ -1,7 +1,7 @@
 #include "cut.hpp"
 
 #include "charpipe/base/text.hpp"
-#include "signal.hpp"
+#include "charpipe/motion/signal.hpp"
 
 namespace charpipe::motion {
 namespace {
@@ -110,6 +110,12 @@ Cut choose_cut(const Take& take, const MotionOptions& options, Diagnostics& diag
       return strike.seconds > cut.window.from_seconds && strike.seconds <= cut.window.to_seconds;
     });
   }
+  if (const auto& keyed = take.keyed_seconds;
+      keyed && ((*keyed)[0] >= cut.window.to_seconds || (*keyed)[1] <= cut.window.from_seconds)) {
+    refuse("move.cut"_code, {},
+           fmt::format("the keys run from {:.2f} to {:.2f} s, outside the cut, which runs from {:.2f} to {:.2f} s",
+                       (*keyed)[0], (*keyed)[1], cut.window.from_seconds, cut.window.to_seconds));
+  }
   if (options.hits) cut.strikes.clear();
   for (const Hit& hit : options.hits.value_or(std::vector<Hit>{})) {
     if (options.strike && std::abs(hit.seconds - cut.window.to_seconds) < 0.5) {
@@ -131,7 +137,10 @@ Cut choose_cut(const Take& take, const MotionOptions& options, Diagnostics& diag
   }
   if (take.origin != Take::Origin::capture) return cut;
   const bool by_blows = !options.raw && options.turn && !cut.strikes.empty();
-  cut.heading = by_blows ? heading_of_blows(take, cut.strikes) : facing_of(take, cut.window);
+  const double facing = facing_of(take, cut.window), aim = by_blows ? heading_of_blows(take, cut.strikes) : facing;
+  // A leg that whips round in a roll can pass for a back kick. Only a blow that was asked for turns the fighter's back.
+  const bool is_meant = options.strike || options.hits || options.hurts;
+  cut.heading = is_meant || std::cos(aim - facing) > -0.3 ? aim : facing;
   return cut;
 }
 

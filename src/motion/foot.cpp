@@ -1,7 +1,7 @@
-#include "foot.hpp"
+#include "charpipe/motion/foot.hpp"
 
+#include "charpipe/motion/signal.hpp"
 #include "charpipe/rig/skeleton.hpp"
-#include "signal.hpp"
 
 namespace charpipe::motion {
 namespace {

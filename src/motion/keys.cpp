@@ -1,9 +1,9 @@
 #include "charpipe/motion/keys.hpp"
 
 #include "channels.hpp"
+#include "charpipe/motion/signal.hpp"
 #include "cut.hpp"
 #include "lying.hpp"
-#include "signal.hpp"
 
 namespace charpipe::motion {
 namespace {
@@ -104,6 +104,7 @@ Take KeyedMove::lay_over(Take take, const Flesh* flesh) const {
     for (const int s : rig::sides) take.source_ankles[i][s] += posture.legs[s].end - take.postures[i].legs[s].end;
     take.postures[i] = posture;
   }
+  take.keyed_seconds = {channels.start_seconds, channels.end_seconds};
   return take;
 }
 

@@ -1,7 +1,7 @@
 #include "lying.hpp"
 
+#include "charpipe/motion/foot.hpp"
 #include "charpipe/motion/strikes.hpp"
-#include "foot.hpp"
 #include "limbs.hpp"
 
 namespace charpipe::motion {

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "charpipe/base/text.hpp"
-#include "signal.hpp"
+#include "charpipe/motion/signal.hpp"
 
 namespace charpipe::motion {
 namespace {

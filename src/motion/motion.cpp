@@ -2,9 +2,9 @@
 
 #include "charpipe/base/text.hpp"
 #include "charpipe/motion/checks.hpp"
+#include "charpipe/motion/foot.hpp"
 #include "clean_up.hpp"
 #include "cut.hpp"
-#include "foot.hpp"
 #include "timeline.hpp"
 
 namespace charpipe::motion {

@@ -1,8 +1,8 @@
 // From the values of a keyed move's channels to a posture.
 #include "channels.hpp"
-#include "foot.hpp"
+#include "charpipe/motion/foot.hpp"
+#include "charpipe/motion/signal.hpp"
 #include "limbs.hpp"
-#include "signal.hpp"
 
 namespace charpipe::motion {
 namespace {

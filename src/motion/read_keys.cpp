@@ -194,6 +194,9 @@ class Reader {
     channels_.start_seconds =
         number(json_, "", "start", 0, first, json_.has("over") ? std::max(0.0, first - lead_in) : 0);
     const double earliest_end = std::max(last - 1e-9, channels_.start_seconds + 0.02);
+    if (json_["end"].number(HUGE_VAL) < last - 1e-9)
+      fail("/end", fmt::format("at least {:.3g}, when {}", last,
+                               last == last_effect_ ? "the last effect has settled" : "the last key is"));
     channels_.end_seconds =
         number(json_, "", "end", earliest_end, latest_second,
                std::max({earliest_end, last_effect_, key_times_.empty() ? 0 : key_times_.back() + lead_out}));
@@ -215,6 +218,10 @@ class Reader {
       // The root stays where it was put. A limb leaves its `at` or `body` by its mode, not by moving that place.
       if (part == Part::root && keys.back().seconds < channels_.end_seconds)
         keys.push_back({channels_.end_seconds, keys.back().value});
+      // A spin or a somersault ends on the nearest whole turn, instead of unwinding.
+      if (infos[i].unit == Unit::degrees && keys.back().seconds < channels_.end_seconds - 1e-6 &&
+          std::abs(keys.back().value.x) > radians(270))
+        keys.push_back({channels_.end_seconds, x_axis * (2 * pi * std::round(keys.back().value.x / (2 * pi)))});
       channels_.of(part, field)
           .add(field == Field::at || field == Field::body ? keys : from_and_to_rest(keys, channels_));
     }

@@ -1,8 +1,8 @@
 // How a foot lies while it is planted, and how high it is carried while it is not.
+#include "charpipe/motion/foot.hpp"
+#include "charpipe/motion/signal.hpp"
 #include "clean_up.hpp"
-#include "foot.hpp"
 #include "limbs.hpp"
-#include "signal.hpp"
 
 namespace charpipe::motion {
 namespace {

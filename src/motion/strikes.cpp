@@ -2,9 +2,9 @@
 #include "charpipe/motion/strikes.hpp"
 
 #include "charpipe/base/text.hpp"
+#include "charpipe/motion/foot.hpp"
+#include "charpipe/motion/signal.hpp"
 #include "charpipe/rig/skeleton.hpp"
-#include "foot.hpp"
-#include "signal.hpp"
 
 namespace charpipe::motion {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "charpipe/motion/motion.hpp"
-#include "signal.hpp"
+#include "charpipe/motion/signal.hpp"
 
 namespace charpipe::motion {
 

@@ -1,9 +1,9 @@
 // From a performer to the standard skeleton. Only directions and how far each limb is extended carry over, so the
 // performer's proportions and rest pose do not matter.
 #include "charpipe/base/text.hpp"
-#include "foot.hpp"
+#include "charpipe/motion/foot.hpp"
+#include "charpipe/motion/signal.hpp"
 #include "observation.hpp"
-#include "signal.hpp"
 
 namespace charpipe::motion {
 namespace {

@@ -20,6 +20,12 @@ Pose Clip::pose(int sample) const {
   return result;
 }
 
+std::vector<Pose> Clip::poses() const {
+  std::vector<Pose> all(sample_count());
+  for (int sample = 0; sample < size_of(all); ++sample) all[sample] = pose(sample);
+  return all;
+}
+
 void Clip::add(const Pose& pose) {
   for (int node = 0; node < node_count_; ++node) {
     for (int axis = 0; axis < 3; ++axis) values_.push_back(static_cast<float>(pose[node][axis]));

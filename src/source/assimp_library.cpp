@@ -34,6 +34,13 @@ std::string material_name(const aiMaterial& material) {
   return name.C_Str();
 }
 
+std::optional<aiColor4D> plain_color(const aiMaterial& material) {
+  aiColor4D color;
+  const bool is_plain = ASSIMP(aiGetMaterialTextureCount)(&material, aiTextureType_DIFFUSE) == 0 &&
+                        ASSIMP(aiGetMaterialColor)(&material, AI_MATKEY_COLOR_DIFFUSE, &color) == aiReturn_SUCCESS;
+  return is_plain ? std::optional(color) : std::nullopt;
+}
+
 bool is_transparent(const aiMaterial& material) {
   ai_real opacity = 1;
   ASSIMP(aiGetMaterialFloatArray)(&material, AI_MATKEY_OPACITY, &opacity, nullptr);

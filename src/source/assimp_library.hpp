@@ -3,6 +3,7 @@
 
 #include <assimp/scene.h>
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -31,6 +32,8 @@ class AssimpScene {
 };
 
 std::string material_name(const aiMaterial& material);
+/// Empty for a material whose colour comes from a texture.
+std::optional<aiColor4D> plain_color(const aiMaterial& material);
 bool is_transparent(const aiMaterial& material);
 
 }  // namespace charpipe::source

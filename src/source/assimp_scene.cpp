@@ -13,8 +13,36 @@ Affine convert(const aiMatrix4x4& m) {
 std::string convert(const aiString& text) { return decode_text(text.C_Str()); }
 
 Material convert(const aiMaterial& material, bool trust_opacity) {
-  const std::string name = decode_text(material_name(material));
-  return {name, trust_opacity && is_transparent(material)};
+  Material converted{decode_text(material_name(material)), trust_opacity && is_transparent(material)};
+  if (const auto color = plain_color(material)) converted.color = {color->r, color->g, color->b};
+  return converted;
+}
+
+std::map<std::string, std::string> properties_of(const aiNode& node) {
+  std::map<std::string, std::string> found;
+  for (unsigned i = 0; node.mMetaData != nullptr && i < node.mMetaData->mNumProperties; ++i) {
+    const std::string key = convert(node.mMetaData->mKeys[i]);
+    if (!key.starts_with(property_prefix)) continue;
+    aiString text;
+    float real = 0;
+    std::int32_t whole = 0;
+    found[key] = node.mMetaData->Get(i, text)    ? convert(text)
+                 : node.mMetaData->Get(i, real)  ? fmt::format("{}", real)
+                 : node.mMetaData->Get(i, whole) ? fmt::format("{}", whole)
+                                                 : "";
+  }
+  return found;
+}
+
+std::vector<Attribute> attributes_of(const aiMesh& mesh) {
+  Attribute normals{"NORMAL"}, texture{"TEXCOORD_0", 2};
+  for (const aiVector3D& normal : std::span(mesh.mNormals, mesh.HasNormals() ? mesh.mNumVertices : 0))
+    normals.values.insert(normals.values.end(), {normal.x, normal.y, normal.z});
+  for (const aiVector3D& place : std::span(mesh.mTextureCoords[0], mesh.HasTextureCoords(0) ? mesh.mNumVertices : 0))
+    texture.values.insert(texture.values.end(), {place.x, 1 - place.y});
+  std::vector<Attribute> both{std::move(normals), std::move(texture)};
+  std::erase_if(both, [](const Attribute& attribute) { return attribute.values.empty(); });
+  return both;
 }
 
 bool is_hidden(const aiNode& node) {
@@ -39,17 +67,18 @@ class Converter {
     for (int i = 0; i < size_of(originals_); ++i) {
       const aiNode& node = *originals_[i];
       const Affine local = convert(node.mTransformation);
-      scene.nodes.push_back({convert(node.mName), parents[i], local, decompose(local), false, is_hidden(node)});
+      scene.nodes.push_back(
+          {convert(node.mName), parents[i], local, decompose(local), false, is_hidden(node), 0, properties_of(node)});
       by_name_[scene.nodes.back().name].push_back(i);
       originals_.insert(originals_.end(), node.mChildren, node.mChildren + node.mNumChildren);
       parents.resize(originals_.size(), i);
     }
   }
 
-  void add_meshes() {
+  void add_meshes(bool with_looks) {
     for (int node = 0; node < size_of(originals_); ++node) {
       for (const unsigned index : std::span(originals_[node]->mMeshes, originals_[node]->mNumMeshes))
-        add_mesh(*source_.mMeshes[index], node);
+        add_mesh(*source_.mMeshes[index], node, with_looks);
     }
   }
 
@@ -94,7 +123,7 @@ class Converter {
                        join_some(places)));
   }
 
-  void add_mesh(const aiMesh& source, int node) {
+  void add_mesh(const aiMesh& source, int node, bool with_looks) {
     Mesh mesh{scene_.nodes[node].name, node,
               source.mMaterialIndex < source_.mNumMaterials ? static_cast<int>(source.mMaterialIndex) : -1};
     for (const aiVector3D& position : std::span(source.mVertices, source.mNumVertices))
@@ -118,6 +147,7 @@ class Converter {
       mesh.weights.insert(mesh.weights.end(), of_vertex.begin(), of_vertex.end());
       mesh.weight_starts.push_back(size_of(mesh.weights));
     }
+    if (with_looks) mesh.attributes = attributes_of(source);
     if (!mesh.faces.empty()) scene_.meshes.push_back(std::move(mesh));
   }
 
@@ -183,7 +213,8 @@ void restore_geometric_transforms(Scene& scene, std::string_view bytes) {
 
 }  // namespace
 
-Scene read_with_assimp(std::string bytes, const std::string& format, const std::string& path, bool tracks) {
+Scene read_with_assimp(std::string bytes, const std::string& format, const std::string& path,
+                       const LoadOptions& options) {
   const bool is_text = format == "dae" || format == "obj" || (format == "fbx" && !bytes.starts_with("Kaydara"));
   if (is_text) bytes = decode_text(std::move(bytes));
   const AssimpScene loaded(bytes, format, AssimpScene::Purpose::content);
@@ -204,12 +235,16 @@ Scene read_with_assimp(std::string bytes, const std::string& format, const std::
   // COLLADA exporters disagree on whether 0 or 1 is opaque.
   for (const aiMaterial* material : std::span(source->mMaterials, source->mNumMaterials))
     scene.materials.push_back(convert(*material, format != "dae"));
-  converter.add_meshes();
+  converter.add_meshes(options.looks);
   for (const aiAnimation* animation : std::span(source->mAnimations, source->mNumAnimations))
-    converter.add_animation(*animation, tracks, format == "fbx");
+    converter.add_animation(*animation, options.tracks, format == "fbx");
   if (format != "fbx") return scene;
   restore_geometric_transforms(scene, bytes);
   scene.metres_per_unit = centimetres_per_unit(*source) / 100;
+  // Later versions of Assimp stand the scene up themselves, by turning its root.
+  std::int32_t up_axis = 1;
+  scene.z_up = source->mMetaData != nullptr && source->mMetaData->Get("UpAxis", up_axis) && up_axis == 2 &&
+               is_near(scene.nodes[0].local, {});
   return scene;
 }
 

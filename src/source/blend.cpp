@@ -1,9 +1,10 @@
-// .blend files, converted to glTF by the user's Blender.
+// .blend files, through the user's Blender.
 #include "charpipe/base/embedded.hpp"
 #include "charpipe/base/files.hpp"
 #include "charpipe/base/json.hpp"
 #include "charpipe/base/system.hpp"
 #include "charpipe/base/text.hpp"
+#include "charpipe/source/write.hpp"
 #include "readers.hpp"
 
 namespace charpipe::source {
@@ -19,34 +20,102 @@ std::string last_error_line(const ProcessResult& run) {
   return found;
 }
 
-}  // namespace
-
-Scene read_blend(const std::string& path, const LoadOptions& options) {
+/// Runs a script whose first argument is the file that it must write, and returns that file.
+std::string run_blender(const std::string& path, bool opens_it, std::string_view script, const Strings& arguments,
+                        const LoadOptions& options) {
   const std::string blender = options.blender.empty() ? find_program("blender") : options.blender;
   if (blender.empty() || !path_exists(blender) || is_folder(blender)) {
     cannot_run("source.blender-missing"_code, {path},
-               blender.empty() ? "reading a .blend file needs Blender, and none was found"
+               blender.empty() ? "a .blend file needs Blender, and none was found"
                                : fmt::format("there is no Blender program at '{}'", blender));
   }
-  const TemporaryFolder folder;
-  write_file(folder / "convert.py", embedded_file("blend_to_gltf.py"));
+  const std::string script_file = with_extension(arguments.at(0), ".py"), program = absolute_path(blender);
+  write_file(script_file, script);
+  Strings command{program, "--background", "--factory-startup", "--disable-autoexec"};
+  if (opens_it) command.push_back(absolute_path(path));
+  command.insert(command.end(), {"--python-exit-code", "1", "--python", script_file, "--"});
+  command.insert(command.end(), arguments.begin(), arguments.end());
   // A Blender built on the system's Python takes the first Python on PATH for its own, so that must be its neighbour.
-  const std::string program = absolute_path(blender);
   const ProcessResult run = run_process(
-      {program, "--background", "--factory-startup", "--disable-autoexec", absolute_path(path), "--python-exit-code",
-       "1", "--python", folder / "convert.py", "--", folder / "scene.glb", options.tracks ? "tracks" : "names"},
-      {.timeout_seconds = 600, .environment = {"PATH=" + parent_folder(program) + ":/usr/bin:/bin"}});
-  if (!run.succeeded() || !path_exists(folder / "scene.glb")) {
+      command, {.timeout_seconds = 600, .environment = {"PATH=" + parent_folder(program) + ":/usr/bin:/bin"}});
+  if (!run.succeeded() || !path_exists(arguments[0])) {
     refuse("source.blender-failed"_code, {path},
            fmt::format("Blender could not convert the file: {:.200}", last_error_line(run)));
   }
-  Scene scene = read_gltf(read_file(folder / "scene.glb"), path, options);
+  return read_file(arguments[0]);
+}
+
+Vec3 point_of(const Json& numbers) { return {numbers[0].number(NAN), numbers[1].number(NAN), numbers[2].number(NAN)}; }
+
+void add_sampled_mesh(const Json& json, Scene& scene) {
+  Mesh mesh{scene.nodes.back().name, size_of(scene.nodes) - 1};
+  for (const Json& position : json["positions"].items()) mesh.positions.push_back(point_of(position));
+  for (const Json& face : json["faces"].items())
+    mesh.faces.push_back({face[0].integer(), face[1].integer(), face[2].integer()});
+  for (const std::string& group : json["groups"].texts()) {
+    mesh.joints.push_back({size_of(scene.nodes)});
+    scene.nodes.push_back({.name = group, .parent = mesh.node, .is_joint = true});
+  }
+  mesh.weight_starts.push_back(0);
+  for (int vertex = 0; vertex < size_of(mesh.positions); ++vertex) {
+    for (const Json& group : json["members"][vertex].items()) mesh.weights.push_back({group.integer(), 1});
+    mesh.weight_starts.push_back(size_of(mesh.weights));
+  }
+  if (!mesh.faces.empty()) scene.meshes.push_back(std::move(mesh));
+}
+
+/// From what blend_samples.py writes.
+Scene sampled_scene(const Json& json) {
+  Scene scene{"Blender"};
+  const double rate = json["fps"].number(60);
+  Animation animation{"scene", 0, (json["frames"].integer(1) - 1) / rate, rate};
+  for (const Json& object : json["objects"].items()) {
+    Node& node = scene.nodes.emplace_back(Node{object["name"].text(), object["parent"].integer()});
+    node.hidden = object["hidden"].boolean();
+    for (const std::string& key : object["properties"].keys()) node.properties[key] = object["properties"][key].text();
+    Track track{size_of(scene.nodes) - 1};
+    for (const Json& position : object["path"].items()) {
+      track.seconds.push_back(size_of(track.seconds) / rate);
+      for (int axis = 0; axis < 3; ++axis) track.values.push_back(point_of(position)[axis]);
+    }
+    if (!track.seconds.empty()) animation.tracks.push_back(std::move(track));
+  }
+  const int objects = size_of(scene.nodes);
+  for (int i = 0; i < objects; ++i) {
+    if (!json["objects"][i].has("mesh")) continue;
+    // Its vertices are in world space already, so it goes on a node that does not move.
+    scene.nodes.push_back(scene.nodes[i]);
+    scene.nodes[i].properties.clear();
+    add_sampled_mesh(json["objects"][i]["mesh"], scene);
+  }
+  scene.animations.push_back(std::move(animation));
+  return scene;
+}
+
+}  // namespace
+
+Scene read_blend(const std::string& path, const LoadOptions& options, Diagnostics& diagnostics) {
+  const TemporaryFolder folder;
+  if (options.sample_objects) {
+    return sampled_scene(Json::parse(
+        run_blender(path, true, embedded_file("blend_samples.py"), {folder / "scene.json"}, options), path));
+  }
+  const Strings arguments{folder / "scene.glb", options.tracks ? "tracks" : "", options.looks ? "looks" : ""};
+  Scene scene = read_gltf(run_blender(path, true, embedded_file("blend_to_gltf.py"), arguments, options), path, options,
+                          diagnostics);
   scene.format = "Blender";
   const Json facts = Json::parse(read_file(folder / "scene.glb.json"), path);
   for (const std::string& name : options.tracks ? Strings{} : facts["actions"].texts())
     scene.animations.push_back({name});
   for (Animation& animation : scene.animations) animation.frames_per_second = facts["fps"].number();
   return scene;
+}
+
+std::string write_blend(std::string_view glb, std::string_view script, const std::string& path,
+                        const LoadOptions& options) {
+  const TemporaryFolder folder;
+  write_file(folder / "scene.glb", glb);
+  return run_blender(path, false, script, {folder / "scene.blend", folder / "scene.glb"}, options);
 }
 
 }  // namespace charpipe::source

@@ -5,7 +5,7 @@
 
 namespace charpipe::source {
 
-void GltfFile::decode_draco(const Json& primitive) {
+void GltfFile::decode_draco(const Json& primitive, bool with_looks) {
   const Json& extension = primitive["extensions"]["KHR_draco_mesh_compression"];
   if (extension.is_null()) return;
   const std::string pointer = fmt::format("/bufferViews/{}", extension["bufferView"].integer());
@@ -23,9 +23,10 @@ void GltfFile::decode_draco(const Json& primitive) {
   accessors_.try_emplace(primitive["indices"].integer(), std::move(indices));
 
   for (const std::string& name : extension["attributes"].keys()) {
-    if (name != "POSITION" && !name.starts_with("JOINTS_") && !name.starts_with("WEIGHTS_")) continue;
+    const bool is_weights = name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_");
+    if (name != "POSITION" && !is_weights && !with_looks) continue;
     const draco::PointAttribute* attribute = mesh.GetAttributeByUniqueId(extension["attributes"][name].integer());
-    Values values{name == "POSITION" ? 3 : 4};
+    Values values{name == "POSITION" ? 3 : is_weights || attribute == nullptr ? 4 : attribute->num_components()};
     if (attribute == nullptr || attribute->num_components() != values.width)
       invalid(pointer, fmt::format("the Draco data has no usable {}", name));
     const Json& description = item("accessors", primitive["attributes"][name]);

@@ -138,6 +138,12 @@ std::string GltfFile::load_uri(const std::string& uri, const std::string& pointe
   return read_file(other_files_.emplace_back(target));
 }
 
+std::string GltfFile::image(int index) {
+  const Json& description = item("images", index);
+  return description.has("uri") ? load_uri(description["uri"].text(), fmt::format("/images/{}", index))
+                                : std::string(view(description["bufferView"]));
+}
+
 std::string_view GltfFile::buffer(const Json& index) {
   const Json& description = item("buffers", index);
   if (!description.has("uri")) return binary_chunk_;

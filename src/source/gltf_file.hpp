@@ -31,7 +31,10 @@ class GltfFile {
   /// `width` 0 accepts any.
   const Values& accessor(const Json& index, int width);
   /// Fills in the accessors of a primitive that is compressed with Draco.
-  void decode_draco(const Json& primitive);
+  void decode_draco(const Json& primitive, bool with_looks);
+  std::string image(int index);
+  /// Frees an accessor that is unlikely to be asked for again.
+  void forget(const Json& accessor_index) { accessors_.erase(accessor_index.integer()); }
 
   [[noreturn]] void invalid(const std::string& pointer, const std::string& reason) const;
   [[noreturn]] void over_limit(std::string_view what, std::size_t limit) const;
@@ -56,6 +59,11 @@ class GltfFile {
   std::map<int, Values> accessors_;
   std::size_t decoded_numbers_ = 0;
 };
+
+/// The attributes of a primitive, for the vertices that `mesh` has kept of it.
+void read_attributes(GltfFile& file, const Json& primitive, const std::vector<int>& kept_vertices, Mesh& mesh);
+/// An image that cannot be read is only a warning.
+Textures read_textures(GltfFile& file, Diagnostics& diagnostics);
 
 /// VRM's humanoid, spring and licence tables, and glTF's own copyright line.
 void read_vrm_tables(const Json& gltf, Scene& scene);

@@ -34,6 +34,10 @@ Node read_node(const Json& description, int index) {
   }
   node.hidden = !description["extensions"]["KHR_node_visibility"]["visible"].boolean(true) ||
                 description["extras"].has("charpipe_hidden");
+  for (const std::string& key : description["extras"].keys()) {
+    const Json& value = description["extras"][key];
+    if (key.starts_with(property_prefix)) node.properties[key] = value.is_string() ? value.text() : value.dump();
+  }
   return node;
 }
 
@@ -69,7 +73,8 @@ Material read_material(const Json& description) {
   const double alpha = description["pbrMetallicRoughness"]["baseColorFactor"][3].number(1);
   const std::string& mode = description["alphaMode"].text();
   return {description["name"].text(),
-          (mode == "BLEND" && alpha < 0.02) || (mode == "MASK" && alpha < description["alphaCutoff"].number(0.5))};
+          (mode == "BLEND" && alpha < 0.02) || (mode == "MASK" && alpha < description["alphaCutoff"].number(0.5)),
+          vector_of(description["pbrMetallicRoughness"]["baseColorFactor"], {1, 1, 1}), description.dump()};
 }
 
 std::vector<Face> read_faces(GltfFile& file, const Json& primitive, int vertex_count) {
@@ -102,7 +107,7 @@ std::vector<Joint> read_joints(GltfFile& file, const Json& skin_index) {
 
 /// Reads one primitive, keeping only the vertices that it uses: several often share one large accessor.
 void read_primitive(GltfFile& file, const Json& primitive, const Json& morph_weights, const std::string& pointer,
-                    Mesh& mesh) {
+                    bool with_looks, Mesh& mesh) {
   const Json& attributes = primitive["attributes"];
   const Values& positions = file.accessor(attributes["POSITION"], 3);
   const auto per_vertex = [&](const Json& accessor, int width) {
@@ -121,7 +126,9 @@ void read_primitive(GltfFile& file, const Json& primitive, const Json& morph_wei
     if (morph_weights[i].number() != 0 && !target.is_null())
       morphs.emplace_back(per_vertex(target, 3), morph_weights[i].number());
   }
+  std::vector<int> originals;
   const auto add_vertex = [&](int vertex) {
+    originals.push_back(vertex);
     mesh.positions.push_back(positions.vector(vertex));
     for (const auto& [offsets, share] : morphs) mesh.positions.back() += offsets->vector(vertex) * share;
     mesh.weight_starts.push_back(size_of(mesh.weights));
@@ -144,9 +151,10 @@ void read_primitive(GltfFile& file, const Json& primitive, const Json& morph_wei
     }
   }
   mesh.weight_starts.push_back(size_of(mesh.weights));
+  if (with_looks) read_attributes(file, primitive, originals, mesh);
 }
 
-void read_meshes(GltfFile& file, Scene& scene) {
+void read_meshes(GltfFile& file, bool with_looks, Scene& scene) {
   std::size_t triangles = 0;
   for (int node = 0; node < size_of(scene.nodes); ++node) {
     const Json& owner = file.json()["nodes"][node];
@@ -158,9 +166,10 @@ void read_meshes(GltfFile& file, Scene& scene) {
       Mesh mesh{use_node_name ? scene.nodes[node].name : description["name"].text(), node,
                 primitive["material"].integer()};
       if (owner.has("skin")) mesh.joints = read_joints(file, owner["skin"]);
-      file.decode_draco(primitive);
+      file.decode_draco(primitive, with_looks);
+      if (with_looks) mesh.morph_names = description["extras"]["targetNames"].texts();
       read_primitive(file, primitive, (owner.has("weights") ? owner : description)["weights"],
-                     fmt::format("/meshes/{}", owner["mesh"].integer()), mesh);
+                     fmt::format("/meshes/{}", owner["mesh"].integer()), with_looks, mesh);
       if ((triangles += mesh.faces.size()) > most_triangles) file.over_limit("triangles", most_triangles);
       if (!mesh.faces.empty()) scene.meshes.push_back(std::move(mesh));
     }
@@ -211,13 +220,15 @@ void require_known_extensions(const Json& gltf, const std::string& path) {
 
 }  // namespace
 
-Scene read_gltf(std::string bytes, const std::string& path, const LoadOptions& options) {
+Scene read_gltf(std::string bytes, const std::string& path, const LoadOptions& options, Diagnostics& diagnostics) {
   GltfFile file(std::move(bytes), path, options.allow_outside_files);
   require_known_extensions(file.json(), path);
   Scene scene{"glTF"};
   read_nodes(file, scene);
   for (const Json& material : file.json()["materials"].items()) scene.materials.push_back(read_material(material));
-  read_meshes(file, scene);
+  read_meshes(file, options.looks, scene);
+  if (options.looks)
+    blaming(path, diagnostics, [&](Diagnostics& found) { scene.textures = read_textures(file, found); });
   for (const Json& animation : file.json()["animations"].items()) {
     scene.animations.push_back(read_animation(file, animation, size_of(scene.animations), options.tracks));
   }

@@ -28,10 +28,10 @@ Scene load_scene(const std::string& path, const LoadOptions& options, Diagnostic
            "fetch the real file with git lfs pull");
   }
   const std::string format = detect_format(bytes, path);
-  Scene scene = format == "gltf"    ? read_gltf(std::move(bytes), path, options)
+  Scene scene = format == "gltf"    ? read_gltf(std::move(bytes), path, options, diagnostics)
                 : format == "bvh"   ? read_bvh(std::move(bytes), path, diagnostics)
                 : format == "c3d"   ? read_c3d(bytes, path, diagnostics)
-                : format == "blend" ? read_blend(path, options)
+                : format == "blend" ? read_blend(path, options, diagnostics)
                                     : read_through_worker(path, format, options, diagnostics);
   check_scene(scene, path);
   return scene;

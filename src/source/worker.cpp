@@ -42,14 +42,21 @@ class Channel {
       }
     }
   }
-  void pass(Node& n) { (*this)(n.name, n.parent, n.local, n.parts, n.is_joint, n.hidden); }
-  void pass(Mesh& m) {
-    (*this)(m.name, m.node, m.material, m.positions, m.faces, m.joints, m.weight_starts, m.weights);
+  void pass(Node& n) { (*this)(n.name, n.parent, n.local, n.parts, n.is_joint, n.hidden, n.properties); }
+  void pass(std::map<std::string, std::string>& pairs) {
+    Strings flat;
+    for (const auto& [key, value] : pairs) flat.insert(flat.end(), {key, value});
+    pass(flat);
+    for (std::size_t i = 0; i + 1 < flat.size(); i += 2) pairs[flat[i]] = flat[i + 1];
   }
-  void pass(Material& m) { (*this)(m.name, m.invisible); }
+  void pass(Attribute& a) { (*this)(a.name, a.width, a.values); }
+  void pass(Mesh& m) {
+    (*this)(m.name, m.node, m.material, m.positions, m.faces, m.joints, m.weight_starts, m.weights, m.attributes);
+  }
+  void pass(Material& m) { (*this)(m.name, m.invisible, m.color); }
   void pass(Track& t) { (*this)(t.node, t.path, t.interpolation, t.seconds, t.values); }
   void pass(Animation& a) { (*this)(a.name, a.start_seconds, a.end_seconds, a.frames_per_second, a.tracks); }
-  void pass(Scene& s) { (*this)(s.format, s.nodes, s.meshes, s.materials, s.animations, s.metres_per_unit); }
+  void pass(Scene& s) { (*this)(s.format, s.nodes, s.meshes, s.materials, s.animations, s.metres_per_unit, s.z_up); }
   void pass(Diagnostic& d) { (*this)(d.code, d.place.file, d.place.location, d.message, d.hint); }
 
   void require_left(std::size_t size) const {
@@ -83,10 +90,11 @@ std::string without_animations_and_materials(const std::string& collada) {
   return text.str();
 }
 
+/// `mode` holds any of the words bare, tracks and looks.
 Scene read_here(const std::string& path, const std::string& format, std::string_view mode) {
   std::string bytes = read_file(path);
-  return read_with_assimp(mode == "bare" ? without_animations_and_materials(bytes) : std::move(bytes), format, path,
-                          mode == "tracks");
+  return read_with_assimp(is_one_of("bare", mode) ? without_animations_and_materials(bytes) : std::move(bytes), format,
+                          path, {.tracks = is_one_of("tracks", mode), .looks = is_one_of("looks", mode)});
 }
 
 Scene read_there(const std::string& worker, const std::string& path, const std::string& format,
@@ -129,7 +137,8 @@ std::string run_worker(const std::vector<std::string>& arguments) {
 
 Scene read_through_worker(const std::string& path, const std::string& format, const LoadOptions& options,
                           Diagnostics& diagnostics) {
-  const auto read = [&](const std::string& mode) {
+  const auto read = [&](std::string mode) {
+    if (options.looks) mode += " looks";
     return options.worker.empty() ? read_here(path, format, mode) : read_there(options.worker, path, format, mode);
   };
   try {

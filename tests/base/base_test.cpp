@@ -73,7 +73,7 @@ TEST_CASE("the manual lists exactly the codes that the source uses") {
 }
 
 TEST_CASE("a module includes only the modules above it") {
-  const Strings order{"base", "rig", "source", "skin", "anatomy", "motion", "render", "fit", "mod", "cli"};
+  const Strings order{"base", "rig", "source", "skin", "anatomy", "motion", "render", "fit", "exchange", "mod", "cli"};
   for (const char* root : {"src", "include/charpipe"}) {
     for (const FileEntry& entry : list_files(project_path(root))) {
       const std::string text = read_file(join_path(project_path(root), entry.path));

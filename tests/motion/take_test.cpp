@@ -9,7 +9,7 @@ using namespace rig;
 
 std::vector<Pose> raw(const motion::Take& take) { return motion_of(take, {.raw = true}).poses; }
 
-source::Scene with_markers(std::vector<source::Marker> markers) {
+source::Scene with_markers(const std::vector<source::Marker>& markers) {
   Diagnostics diagnostics;
   return scene_of("a.c3d", to_c3d(markers), diagnostics);
 }

@@ -65,6 +65,20 @@ Outcome Workspace::run(Strings arguments) const {
   return outcome;
 }
 
+std::string Workspace::gltf_errors(const Strings& names) const {
+  const std::string validator = join_path(parent_folder(binary_path()), "node_modules/gltf-validator");
+  if (!path_exists(validator) && environment_variable("CI").empty()) {
+    std::puts("SKIPPED: the Khronos validator is not installed; tools/test installs it");
+    return {};
+  }
+  Strings command{find_program("node"), project_path("tests/support/validate_gltf.js"), validator};
+  command.insert(command.end(), names.begin(), names.end());
+  const ProcessResult run = run_process(command, {.timeout_seconds = 200, .folder = path()});
+  INFO(run.errors);
+  REQUIRE(run.succeeded());
+  return run.output;
+}
+
 void Workspace::run_blender(const std::string& script) const {
   // The glTF add-on of Blender 3.4 uses an alias that NumPy 1.24 dropped.
   const std::string start =

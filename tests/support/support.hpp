@@ -51,6 +51,8 @@ class Workspace : public TemporaryFolder {
   Outcome run_plain(Strings arguments) const;
   /// Runs Python in an empty scene of the installed Blender, with bpy and os imported. It must succeed.
   void run_blender(const std::string& script) const;
+  /// The errors that the Khronos validator finds in these files, a line each. Without it, the test is marked skipped.
+  std::string gltf_errors(const Strings& names) const;
   void write(const std::string& name, std::string_view bytes) const { write_file(*this / name, bytes); }
   std::string read(const std::string& name) const { return read_file(*this / name); }
   std::string names() const { return join(list_names(path()), " "); }

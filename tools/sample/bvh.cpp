@@ -1,18 +1,10 @@
 // A scene's animations as a capture.
 #include "charpipe/base/text.hpp"
+#include "charpipe/source/write.hpp"
 #include "sample.hpp"
 
 namespace charpipe::sample {
 namespace {
-
-/// The angles about `order`'s axes whose product, first to last, is `turn`.
-Vec3 euler_degrees(const Mat3& turn, std::string_view order) {
-  const int i = order[0] - 'X', j = order[1] - 'X', k = order[2] - 'X';
-  const double sign = (j - i + 3) % 3 == 1 ? 1 : -1;
-  const auto at = [&](int row, int column) { return std::array{turn.a, turn.b, turn.c}[column][row]; };
-  return {degrees(std::atan2(-sign * at(j, k), at(k, k))), degrees(std::asin(std::clamp(sign * at(i, k), -1.0, 1.0))),
-          degrees(std::atan2(-sign * at(i, j), at(i, i)))};
-}
 
 class Writer {
  public:
@@ -71,7 +63,7 @@ class Writer {
     text_ += numbers(world[joints_[0]].origin * 100);
     for (const int node : joints_) {
       const Mat3 local = node == joints_[0] ? axes(node) : transpose(axes(scene_.nodes[node].parent)) * axes(node);
-      text_ += " " + numbers(euler_degrees(local, options_.rotation_order));
+      text_ += " " + numbers(source::euler_degrees(local, options_.rotation_order));
     }
     text_ += "\n";
   }

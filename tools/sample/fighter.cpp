@@ -21,7 +21,10 @@ class Builder {
     const source::Transform placement{{}, normalized(to_quat(turn)), Vec3{1, 1, 1} * options.units_per_metre};
     scene_.nodes.push_back({"Ronin", -1, to_affine(placement), placement});
     positions_.emplace_back();
-    scene_.materials = {{"Skin"}, {"Cloth"}, {"Hair"}, {"Lacquer"}};
+    scene_.materials = {{"Skin", false, {0.55, 0.33, 0.275}},
+                        {"Cloth", false, {0.2, 0.12, 0.1}},
+                        {"Hair", false, {0.03, 0.018, 0.015}},
+                        {"Lacquer", false, {0.03, 0.018, 0.015}}};
     for (const char* name : {"Body", "Coat", "Hair", "Sword"})
       scene_.meshes.push_back({name, 0, size_of(scene_.meshes), {}, {}, {}, {0}});
     scene_.credit = {"Ronin", "The charpipe authors", "MIT"};

@@ -1,7 +1,7 @@
 // The sample fighter, a wandering swordswoman, and the variants of her that tests use.
 #pragma once
 
-#include "charpipe/source/scene.hpp"
+#include "charpipe/source/write.hpp"
 
 namespace charpipe::sample {
 
@@ -26,8 +26,8 @@ std::string bone_name(const std::string& plain_name, Naming naming);
 int node_named(const source::Scene& scene, const std::string& name);
 void add_animations(source::Scene& scene);
 
-/// Everything in a scene that glTF can hold, with as many weight sets as it needs.
-std::string to_glb(const source::Scene& scene);
+/// As it is, faults included.
+inline std::string to_glb(const source::Scene& scene) { return source::write_glb(scene); }
 
 struct BvhOptions {
   std::string rotation_order = "ZXY";

@@ -33,6 +33,13 @@ struct SurfaceReport {
   int specks_removed = 0;
 };
 
+struct HandShape {
+  Vec3 palm;                              ///< Wrist to knuckles, unit.
+  Vec3 thumb_side;                        ///< Across the knuckles, unit.
+  std::vector<std::vector<int>> fingers;  ///< Up to three bones each, from the knuckle.
+  std::map<int, Mat3> straightened;       ///< How each bone of a finger or thumb was turned to make a fist possible.
+};
+
 struct Character {
   anatomy::Armature armature;  ///< In body space and native units, with any made-up joints.
   anatomy::Roles roles;        ///< Of the file's own bones only.
@@ -40,6 +47,12 @@ struct Character {
   std::vector<SurfaceReport> surfaces;  ///< One for each mesh of the scene.
   SkinMesh mesh;                        ///< In native units, standing on Y = 0.
   Binding binding;
+
+  Affine world_to_native;          ///< From the file's space. Legs that were lengthened and fingers do not follow it.
+  anatomy::Roles all_roles;        ///< With the made-up joints.
+  std::vector<int> bone_segments;  ///< The segment that each bone follows.
+  std::vector<int> bone_springs;   ///< The spring that it follows, or -1.
+  std::array<HandShape, 2> hands;
 
   int welded_vertices = 0, repaired_vertices = 0;
   Strings synthesised_roles, spring_bones;

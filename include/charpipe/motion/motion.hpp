@@ -36,6 +36,7 @@ struct MotionOptions {
   std::optional<double> intro, outro;  ///< Without them, as long as the body needs.
   std::optional<Posture> stance;       ///< Instead of the guard.
   Contract contract;
+  bool hurts = false;  ///< Then even a blow that was only found is aimed, however far that turns the fighter.
 };
 
 struct Blow {

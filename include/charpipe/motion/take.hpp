@@ -21,6 +21,8 @@ struct Take {
   enum class Origin { capture, clip, keys };
   Origin origin = Origin::capture;
 
+  std::optional<std::array<double, 2>> keyed_seconds;  ///< From when to when keys lie over it.
+
   std::string action;
   double source_rate = 0;
   double units_per_source_unit = 1;

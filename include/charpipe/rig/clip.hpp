@@ -23,6 +23,7 @@ class Clip {
     return {value[0], value[1], value[2]};
   }
   Pose pose(int sample) const;
+  std::vector<Pose> poses() const;
   void add(const Pose& pose);
   void reserve(int samples) { values_.reserve(static_cast<std::size_t>(samples) * node_count_ * 3); }
 

@@ -13,6 +13,10 @@ struct LoadOptions {
   /// itself. Empty loads in this process.
   std::string worker;
   std::string blender;  ///< Empty searches for it.
+  bool looks = false;   ///< Also reads attributes and textures, which only an export needs.
+  /// Reads a .blend as every object's evaluated position in each frame, under nodes named after its collections, and
+  /// its vertex groups as joints.
+  bool sample_objects = false;
 };
 
 /// The format is told from the content where it can be, else from the extension.

@@ -14,6 +14,9 @@ namespace charpipe::source {
 
 inline constexpr int most_triangles = 5000000, most_nodes = 20000, deepest_nesting = 1000, most_take_frames = 1000000;
 
+/// As the game's own Blender tools name theirs.
+inline constexpr std::string_view property_prefix = "sf2_";
+
 struct Transform {
   Vec3 translation;
   Quat rotation;
@@ -32,6 +35,7 @@ struct Node {
   bool is_joint = false;
   bool hidden = false;  ///< Applies to everything below it too.
   int level_of_detail = 0;
+  std::map<std::string, std::string> properties;  ///< The custom ones that start with `property_prefix`, as text.
 };
 
 struct Joint {
@@ -46,6 +50,14 @@ struct Weight {
 
 using Face = std::array<int, 3>;
 
+/// Numbers for each vertex that matter only to how it looks, under glTF's name for them: "NORMAL", "TEXCOORD_0".
+struct Attribute {
+  std::string name;
+  int width = 3;
+  std::vector<float> values;
+  int morph_target = -1;  ///< With one, the values are that shape's offsets.
+};
+
 /// One surface: the part of a mesh that has one material. With no joints it is rigid, and follows its node.
 struct Mesh {
   std::string name;
@@ -56,6 +68,8 @@ struct Mesh {
   std::vector<Joint> joints;
   std::vector<int> weight_starts;  ///< With joints: where each vertex's weights start, then their total number.
   std::vector<Weight> weights;     ///< Positive, and as stored: they need not sum to 1.
+  std::vector<Attribute> attributes;
+  std::vector<std::string> morph_names;
 
   std::span<const Weight> weights_of(int vertex) const {
     if (joints.empty()) return {};
@@ -66,6 +80,14 @@ struct Mesh {
 struct Material {
   std::string name;
   bool invisible = false;  ///< Fully transparent.
+  Vec3 color{0.6, 0.6, 0.6};
+  std::string gltf;  ///< Its JSON, where the source was glTF.
+};
+
+/// What glTF materials refer to.
+struct Textures {
+  std::string gltf;                 ///< A JSON object of the file's "textures", "samplers" and "extensionsRequired".
+  std::vector<std::string> images;  ///< As their files hold them; empty for one that could not be read.
 };
 
 struct Track {
@@ -107,12 +129,14 @@ struct Scene {
   std::vector<Node> nodes;
   std::vector<Mesh> meshes;
   std::vector<Material> materials;
+  Textures textures;
   std::vector<Animation> animations;
   std::map<std::string, int> declared_bones;  ///< VRM humanoid bone name to node.
   std::vector<DeclaredSpring> declared_springs;
   Credit credit;
   std::vector<Marker> markers;
   double metres_per_unit = 1;            ///< As the file declares it, which is often wrong.
+  bool z_up = false;                     ///< Likewise.
   std::vector<std::string> other_files;  ///< Those that were read with it.
 };
 

@@ -1,0 +1,25 @@
+// Clips as joint rotations, for engines that have skeletons rather than points.
+#pragma once
+
+#include "charpipe/exchange/authoring.hpp"
+#include "charpipe/fit/character.hpp"
+#include "charpipe/motion/posture.hpp"
+
+namespace charpipe::exchange {
+
+/// A clip on the standard points at 60 a second, as the game plays it, starting over the origin. Limbs that it has
+/// labelled the wrong way round are put back.
+std::vector<motion::Posture> postures_of(const PointClip& clip);
+
+/// On a humanoid of native proportions that rests in a T-pose: centimetres, Y up, facing +Z.
+std::string to_bvh(const std::vector<motion::Posture>& postures);
+
+/// The clip on the character's own nodes. `character` was made from `scene`, with its legs left as they are.
+source::Animation animate(const source::Scene& scene, const fit::Character& character, std::string name,
+                          const std::vector<motion::Posture>& postures);
+
+/// What an engine would otherwise have to guess: axes, roles, surface classes, spring chains and hand sockets.
+/// `to_output` is the transform that is put above the scene's roots.
+Json describe_character(const source::Scene& scene, const fit::Character& character, const Affine& to_output);
+
+}  // namespace charpipe::exchange
