@@ -233,8 +233,36 @@ def export(work: Path) -> None:
     table("Model | Free limbs, degrees off | Standing legs | Foot drift, cm | Export, s", map(row, models("humanoid")))
 
 
+def rigging(work: Path) -> None:
+    clips, bare, mod = sorted((SHARED / "game/clips").glob("*.bytes")), work / "bare.glb", work / "local.bare"
+    results: list[Any] = []
+
+    def row(model: Path) -> list[object]:
+        subprocess.run([PROBE, "strip", CHARPIPE, model, bare], check=True, capture_output=True)
+        run = measure(CHARPIPE, "import", bare, "--output", mod, repeats=3, clear=mod)
+        if run.status != 0:
+            return [model.name, "refused", "", "", "", "", f"{run.seconds:.2f}", f"{run.megabytes:.0f}"]
+        fitted = json.loads((mod / "import.json").read_text(encoding="utf-8"))["auto_rig"]
+        results.append(errors := json.loads(subprocess.check_output([PROBE, "rigging", CHARPIPE, model, *clips])))
+        return [model.name, f"{fitted['confidence']:.2f}" + (", low" if fitted["low_confidence"] else ""), "right" if errors["facing_degrees"] < 10 else "wrong",
+                f"{100 * errors['joint_share']:.1f}", f"{errors['overlap']:.3f}", f"{errors['hinted_overlap']:.3f}", f"{run.seconds:.2f}", f"{run.megabytes:.0f}"]
+
+    table("Model, stripped | Confidence | Facing | Joint error, % | Overlap | With the artist's joints | Import, s | MB", map(row, models("humanoid", "non-humanoid")))
+    placed = [each for each in results if each["facing_degrees"] < 10 and each["joint_share"] < 0.03]
+    print(f"\nOf {len(models('humanoid'))} humanoids, {len(placed)} face the right way with joints within 3%, and {sum(each['overlap'] >= 0.9 for each in placed)} of those overlap by 0.90.")
+    print(f"The median overlap is {median(each['overlap'] for each in results):.3f}, and {median(each['hinted_overlap'] for each in results):.3f} with the artist's joints as hints.")
+
+    report_of("import", SHARED / "corpus/models/quat_dress.fbx", "--grow-cloth", "--output", work / "local.dress")
+
+    def swing(move: str) -> Any:
+        report_of("bake", f"builtin:{move}", "--in-place", "--output", work / "move.bytes")
+        return json.loads(subprocess.check_output([PROBE, "cloth", work / "local.dress", work / "move.bytes"]))
+
+    print(f"Cloth grown on quat_dress.fbx turns at most {swing('idle')['degrees_a_frame']:.3f} degrees a frame in the idle, and strays {swing('front_kick')['farthest_degrees']:.0f} degrees in the front kick.")
+
+
 def main() -> None:
-    parts: dict[str, Callable[[Path], None]] = {"corpus": corpus, "fidelity": fidelity, "formats": formats, "preview": preview, "moves": moves, "library": library, "export": export}
+    parts: dict[str, Callable[[Path], None]] = {"corpus": corpus, "fidelity": fidelity, "formats": formats, "preview": preview, "moves": moves, "library": library, "export": export, "rigging": rigging}
     if not SHARED.is_dir():
         sys.exit(f"the benchmarks need the reference material in {SHARED}")
     if unknown := set(sys.argv[1:]) - set(parts):

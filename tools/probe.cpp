@@ -1,30 +1,69 @@
 // Measurements that tools/bench needs from inside the library. Each prints one JSON object.
 //   fidelity WORKER MODEL CLIP...   our reduction and meshoptimizer's, on every second sample of the clips
 //   pose RIG SKIN CLIP              microseconds to pose the skin once
+//   strip WORKER MODEL GLB          writes the model without its rig
+//   rigging WORKER MODEL CLIP...    our rig of the stripped model against the artist's, on every fourth sample
+//   cloth MOD CLIP                  how far the mod's springs turn in the clip, played three times
 //   export GLB CLIP                 how the first animation of an exported character follows its clip
 #include <chrono>
 #include <cstdio>
 
-#include "charpipe/fit/character.hpp"
+#include "charpipe/fit/complete.hpp"
 #include "charpipe/fit/reduce.hpp"
 #include "charpipe/mod/validate.hpp"
 #include "charpipe/skin/evaluator.hpp"
-#include "charpipe/source/load.hpp"
+#include "charpipe/source/write.hpp"
 #include "compare/compare.hpp"
 
 namespace charpipe {
 namespace {
 
-Json fidelity(const Strings& arguments) {
+source::Scene load_model(const Strings& arguments) {
   Diagnostics diagnostics;
-  const source::Scene scene =
-      source::load_scene(arguments.at(2), {.tracks = false, .worker = arguments.at(1)}, diagnostics);
-  const fit::Character character = fit::make_character(scene, {}, diagnostics);
+  return source::load_scene(arguments.at(2), {.tracks = false, .worker = arguments.at(1)}, diagnostics);
+}
+
+std::vector<rig::Pose> load_poses(const Strings& arguments, int stride) {
   std::vector<rig::Pose> poses;
   for (std::size_t i = 3; i < arguments.size(); ++i) {
     const rig::Clip clip = rig::read_clip_file(arguments[i]);
-    for (int sample = 0; sample < clip.sample_count(); sample += 2) poses.push_back(clip.pose(sample));
+    for (int sample = 0; sample < clip.sample_count(); sample += stride) poses.push_back(clip.pose(sample));
   }
+  return poses;
+}
+
+Json strip(const Strings& arguments) {
+  write_file(arguments.at(3), source::write_glb(compare::stripped(load_model(arguments))));
+  return Json::object();
+}
+
+Json rigging(const Strings& arguments) {
+  Diagnostics diagnostics;
+  const source::Scene scene = load_model(arguments);
+  const std::vector<rig::Pose> poses = load_poses(arguments, 4);
+  source::Scene ours = compare::stripped(scene), hinted = ours;
+  fit::complete_scene(ours, {}, diagnostics);
+  fit::complete_scene(hinted, {.joint_hints = compare::joints_of(scene)}, diagnostics);
+  const compare::RiggingErrors errors = compare::measure_rigging(scene, ours, poses);
+  return Json::object({{"joint_share", errors.mean_joint_share},
+                       {"facing_degrees", errors.facing_degrees},
+                       {"overlap", errors.overlap},
+                       {"hinted_overlap", compare::measure_rigging(scene, hinted, poses).overlap}});
+}
+
+Json cloth(const Strings& arguments) {
+  Diagnostics diagnostics;
+  const rig::Model model =
+      mod::validate_mod(mod::folder_tree(arguments.at(1)), {}, diagnostics).fighters.at(0).rig->model;
+  const compare::Swing swing =
+      compare::measure_swing(model.documents.back(), rig::read_clip_file(arguments.at(2)).poses());
+  return Json::object({{"degrees_a_frame", swing.fastest_degrees}, {"farthest_degrees", swing.farthest_degrees}});
+}
+
+Json fidelity(const Strings& arguments) {
+  Diagnostics diagnostics;
+  const fit::Character character = fit::make_character(load_model(arguments), {}, diagnostics);
+  const std::vector<rig::Pose> poses = load_poses(arguments, 2);
   const auto measure = [&](const fit::SkinMesh& mesh) {
     const fit::Fidelity measured = fit::measure_fidelity(character.mesh, mesh, character.binding, poses);
     return Json::object({{"vertices", mesh.vertex_count()},
@@ -74,7 +113,8 @@ int main(int argc, char** argv) {
   try {
     const charpipe::Strings arguments(argv + 1, argv + argc);
     const std::map<std::string, charpipe::Json (*)(const charpipe::Strings&)> probes{
-        {"fidelity", charpipe::fidelity}, {"pose", charpipe::pose}, {"export", charpipe::exported}};
+        {"fidelity", charpipe::fidelity}, {"pose", charpipe::pose},       {"export", charpipe::exported},
+        {"strip", charpipe::strip},       {"rigging", charpipe::rigging}, {"cloth", charpipe::cloth}};
     std::puts(probes.at(arguments.at(0))(arguments).dump().c_str());
   } catch (const std::exception& error) {
     std::fprintf(stderr, "charpipe_probe: %s\n", error.what());

@@ -1,6 +1,6 @@
 #include "charpipe/anatomy/armature.hpp"
 
-#include <numeric>
+#include "charpipe/base/groups.hpp"
 
 #include "charpipe/base/text.hpp"
 #include "rest_pose.hpp"
@@ -30,30 +30,25 @@ int common_node(const Scene& scene, int a, int b) {
 }
 
 std::vector<Group> connected_joints(const Scene& scene) {
-  std::vector<int> leader(scene.nodes.size());
-  std::iota(leader.begin(), leader.end(), 0);
-  const auto find = [&](int node) {
-    while (leader[node] != node) node = leader[node] = leader[leader[node]];
-    return node;
-  };
+  Groups linked(size_of(scene.nodes));
   std::vector<int> joint_above(scene.nodes.size(), -1);
   for (const int node : source::parents_first(scene)) {
     if (const int parent = scene.nodes[node].parent; parent >= 0)
       joint_above[node] = scene.nodes[parent].is_joint ? parent : joint_above[parent];
-    if (scene.nodes[node].is_joint && joint_above[node] >= 0) leader[find(node)] = find(joint_above[node]);
+    if (scene.nodes[node].is_joint && joint_above[node] >= 0) linked.join(node, joint_above[node]);
   }
   for (const source::Mesh& mesh : scene.meshes) {
-    for (const source::Joint& joint : mesh.joints) leader[find(joint.node)] = find(mesh.joints[0].node);
+    for (const source::Joint& joint : mesh.joints) linked.join(joint.node, mesh.joints[0].node);
   }
   std::map<int, Group> by_leader;
   for (int node = 0; node < size_of(scene.nodes); ++node) {
     if (!scene.nodes[node].is_joint) continue;
-    Group& group = by_leader[find(node)];
+    Group& group = by_leader[linked.leader(node)];
     group.top = group.joints.empty() ? node : common_node(scene, group.top, node);
     group.joints.push_back(node);
   }
   for (const source::Mesh& mesh : scene.meshes) {
-    if (!mesh.joints.empty()) by_leader[find(mesh.joints[0].node)].vertices += mesh.positions.size();
+    if (!mesh.joints.empty()) by_leader[linked.leader(mesh.joints[0].node)].vertices += mesh.positions.size();
   }
   std::vector<Group> groups;
   groups.reserve(by_leader.size());

@@ -6,7 +6,8 @@
 
 namespace charpipe::cli {
 
-inline constexpr std::string_view character_flags = "--armature --mapping --exclude --include";
+inline constexpr std::string_view character_flags =
+    "--armature --mapping --exclude --include --auto-rig --joints --grow-cloth";
 
 std::vector<Option> character_options();
 fit::CharacterOptions character_options_of(const Arguments& arguments);

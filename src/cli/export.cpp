@@ -48,7 +48,8 @@ void export_character(const std::string& source, const std::string& output, cons
 
 void export_clip(const std::string& source, const std::string& rig_path, const std::string& output,
                  const Arguments& arguments, Report& report) {
-  arguments.forbid("--model --clip --no-own-animations --exclude --include", "to a clip or a rig");
+  arguments.forbid("--model --clip --no-own-animations --exclude --include --auto-rig --joints --grow-cloth",
+                   "to a clip or a rig");
   if (!is_one_of(file_extension(output), ".glb .blend .json .bvh"))
     wrong_usage(fmt::format("a clip's --output must end in .glb, .blend, .json or .bvh, which '{}' does not", output));
   require_not_input({output}, {source});

@@ -57,7 +57,10 @@ void run(const Arguments& arguments, Report& report) {
   report.result = Json::object(
       {{"output", folder}, {"id", recipe.id}, {"preview", join_path(folder, "preview.png")}, {"import", made}});
   report.say("Wrote {}", folder);
-  report.say("  skeleton  {} roles by {}; {} and {} fingers; {}", made["mapping"].size(), made["mapping_method"].text(),
+  const std::string method =
+      made.has("auto_rig") ? fmt::format("from its shape, confidence {:.2f}", made["auto_rig"]["confidence"].number())
+                           : "by " + made["mapping_method"].text();
+  report.say("  skeleton  {} roles {}; {} and {} fingers; {}", made["mapping"].size(), method,
              made["fingers"]["left"].integer(), made["fingers"]["right"].integer(),
              counted(made["springs"].size(), "spring"));
   report.say("  skin      {} of {} vertices, {} triangles", made["vertices"].integer(), made["full_vertices"].integer(),
@@ -75,7 +78,7 @@ void run(const Arguments& arguments, Report& report) {
 
 Command import_command() {
   std::vector<Option> options{
-      {"MODEL,--source", "FILE", "A .glb, .gltf, .vrm, .fbx, .dae or .blend"},
+      {"MODEL,--source", "FILE", "A .glb, .gltf, .vrm, .fbx, .dae, .blend, .obj, .ply or .stl; rigged or not"},
       {"--output", "DIR", "The new mod's folder (default: the mod id)"},
       {"--mod-id", "ID", "Default: the name of --output, else local.<file stem>"},
       {"--title", "TEXT", "1 to 80 characters (default: from the file)"},

@@ -1,6 +1,6 @@
 #include "character_options.hpp"
 #include "charpipe/base/files.hpp"
-#include "charpipe/fit/character.hpp"
+#include "charpipe/fit/complete.hpp"
 #include "charpipe/mod/move_settings.hpp"
 #include "inspect.hpp"
 
@@ -110,7 +110,7 @@ void inspect_source(const std::string& path, const Arguments& arguments, Report&
       path.starts_with(mod::builtin_prefix))
     return inspect_take(path, arguments, sources, report);
   load.tracks = false;
-  const source::Scene scene = source::load_scene(path, load, report.diagnostics);
+  source::Scene scene = source::load_scene(path, load, report.diagnostics);
   if (scene.meshes.empty() && scene.animations.size() == 1) return inspect_take(path, arguments, sources, report);
   if (scene.meshes.empty() && !scene.animations.empty()) {
     report.result = Json::object({{"kind", "take"}, {"format", scene.format}});
@@ -124,8 +124,12 @@ void inspect_source(const std::string& path, const Arguments& arguments, Report&
   // What import would refuse is still worth describing, as far as it goes; the refusal becomes a warning.
   Diagnostics found, repeated;
   std::optional<fit::Character> character;
-  attempt(found, [&] { character = fit::make_character(scene, options, found); });
-  const anatomy::Armature armature = anatomy::find_armature(scene, options.armature, repeated);
+  attempt(found, [&] {
+    if (const auto fitting = fit::complete_scene(scene, options, found).fitting)
+      report.result.set("auto_rig", fit::to_json(*fitting));
+    character = fit::make_character(scene, options, found);
+  });
+  const anatomy::Armature armature = anatomy::find_armature(scene, options.auto_rig ? "" : options.armature, repeated);
   anatomy::Roles roles;
   attempt(repeated, [&] { roles = anatomy::match_roles(scene, armature, options.mapping, repeated); });
   for (Diagnostic diagnostic : found.all()) {

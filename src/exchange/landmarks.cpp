@@ -64,7 +64,8 @@ LandmarkChooser::LandmarkChooser(const rig::Model& body, std::vector<rig::Pose> 
   for (const rig::Pose& pose : poses_) {
     for (const int a : candidates_) {
       for (const int b : candidates_)
-        looseness_[a * rest_.size() + b] += static_cast<float>(square(distance(pose[a], pose[b]) - distance(rest_[a], rest_[b])) / size_of(poses_));
+        looseness_[a * rest_.size() + b] +=
+            static_cast<float>(square(distance(pose[a], pose[b]) - distance(rest_[a], rest_[b])) / size_of(poses_));
     }
   }
   for (const rig::Edge& edge : body.edges) {

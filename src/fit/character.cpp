@@ -88,7 +88,7 @@ std::vector<anatomy::SurfaceClass> Character::surface_classes() const {
 
 Character make_character(const source::Scene& scene, const CharacterOptions& options, Diagnostics& diagnostics) {
   Character character;
-  character.armature = anatomy::find_armature(scene, options.armature, diagnostics);
+  character.armature = anatomy::find_armature(scene, options.auto_rig ? "" : options.armature, diagnostics);
   character.roles = anatomy::match_roles(scene, character.armature, options.mapping, diagnostics);
   anatomy::require_upright(character.armature, character.roles, options.mapping, diagnostics);
   character.source_axes = anatomy::measure_axes(character.armature, character.roles);

@@ -17,6 +17,17 @@ bool is_named(const SurfaceReport& surface, const Strings& patterns) {
                      [&](const std::string& pattern) { return is_named(surface, pattern); });
 }
 
+std::vector<SurfaceReport> blank_reports(const source::Scene& scene) {
+  std::vector<SurfaceReport> reports;
+  for (const source::Mesh& mesh : scene.meshes)
+    reports.push_back({mesh.name,
+                       mesh.material < 0 ? "" : scene.materials[mesh.material].name,
+                       {},
+                       size_of(mesh.positions),
+                       "not attached to the skeleton"});
+  return reports;
+}
+
 void require_matches(const std::vector<SurfaceReport>& reports, const CharacterOptions& options) {
   Strings patterns = options.exclude, names;
   patterns.insert(patterns.end(), options.include.begin(), options.include.end());
@@ -126,30 +137,34 @@ void warn_of_stacked_props(const std::vector<Surface>& surfaces, const Character
 
 }  // namespace
 
-std::vector<Surface> choose_surfaces(const source::Scene& scene, const Affine& world_to_body,
-                                     const CharacterOptions& options, Character& character, Diagnostics& diagnostics) {
-  std::vector<SurfaceReport>& reports = character.surfaces;
-  for (const source::Mesh& mesh : scene.meshes) {
-    reports.push_back({mesh.name,
-                       mesh.material < 0 ? "" : scene.materials[mesh.material].name,
-                       {},
-                       size_of(mesh.positions),
-                       "not attached to the skeleton"});
-  }
+Strings reasons_to_skip(const source::Scene& scene, const CharacterOptions& options) {
+  const std::vector<SurfaceReport> reports = blank_reports(scene);
   require_matches(reports, options);
   int finest_level = 1000;
-  for (const int mesh : character.armature.meshes) {
-    const int level = level_of_detail(scene, scene.meshes[mesh].node);
-    if (level >= 0)
-      finest_level = std::min(finest_level, scene.nodes[scene.meshes[mesh].node].level_of_detail > 0 ? 0 : level);
+  for (const source::Mesh& mesh : scene.meshes) {
+    const int level = level_of_detail(scene, mesh.node);
+    if (level >= 0) finest_level = std::min(finest_level, scene.nodes[mesh.node].level_of_detail > 0 ? 0 : level);
   }
+  Strings reasons;
+  for (int mesh = 0; mesh < size_of(reports); ++mesh) {
+    reasons.push_back(is_named(reports[mesh], options.include) ? ""
+                      : is_named(reports[mesh], options.exclude)
+                          ? "excluded"
+                          : why_not_shown(scene, scene.meshes[mesh], finest_level));
+  }
+  return reasons;
+}
+
+std::vector<Surface> choose_surfaces(const source::Scene& scene, const Affine& world_to_body,
+                                     const CharacterOptions& options, Character& character, Diagnostics& diagnostics) {
+  std::vector<SurfaceReport>& reports = character.surfaces = blank_reports(scene);
+  const Strings reasons = reasons_to_skip(scene, options);
   std::vector<Surface> surfaces;
   const auto skip = [&](int mesh, std::string reason) {
     reports[mesh].skipped = is_named(reports[mesh], options.include) ? "" : std::move(reason);
   };
   for (const int mesh : character.armature.meshes) {
-    skip(mesh, is_named(reports[mesh], options.exclude) ? "excluded"
-                                                        : why_not_shown(scene, scene.meshes[mesh], finest_level));
+    skip(mesh, reasons[mesh]);
     if (reports[mesh].skipped.empty())
       surfaces.push_back(anatomy::make_surface(scene, character.armature, mesh, world_to_body));
   }

@@ -1,3 +1,4 @@
+#include "charpipe/source/subdivide.hpp"
 #include "stages.hpp"
 
 namespace charpipe::fit {
@@ -13,31 +14,16 @@ double share_of(const Shares& shares, const std::vector<bool>& bones) {
 
 /// Halves edges in the limb until none is longer than `longest`: a box needs rings before it can bend.
 void subdivide(SkinMesh& mesh, const std::vector<bool>& limb, double longest) {
-  std::map<std::pair<int, int>, int> middles;
   const auto split_length = [&](int a, int b) {
     const double span = distance(mesh.positions[a], mesh.positions[b]);
     return span > longest && share_of(mesh.shares[a], limb) > 0.5 && share_of(mesh.shares[b], limb) > 0.5 ? span : 0;
   };
-  for (std::size_t i = 0; i < mesh.faces.size();) {
-    source::Face face = mesh.faces[i];
-    const std::array spans{split_length(face[0], face[1]), split_length(face[1], face[2]),
-                           split_length(face[2], face[0])};
-    const auto widest = std::max_element(spans.begin(), spans.end());
-    if (*widest == 0) {
-      ++i;
-      continue;
-    }
-    std::rotate(face.begin(), face.begin() + (widest - spans.begin()), face.end());
-    const int middle = middles.try_emplace(std::minmax(face[0], face[1]), mesh.vertex_count()).first->second;
-    if (middle == mesh.vertex_count()) {
-      Shares shares = mesh.shares[face[0]];
-      for (const anatomy::Share& share : mesh.shares[face[1]]) anatomy::add_share(shares, share.index, share.weight);
-      anatomy::normalize(shares);
-      mesh.add_vertex(midpoint(mesh.positions[face[0]], mesh.positions[face[1]]), shares, mesh.surfaces[face[0]]);
-    }
-    mesh.faces[i] = {face[0], middle, face[2]};
-    mesh.faces.push_back({middle, face[1], face[2]});
-  }
+  source::split_edges(mesh.faces, split_length, [&](int a, int b) {
+    Shares shares = mesh.shares[a];
+    for (const anatomy::Share& share : mesh.shares[b]) anatomy::add_share(shares, share.index, share.weight);
+    anatomy::normalize(shares);
+    return mesh.add_vertex(midpoint(mesh.positions[a], mesh.positions[b]), shares, mesh.surfaces[a]);
+  });
 }
 
 /// The far end of the flesh on `limb`, on its centre line. A leg with no foot ends at the back of its sole.

@@ -111,7 +111,7 @@ void fold_flat_hand(Character& character, int hand, std::vector<int>& segments, 
   double reach = 0;
   for (const Vec3 position : flesh) reach = std::max(reach, dot(position - wrist, palm));
   // Without a thumb to go by, only a hand whose width runs fore and aft shows which side is its palm.
-  if (flesh.size() < 20 || spread.spread.z > 0.085 * reach || spread.spread.z > 0.6 * spread.spread.y ||
+  if (flesh.size() < 20 || spread.spread.z > 0.12 * reach || spread.spread.z > 0.7 * spread.spread.y ||
       std::abs(across.x) < 0.6)
     return;
   shape = {palm, across * std::copysign(1.0, across.x), {add_finger_joints(character, hand, wrist + palm * reach)}};

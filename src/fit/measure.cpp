@@ -88,7 +88,8 @@ Pose place_joints(const Character& character, const anatomy::Roles& roles, const
   joints[point::stomach] = lerp(pivot, neck, native_length(segment::pelvis) / trunk);
   joints[point::chest] = lerp(neck, pivot, native_length(segment::chest) / trunk);
   const Vec3 head = at(role::head);
-  joints[point::head] = head.y > neck.y + 3 ? head : neck + y_axis * 3;
+  // Straight above the neck, or the rig would push the head back by as much as the artist's joint is forward.
+  joints[point::head] = neck + y_axis * std::max(3.0, head.y - neck.y);
   joints[point::top] = joints[point::head] +
                        y_axis * std::max(1.0, head.y + head_height(flesh[segment::head], head) - joints[point::head].y);
   return joints;

@@ -1,4 +1,4 @@
-#include <numeric>
+#include "charpipe/base/groups.hpp"
 
 #include "charpipe/base/point_grid.hpp"
 #include "stages.hpp"
@@ -30,16 +30,12 @@ void weld(std::vector<anatomy::Surface> surfaces, Character& character) {
 
 int remove_specks(Character& character) {
   SkinMesh& mesh = character.mesh;
-  std::vector<int> leader(mesh.positions.size());
-  std::iota(leader.begin(), leader.end(), 0);
-  const auto piece_of = [&](int vertex) {
-    while (leader[vertex] != vertex) vertex = leader[vertex] = leader[leader[vertex]];
-    return vertex;
-  };
+  Groups pieces(mesh.vertex_count());
+  const auto piece_of = [&](int vertex) { return pieces.leader(vertex); };
   for (const source::Face& face : mesh.faces) {
-    for (const int corner : face) leader[piece_of(corner)] = piece_of(face[0]);
+    for (const int corner : face) pieces.join(corner, face[0]);
   }
-  std::vector<Box> boxes(leader.size());
+  std::vector<Box> boxes(mesh.positions.size());
   for (int vertex = 0; vertex < mesh.vertex_count(); ++vertex) boxes[piece_of(vertex)].add(mesh.positions[vertex]);
   const auto is_speck = [&](int piece) {
     return !boxes[piece].empty() && boxes[piece].diagonal() < 0.008 * working_size;
@@ -54,43 +50,53 @@ int remove_specks(Character& character) {
   return removed;
 }
 
-int nearest_role_bone(const Character& character, Vec3 position) {
-  const std::vector<anatomy::Bone>& bones = character.armature.bones;
-  int best = -1;
-  double nearest = HUGE_VAL;
-  for (const int bone : character.roles.bones) {
-    if (bone < 0) continue;
-    const Vec3 start = bones[bone].position;
-    const double gap = distance(position, nearest_on_segment(position, start, lerp(start, bones[bone].centroid, 2)));
-    if (gap >= nearest) continue;
-    nearest = gap;
-    best = bone;
+/// As a bare mesh is weighted. A joint that the skeleton lacks is put where its limb's flesh suggests, and what it
+/// would move goes to the bone above it.
+void weigh_by_shape(Character& character, const std::vector<int>& vertices) {
+  namespace role = anatomy::role;
+  SkinMesh& mesh = character.mesh;
+  anatomy::Joints joints;
+  std::array<int, role::count> bones = character.roles.bones;
+  for (int index = 0; index < role::count; ++index) {
+    const bool is_missing = bones[index] < 0;
+    if (is_missing) bones[index] = bones[index - 1];
+    const anatomy::Bone& bone = character.armature.bones[bones[index]];
+    joints[index] = is_missing ? joints[index - 1] + (bone.centroid - bone.position) * 0.8 : bone.position;
   }
-  return best;
+  const anatomy::Soup body{mesh.positions, mesh.faces};
+  const std::vector<anatomy::Shares> by_role = anatomy::geodesic_weights(body, joints, body);
+  for (const int vertex : vertices) {
+    for (const anatomy::Share& share : by_role[vertex])
+      anatomy::add_share(mesh.shares[vertex], bones[share.index], share.weight);
+  }
 }
 
-/// An unweighted vertex takes the weights of its neighbours, ring by ring, which cannot leak across a gap to
-/// another limb. A piece with no weights at all follows the nearest part of the body.
+/// Among weighted vertices, an unweighted one takes their weights, so that the artist's work has no seam.
 void repair_weights(Character& character) {
   SkinMesh& mesh = character.mesh;
   const auto unweighted = [&](int vertex) { return mesh.shares[vertex].empty(); };
   for (int vertex = 0; vertex < mesh.vertex_count(); ++vertex)
     character.repaired_vertices += unweighted(vertex) ? 1 : 0;
-  constexpr int most_rings = 8;
-  for (int ring = 0; ring < most_rings && character.repaired_vertices > 0; ++ring) {
-    std::map<int, anatomy::Shares> gathered;
-    for (const source::Face& face : mesh.faces) {
-      for (int i = 0; i < 9; ++i) {
-        if (!unweighted(face[i / 3])) continue;
-        for (const anatomy::Share& share : mesh.shares[face[i % 3]])
-          anatomy::add_share(gathered[face[i / 3]], share.index, share.weight);
-      }
+  if (character.repaired_vertices == 0) return;
+  std::map<int, anatomy::Shares> gathered;
+  std::map<int, int> surplus;  // Of weighted neighbours over unweighted ones.
+  for (const source::Face& face : mesh.faces) {
+    for (int i = 0; i < 9; ++i) {
+      const int vertex = face[i / 3], neighbour = face[i % 3];
+      if (!unweighted(vertex) || neighbour == vertex) continue;
+      surplus[vertex] += unweighted(neighbour) ? -1 : 1;
+      for (const anatomy::Share& share : mesh.shares[neighbour])
+        anatomy::add_share(gathered[vertex], share.index, share.weight);
     }
-    for (auto& [vertex, shares] : gathered) anatomy::normalize(mesh.shares[vertex] = std::move(shares));
   }
+  for (auto& [vertex, shares] : gathered) {
+    if (surplus[vertex] >= 0) anatomy::normalize(mesh.shares[vertex] = std::move(shares));
+  }
+  std::vector<int> left;
   for (int vertex = 0; vertex < mesh.vertex_count(); ++vertex) {
-    if (unweighted(vertex)) mesh.shares[vertex] = {{nearest_role_bone(character, mesh.positions[vertex]), 1}};
+    if (unweighted(vertex)) left.push_back(vertex);
   }
+  if (!left.empty()) weigh_by_shape(character, left);
 }
 
 /// Automatic weighting gives a root bone on the floor a share of the feet. A fighter has no such bone, and the pelvis,
@@ -136,7 +142,7 @@ void merge_surfaces(std::vector<anatomy::Surface> surfaces, Character& character
   if (character.repaired_vertices > 0) {
     diagnostics.warning("mesh.unweighted"_code, {},
                         counted(character.repaired_vertices, "vertex", "vertices") +
-                            " had no bone weights and now follow what is nearest");
+                            " had no bone weights and now follow what is nearest through the body");
   }
 }
 

@@ -114,7 +114,10 @@ class Finder {
     const bool named = anatomy::mentions(name, anatomy::hair_words) ||
                        anatomy::mentions(name, anatomy::loose_cloth_words) || anatomy::mentions(name, swinging_words);
     const bool on_trunk = segments_[index] <= segment::head;
-    if (const auto table = declared_.find(bone.node); table != declared_.end()) {
+    if (bone.name.starts_with(grown_prefix)) {
+      // With nothing to collide with, cloth must stay close and settle at once.
+      setting = {true, 0.4, 0.7};
+    } else if (const auto table = declared_.find(bone.node); table != declared_.end()) {
       setting = {!anatomy::mentions(name, "bust breast"), std::clamp(0.12 + 0.08 * table->second.stiffness, 0.1, 0.5),
                  std::clamp(0.92 - 0.25 * table->second.drag, 0.6, 0.92)};
     } else {

@@ -8,6 +8,13 @@ namespace charpipe::fit {
 /// From the ankles to the head joint; close to a native fighter's, so that tolerances read as units.
 inline constexpr double working_size = 215;
 
+/// Adds spring chains to a rigged scene, and returns the first bone of each.
+Strings grow_cloth(source::Scene& scene, CharacterOptions options, Diagnostics& diagnostics);
+/// Their names start with this.
+inline constexpr std::string_view grown_prefix = "grown_";
+
+/// For each mesh, why it is excluded or not shown; empty for the rest.
+Strings reasons_to_skip(const source::Scene& scene, const CharacterOptions& options);
 /// Reports on every mesh of the scene and returns those that can be seen.
 std::vector<anatomy::Surface> choose_surfaces(const source::Scene& scene, const Affine& world_to_body,
                                               const CharacterOptions& options, Character& character,

@@ -49,6 +49,19 @@ std::vector<std::pair<std::string, std::string>> credit_lines(const Imported& im
   return all;
 }
 
+void draw_joints(const fit::Character& character, const Mat3& view, render::Cell& cell) {
+  render::Layer bones{{}, render::rgb(0xfff4d6)}, joints{{}, render::rgb(0xd62f1f)};
+  for (const int index : character.roles.bones) {
+    const anatomy::Bone& bone = character.armature.bones[index];
+    const bool is_root = index == character.roles[anatomy::role::pelvis];
+    const auto ends = render::project(
+        std::array{bone.position, is_root ? bone.position : character.armature.bones[bone.parent].position}, view);
+    render::add_capsule(bones.contours, ends[0], ends[1], 0.7);
+    render::add_capsule(joints.contours, ends[0], ends[0], 2.4);
+  }
+  cell.layers.insert(cell.layers.end(), {bones, joints});
+}
+
 }  // namespace
 
 Json import_report(const Imported& imported, const std::string& source_digest, const std::string& rig_digest) {
@@ -85,6 +98,8 @@ Json import_report(const Imported& imported, const std::string& source_digest, c
        {"source_format", imported.scene.format},
        {"source_pose", character.armature.uses_bind_pose ? "bind" : "stored"},
        {"mapping_reasons", reasons},
+       {"auto_rig", imported.completion.fitting ? fit::to_json(*imported.completion.fitting) : Json()},
+       {"grown_chains", imported.completion.grown_chains},
        {"synthesised_roles", character.synthesised_roles},
        {"fingers", Json::object({{"left", character.fingers[rig::left]}, {"right", character.fingers[rig::right]}})},
        {"springs", character.spring_bones},
@@ -100,10 +115,12 @@ std::string import_picture(const Imported& imported, const rig::Model& fighter) 
   constexpr render::Color source_color = render::rgb(0x7d6f58);
   const fit::SkinMesh& full = imported.character.mesh;
   const render::Tracer tracer(full.faces);
-  std::vector<render::Cell> cells{
-      {"source, from the side", {{tracer.trace(render::project(full.positions)), source_color}}},
-      {"source, from the front",
-       {{tracer.trace(render::project(full.positions, rotation(y_axis, -pi / 2))), source_color}}}};
+  std::vector<render::Cell> cells;
+  for (const auto& [label, view] :
+       {std::pair{"source, from the side", Mat3{}}, {"source, from the front", rotation(y_axis, -pi / 2)}}) {
+    cells.push_back({label, {{tracer.trace(render::project(full.positions, view)), source_color}}});
+    if (imported.completion.fitting) draw_joints(imported.character, view, cells.back());
+  }
   skin::Evaluator evaluator(fighter);
   const render::Figure figure(fighter);
   for (const char* name : {"guard", "cross", "front kick", "axe kick", "sweep", "handstand"}) {

@@ -1,6 +1,7 @@
 // The parts of an imported mod that are for people: the report, the picture, the README and the credits.
 #pragma once
 
+#include "charpipe/fit/complete.hpp"
 #include "charpipe/mod/recipe.hpp"
 
 namespace charpipe::mod {
@@ -10,6 +11,7 @@ struct Imported {
   const source::Scene& scene;
   const fit::Character& character;
   const fit::Reduction& reduction;
+  const fit::Completion& completion;
 };
 
 Json import_report(const Imported& imported, const std::string& source_digest, const std::string& rig_digest);

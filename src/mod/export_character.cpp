@@ -2,6 +2,7 @@
 
 #include "charpipe/base/embedded.hpp"
 #include "charpipe/exchange/engines.hpp"
+#include "charpipe/fit/complete.hpp"
 #include "charpipe/mod/exports.hpp"
 #include "charpipe/mod/move.hpp"
 #include "charpipe/mod/move_settings.hpp"
@@ -28,8 +29,8 @@ Strings files_matching(const std::string& pattern) {
 /// Sidecars, reports and previews lie among clips, and a pattern is not meant for them.
 bool is_companion(const std::string& path) {
   const std::string name = lower(file_name(path));
-  return !is_one_of(file_extension(path), ".bytes .json .bvh .c3d .glb .gltf .vrma .fbx .dae .blend") || name.ends_with(".rig.json") ||
-         name.ends_with("retarget.json") || name.ends_with(".schema.json");
+  return !is_one_of(file_extension(path), ".bytes .json .bvh .c3d .glb .gltf .vrma .fbx .dae .blend") ||
+         name.ends_with(".rig.json") || name.ends_with("retarget.json") || name.ends_with(".schema.json");
 }
 
 /// In the order given, each file once. `moves` maps a mod's moves to their clips.
@@ -111,6 +112,8 @@ ExportedCharacter export_character(const CharacterExport& request, const source:
   fit::Character character;
   // What is done to make a silhouette of the meshes is not done to those that are exported.
   Diagnostics of_the_fighter;
+  blaming(resolved.source, diagnostics,
+          [&](Diagnostics& found) { fit::complete_scene(scene, resolved.options, found); });
   blaming(resolved.source, of_the_fighter,
           [&](Diagnostics& found) { character = fit::make_character(scene, resolved.options, found); });
   for (const Diagnostic& found : of_the_fighter.all()) {

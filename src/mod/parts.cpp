@@ -51,12 +51,13 @@ std::string default_title(const Recipe& recipe, const std::string& declared_titl
 Part make_character_part(Recipe& recipe, const Game& game, source::LoadOptions load, Json& out_report,
                          Diagnostics& diagnostics) {
   load.tracks = false;
-  const source::Scene scene = source::load_scene(recipe.source, load, diagnostics);
+  source::Scene scene = source::load_scene(recipe.source, load, diagnostics);
   if (recipe.title.empty()) recipe.title = default_title(recipe, scene.credit.title);
+  const fit::Completion completion = fit::complete_scene(scene, recipe.character, diagnostics);
   const fit::Character character = fit::make_character(scene, recipe.character, diagnostics);
   const fit::Reduction reduction = fit::reduce(character.mesh, character.binding, recipe.reduction);
   warn_if_poor(reduction, diagnostics);
-  const Imported imported{recipe, scene, character, reduction};
+  const Imported imported{recipe, scene, character, reduction, completion};
   const rig::Model fighter =
       fit::to_model(game.skeleton.model, reduction.mesh, character.binding, character.surface_classes());
 

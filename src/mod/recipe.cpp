@@ -72,6 +72,10 @@ fit::CharacterOptions read_options(const Section& character, const std::string& 
     }
     options.springs.emplace_back(pattern, setting);
   }
+  options.auto_rig = character.flag("auto_rig", false);
+  if (character.json().has("joints"))
+    options.joint_hints = anatomy::parse_joint_hints(character.json()["joints"], file, "/character/joints");
+  options.grow_cloth = character.flag("grow_cloth", false);
   options.fingers = character.flag("fingers", true);
   options.twist = character.flag("twist", true);
   options.leg_room = character.flag("leg_room", true);
@@ -95,6 +99,9 @@ Json write_character(const Recipe& recipe, const std::string& mod_folder) {
                        {"rig", recipe.rig.empty() ? Json() : Json(relative_path(recipe.rig, mod_folder))},
                        {"armature", text_or_null(options.armature)},
                        {"mapping", anatomy::to_json(options.mapping)},
+                       {"auto_rig", options.auto_rig},
+                       {"joints", anatomy::to_json(options.joint_hints)},
+                       {"grow_cloth", options.grow_cloth},
                        {"max_vertices", recipe.reduction.max_vertices ? Json(*recipe.reduction.max_vertices) : Json()},
                        {"exclude", options.exclude},
                        {"include", options.include},
@@ -136,7 +143,8 @@ Recipe read_recipe(const std::string& mod_folder) {
   const Section top(json, file, ""), character = top["character"], credits = top["credits"], files = top["files"];
   top.only("$schema version id title voice modelz character credits move_lists moves built files");
   character.only(
-      "source rig armature mapping max_vertices exclude include surfaces springs fingers twist leg_room stature");
+      "source rig armature mapping max_vertices exclude include surfaces springs fingers twist leg_room stature "
+      "auto_rig joints grow_cloth");
   const auto path_at = [&](const std::string& key) {
     return character.text(key).empty() ? "" : path_from(mod_folder, character.text(key));
   };

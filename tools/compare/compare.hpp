@@ -1,6 +1,7 @@
 // Measures that tests and tools/bench share. They read what charpipe wrote, not what it worked with.
 #pragma once
 
+#include "charpipe/anatomy/bare.hpp"
 #include "charpipe/rig/clip.hpp"
 #include "charpipe/source/scene.hpp"
 
@@ -20,12 +21,23 @@ ExportErrors measure_export(const std::string& glb_path, const rig::Clip& clip);
 /// The meshes that are shown, in the pose that the character is measured in, with no skeleton.
 source::Scene stripped(const source::Scene& rigged);
 
+/// The artist's, as hints.
+anatomy::JointHints joints_of(const source::Scene& rigged);
+
+/// Of any spring against the body segment that its chain hangs from, in the last of three plays of a clip.
+struct Swing {
+  double fastest_degrees = 0;  ///< In one frame.
+  double farthest_degrees = 0;
+};
+Swing measure_swing(const rig::Document& skin, std::span<const rig::Pose> poses);
+
 struct RiggingErrors {
   double mean_joint_share = 0;  ///< Of stature, over the head and the limbs' joints that the artist's rig has.
   double facing_degrees = 0;
   double overlap = 0;  ///< Of the two full-detail skins, as the game poses them.
 };
 
-RiggingErrors measure_rigging(const source::Scene& by_artist, const source::Scene& by_us, std::span<const rig::Pose> poses);
+RiggingErrors measure_rigging(const source::Scene& by_artist, const source::Scene& by_us,
+                              std::span<const rig::Pose> poses);
 
 }  // namespace charpipe::compare

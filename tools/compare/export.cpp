@@ -92,11 +92,13 @@ void measure_plants(const Exported& made, const Clip& clip, int s, ExportErrors&
     for (const Vec3 point : sole) {
       const auto place = [&](int frame) { return made.frames[frame][made.node(s, "foot")] * point; };
       double moved = 0;
-      for (int frame = run.first; frame <= run.last; ++frame) moved = std::max(moved, length(reject(place(frame) - place(run.first), made.axes.b)));
+      for (int frame = run.first; frame <= run.last; ++frame)
+        moved = std::max(moved, length(reject(place(frame) - place(run.first), made.axes.b)));
       least = std::min(least, moved);
     }
     errors.drift_cm = std::max(errors.drift_cm, least * to_cm);
-    for (int frame = run.first; frame <= run.last; ++frame) errors.sunk_cm = std::max(errors.sunk_cm, (floor - lowest(made.foot(s, made.frames[frame]))) * to_cm);
+    for (int frame = run.first; frame <= run.last; ++frame)
+      errors.sunk_cm = std::max(errors.sunk_cm, (floor - lowest(made.foot(s, made.frames[frame]))) * to_cm);
   }
 }
 

@@ -1,6 +1,7 @@
 // From a scene to a cleaned, bound character at full detail.
 #pragma once
 
+#include "charpipe/anatomy/bare.hpp"
 #include "charpipe/anatomy/body.hpp"
 #include "charpipe/fit/skin_mesh.hpp"
 
@@ -23,6 +24,11 @@ struct CharacterOptions {
   bool twist = true;
   bool leg_room = true;  ///< Lengthens legs that are too short for the game's guard.
   double stature = 1;    ///< Times the standard fighter's.
+
+  // For complete_scene.
+  bool auto_rig = false;  ///< Ignores the model's own skeleton.
+  anatomy::JointHints joint_hints;
+  bool grow_cloth = false;
 };
 
 struct SurfaceReport {

@@ -1,0 +1,131 @@
+// The trunk, and the verdict on the whole.
+#include "figure.hpp"
+
+namespace charpipe::anatomy {
+namespace {
+
+constexpr double shortest_legs = 6, clear_neck = 0.72;
+
+std::string fault_of(const Solid& solid, const Figure& figure) {
+  const Arm& arm = figure.arm;
+  const Vec3 reach = unit(arm.tip - arm.shoulder);
+  const bool has_legs = figure.leg.crotch >= shortest_legs, has_neck = figure.neck.narrowing < clear_neck;
+  if (!arm.is_free && !has_legs) return "it has neither legs nor arms";
+  if (!has_neck && !(arm.is_free && has_legs))
+    return fmt::format("it has no neck and no {}", has_legs ? "arms" : "legs");
+  if (arm.shoulder.y < figure.leg.hip.y + 8 || arm.shoulder.y > 90)
+    return "it has no trunk between its limbs, or no head above them";
+  if (std::abs(reach.x) > 0.7 || reach.y > 0.75) return "its arms do not reach out to its sides";
+  if (std::abs(figure.neck.head.x - arm.shoulder.x) > 18 || std::abs(figure.leg.ankle.x - figure.leg.hip.x) > 20)
+    return "its head, trunk and legs are not above one another";
+  const Section waist = section_at(solid, {figure.leg.hip.x, (figure.leg.hip.y + arm.shoulder.y) / 2, 0});
+  const double lean = std::abs(arm.shoulder.x - figure.leg.hip.x) / std::max(25.0, arm.shoulder.y - figure.leg.hip.y);
+  if (lean > 0.7 || waist.box.size().x > std::max(3.2 * waist.box.size().z, 25.0))
+    return "its trunk lies level, like an animal's";
+  return {};
+}
+
+void judge(Figure& figure) {
+  const double shoulder = figure.arm.shoulder.y;
+  if (!figure.arm.is_free)
+    figure.doubt(0.75, "the arms lie against the body, so their joints are placed by proportion");
+  if (figure.leg.crotch < shortest_legs) {
+    figure.doubt(0.6, "the legs cannot be told apart, so their joints are placed by proportion");
+  } else if (figure.leg.is_covered) {
+    figure.doubt(0.9, "the hips are covered, and are placed by proportion");
+  }
+  if (figure.neck.narrowing >= clear_neck) figure.doubt(0.8, "there is no clear neck");
+  if (shoulder < 60) figure.doubt(0.65, "the head is so large that usual proportions say little of the joints");
+  if (figure.leg.hip.y < 0.42 * shoulder) figure.doubt(0.65, "the legs are very short for the trunk");
+}
+
+}  // namespace
+
+Section section_at(const Solid& solid, Vec3 near) {
+  const int first = solid.index(0, solid.coordinate(1, near.y), solid.middle()),
+            count = solid.size[0] * (solid.middle() + 1);
+  int start = -1;
+  for (int at = first; at < first + count; ++at) {
+    if (solid.filled[at] != 0 && (start < 0 || distance(solid.center(at), near) < distance(solid.center(start), near)))
+      start = at;
+  }
+  if (start < 0) return {0, near};
+  std::vector<bool> reached(count);
+  reached[start - first] = true;
+  std::vector<int> part{start};
+  Section section;
+  for (std::size_t next = 0; next < part.size(); ++next) {
+    section.center += solid.center(part[next]);
+    section.box.add(solid.center(part[next]));
+    for (const int offset : {-1, 1, -solid.size[0], solid.size[0]}) {
+      const int at = part[next] + offset;
+      if (at < first || solid.filled[at] == 0 || reached[at - first]) continue;
+      reached[at - first] = true;
+      part.push_back(at);
+    }
+  }
+  section.center = section.center / size_of(part);
+  section.area = size_of(part) * square(solid.step);
+  return section;
+}
+
+Vec3 centred_in_depth(const Solid& solid, Vec3 point) {
+  int back = solid.nearest_filled(point, 3), front = back;
+  if (back < 0) return point;
+  while (solid.filled[back - 1] != 0) --back;
+  while (solid.filled[front + 1] != 0) ++front;
+  return {(solid.center(back).x + solid.center(front).x) / 2, point.y, point.z};
+}
+
+Neck find_neck(const Solid& solid, double low, double high) {
+  std::vector<Section> sections;
+  Vec3 near = section_at(solid, {0, low, 0}).center;
+  for (near.y = low; near.y < 100; near.y += solid.step)
+    near.x = sections.emplace_back(section_at(solid, {near.x, near.y, 0})).center.x;
+  if (sections.empty()) return {{near.x, 95, 0}};
+  int narrowest = 0;
+  Neck neck;
+  double largest_above = 0;
+  for (int i = size_of(sections) - 1; i >= 0; --i) {
+    largest_above = std::max(largest_above, sections[i].area);
+    if (low + i * solid.step > high || sections[i].area >= neck.narrowing * largest_above) continue;
+    neck.narrowing = sections[i].area / largest_above;
+    narrowest = i;
+  }
+  // The head turns at the top of the neck, where the jaw begins.
+  int top = narrowest;
+  while (top + 1 < size_of(sections) && (top - narrowest) * solid.step < 4 &&
+         sections[top].area < 1.45 * sections[narrowest].area)
+    ++top;
+  neck.head = {sections[std::min(top, narrowest + 2)].center.x, low + (top + 0.5) * solid.step, 0};
+  return neck;
+}
+
+double Figure::evidence() const {
+  return (fault.empty() ? 10 : 1) * (leg.crotch >= shortest_legs ? 2 : 1) * (arm.is_free ? 1.5 : 1) *
+         (neck.narrowing < clear_neck ? 1.2 : 1);
+}
+
+Figure read_figure(const Solid& solid) {
+  const double crotch = find_crotch(solid);
+  const std::optional<Arm> free_arm = find_free_arm(solid, crotch);
+  Figure figure;
+  if (free_arm) {
+    figure.arm = *free_arm;
+    const double shoulder = figure.arm.shoulder.y;
+    figure.neck = find_neck(solid, shoulder + 2, shoulder + 0.55 * (100 - shoulder));
+    if (figure.neck.narrowing >= clear_neck) {
+      figure.neck.head = section_at(solid, {figure.arm.shoulder.x, shoulder + 6.5, 0}).center;
+      figure.neck.head = {(figure.neck.head.x + figure.arm.shoulder.x) / 2, shoulder + 6.5, 0};
+    }
+  } else {
+    figure.neck = find_neck(solid, std::max(crotch + 18, 45.0), 91);
+    figure.arm = place_hanging_arm(solid, figure.neck.head.y);
+  }
+  figure.leg = find_leg(solid, crotch, figure.arm.shoulder.y);
+  figure.fault = fault_of(solid, figure);
+  judge(figure);
+  return figure;
+}
+
+}  // namespace charpipe::anatomy
