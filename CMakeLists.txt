@@ -3,6 +3,7 @@ project(charpipe VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CHARPIPE_TESTS "Build the tests, the sample's generator and the benchmark probe" ON)
 option(CHARPIPE_WERROR "Treat compiler warnings as errors" OFF)
+option(CHARPIPE_SANITIZE "Build with ASan and UBSan, and the fuzzer; the sanitize preset sets this" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -24,13 +25,29 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   add_compile_options(-Wno-restrict) # GCC 12 reports this inside std::string itself.
 endif()
 
+if(MSVC)
+  add_compile_options(/utf-8)
+endif()
+
+if(CHARPIPE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -DCHARPIPE_SANITIZED)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
 
 file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+if(WIN32)
+  list(FILTER library_sources EXCLUDE REGEX "_posix.cpp$")
+else()
+  list(FILTER library_sources EXCLUDE REGEX "_windows.cpp$")
+endif()
 add_library(charpipe_core STATIC ${library_sources})
-target_include_directories(charpipe_core PUBLIC include)
+target_compile_features(charpipe_core PUBLIC cxx_std_20)
+target_compile_options(charpipe_core PRIVATE $<$<BOOL:${CHARPIPE_SANITIZE}>:-fsanitize=fuzzer-no-link>)
+target_include_directories(charpipe_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(charpipe_core PUBLIC fmt::fmt PRIVATE ${charpipe_private_libraries})
 target_include_directories(charpipe_core SYSTEM PRIVATE ${assimp_INCLUDE_DIRS} ${zip_INCLUDE_DIRS} ${DRACO_INCLUDE_DIR} ${STB_INCLUDE_DIR})
 set_source_files_properties(src/mod/zip.cpp PROPERTIES COMPILE_DEFINITIONS ZIP_LIBRARY="${zip_library}")
@@ -44,6 +61,8 @@ charpipe_embed(charpipe_core ${embedded_files} ${PROJECT_SOURCE_DIR}/docs/diagno
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(charpipe ${cli_sources})
 target_link_libraries(charpipe PRIVATE charpipe_core CLI11::CLI11)
+
+include(cmake/Install.cmake)
 
 if(CHARPIPE_TESTS)
   enable_testing()

@@ -16,6 +16,8 @@ def y_up(vector: Any) -> list[float]:
 def mesh_of(item: Any) -> dict[str, Any]:
     evaluated = item.evaluated_get(bpy.context.evaluated_depsgraph_get())
     mesh = evaluated.to_mesh(preserve_all_data_layers=True, depsgraph=bpy.context.evaluated_depsgraph_get())
+    if mesh is None:
+        return {}
     mesh.calc_loop_triangles()
     return {
         "positions": [y_up(evaluated.matrix_world @ vertex.co) for vertex in mesh.vertices],
@@ -32,6 +34,7 @@ def main(output: str) -> None:
     frames = range(scene.frame_start, scene.frame_end + 1)
     if len(frames) > MOST_FRAMES:
         raise ValueError(f"the scene's {len(frames)} frames are over the limit of {MOST_FRAMES}")
+    hidden = {item.name for item in scene.objects if item.hide_render or not item.visible_get() or all(home.hide_render for home in item.users_collection)}
     # Blender does not evaluate what is hidden from the viewport.
     for item in [*bpy.data.collections, *scene.objects]:
         item.hide_viewport = False
@@ -51,8 +54,8 @@ def main(output: str) -> None:
             row["parent"] = 0
         if "sf2_node" in item or (not bound and item.type == "EMPTY"):
             points.append((item, row.setdefault("path", [])))
-        elif item.type == "MESH":
-            row["hidden"] = item.hide_render or all(collection.hide_render for collection in item.users_collection)
+        elif item.type in ("MESH", "CURVE", "SURFACE", "FONT"):
+            row["hidden"] = item.name in hidden
             row["mesh"] = mesh_of(item)
         rows.append(row)
     if "sf2_rig" in scene:

@@ -16,7 +16,14 @@ catch_discover_tests(charpipe_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:
 
 # The system's Python comes first: it is the one that has the packaged modules.
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
-foreach(name schema page)
+set(scripted_tests schema page conditions)
+if(CHARPIPE_SANITIZE)
+  add_executable(charpipe_fuzz fuzzer.cpp support/parsers.cpp)
+  target_link_libraries(charpipe_fuzz PRIVATE charpipe_core -fsanitize=fuzzer)
+else()
+  list(APPEND scripted_tests install) # A sanitized library is not one to ship.
+endif()
+foreach(name IN LISTS scripted_tests)
   add_test(NAME ${name} COMMAND ${SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/${name}_test.py)
   set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "CHARPIPE=$<TARGET_FILE:charpipe>")
 endforeach()

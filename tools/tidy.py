@@ -1,17 +1,23 @@
-"""Runs clang-tidy on every source file of build/, skipping those that passed before with the same content."""
+"""Runs clang-tidy on every source file of build/, skipping those that passed before with the same content.
+
+Nearly all of a run goes on the standard headers, so files of different modules, whose private names cannot clash, are
+checked together as one unit.
+"""
 
 import hashlib
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import zip_longest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "charpipe-tidy"
-TIDY = ["clang-tidy", "--quiet", "--extra-arg=-Wno-unknown-warning-option", "-p", str(ROOT / "build")]
+TIDY = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
 
 
 def own_includes(source: Path, found: set[Path]) -> set[Path]:
@@ -25,32 +31,62 @@ def own_includes(source: Path, found: set[Path]) -> set[Path]:
     return found
 
 
-def check(source: Path, command: str, settings: bytes) -> bool:
-    flags = command.replace(str(ROOT), "").replace(" -Werror", "")
-    digest = hashlib.sha256(settings + flags.encode())
+def flags_of(command: str) -> list[str]:
+    """The definitions and include folders, each as one word."""
+    return [word for word in shlex.split(command.replace("-isystem ", "-isystem")) if word.startswith(("-D", "-I", "-isystem"))]
+
+
+def stamp_of(source: Path, flags: list[str], settings: bytes) -> Path:
+    digest = hashlib.sha256(settings + " ".join(flags).replace(str(ROOT), "").encode())
     for path in sorted(own_includes(source, set())):
         digest.update(path.read_bytes())
-    stamp = CACHE / digest.hexdigest()
-    if stamp.exists():
-        return True
-    run = subprocess.run([*TIDY, source], capture_output=True, text=True)
+    return CACHE / digest.hexdigest()
+
+
+def namespace_of(source: Path) -> str:
+    """Files with a main() share a group with those of the outermost namespace, whose private names all others can see."""
+    text = source.read_text(encoding="utf-8")
+    found = re.search(r"^namespace (charpipe::\w+)", text, re.MULTILINE)
+    return found[1] if found and "int main(" not in text else "charpipe"
+
+
+def check(unit: Path, sources: list[Path], flags: list[str]) -> bool:
+    unit.write_text("".join(f'#include "{source}" // NOLINT(bugprone-suspicious-include)\n' for source in sources), encoding="utf-8")
+    run = subprocess.run([*TIDY, unit, "--", "-std=c++20", *dict.fromkeys(flags)], capture_output=True, text=True)
     if run.returncode != 0:
         print(run.stdout or run.stderr, flush=True)
-        return False
-    stamp.touch()
-    return True
+    return run.returncode == 0
 
 
 def main() -> int:
-    CACHE.mkdir(parents=True, exist_ok=True)
+    units = ROOT / "build/tidy"
+    for folder in (CACHE, units):
+        folder.mkdir(parents=True, exist_ok=True)
     settings = subprocess.check_output(["clang-tidy", "--version"]) + (ROOT / ".clang-tidy").read_bytes()
     entries = json.loads((ROOT / "build/compile_commands.json").read_text(encoding="utf-8"))
-    commands = {Path(entry["file"]).resolve(): entry["command"] for entry in entries}
-    sources = [source for source in commands if ROOT / "build" not in source.parents]
+    flags = {Path(entry["file"]).resolve(): flags_of(entry["command"]) for entry in entries}
+    flags[ROOT / "tests/fuzzer.cpp"] = flags[ROOT / "tests/support/parsers.cpp"]
+    stamps = {source: stamp_of(source, flags[source], settings) for source in flags if ROOT / "build" not in source.parents}
+    by_namespace: dict[str, list[Path]] = {}
+    for source in stamps:
+        if not stamps[source].exists():
+            by_namespace.setdefault(namespace_of(source), []).append(source)
+    # The outermost namespace comes last in a unit, so that no other file sees its private names.
+    columns = [by_namespace[name] for name in sorted(by_namespace, reverse=True)]
+    groups = [[source for source in row if source] for row in zip_longest(*columns)]
+
+    def check_group(index: int) -> int:
+        group = groups[index]
+        if not check(units / f"{index}.cpp", group, [flag for source in group for flag in flags[source]]):
+            return 1
+        for source in group:
+            stamps[source].touch()
+        return 0
+
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        clean = list(pool.map(lambda source: check(source, commands[source], settings), sources))
-    print(f"clang-tidy: {sum(clean)} of {len(clean)} files are clean")
-    return 0 if all(clean) else 1
+        failed = sum(pool.map(check_group, range(len(groups))))
+    print(f"clang-tidy: {sum(stamp.exists() for stamp in stamps.values())} of {len(stamps)} files are known to be clean")
+    return 1 if failed else 0
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 // From the ways that a shape might stand to one set of joints.
 #include "bare_axes.hpp"
+#include "charpipe/anatomy/body.hpp"
 #include "charpipe/base/parallel.hpp"
 #include "figure.hpp"
 
@@ -98,6 +99,23 @@ void apply_hints(const JointHints& hints, Fitting& fitting) {
   }
 }
 
+void require_sensible(const Fitting& fitting) {
+  const auto require_apart = [&](int index, int other, Vec3 way, const char* wrongly) {
+    if (dot(fitting.joints[index] - fitting.joints[other], way) > 0) return;
+    refuse("rigging.settings"_code, {},
+           fmt::format("with these joints, the {} is {} the {}", role_name(index), wrongly, role_name(other)),
+           fmt::format("give joints in the file's own axes, as import.json does: up is {} and the body's right is {}",
+                       describe_direction(fitting.axes.b), describe_direction(fitting.axes.c)));
+  };
+  for (const rig::Pair pair : {role::thigh, role::upper_arm})
+    require_apart(pair[rig::right], pair[rig::left], fitting.axes.c, "not to the right of");
+  for (const int s : rig::sides) {
+    require_apart(role::upper_arm[s], role::thigh[s], fitting.axes.b, "not above");
+    require_apart(role::thigh[s], role::foot[s], fitting.axes.b, "not above");
+    require_apart(role::head, role::thigh[s], fitting.axes.b, "not above");
+  }
+}
+
 Fitting from_hints_alone(const JointHints& hints) {
   Fitting fitting;
   Joints& joints = fitting.joints;
@@ -129,8 +147,10 @@ Fitting from_shape(const Soup& body, const JointHints& hints) {
                         std::pow(std::max(1.0, standing.widest / 100) / 32, 3);
     const std::array<Figure, 2> sides =
         read_sides(standing, std::clamp(static_cast<int>(std::cbrt(5e5 / bulk)), rough_voxels, fine_voxels));
-    if (sides[1].fault.empty()) return to_fitting(sides, standing, stances[best], hints);
-    fault = sides[1].fault;
+    // An animal seen from its side has two legs, and its head and tail for arms; but it is not symmetric that way.
+    const bool is_sideways = stances[best].symmetry < 0.9 * stances[0].symmetry && sides[1].confidence < 0.6;
+    if (sides[1].fault.empty() && !is_sideways) return to_fitting(sides, standing, stances[best], hints);
+    fault = sides[1].fault.empty() ? "its left and right sides do not match" : sides[1].fault;
   }
   refuse("body.not-humanoid"_code, {}, "this shape is not a humanoid that can be rigged: " + fault,
          "it must stand upright, alone, with its arms out or down; --exclude drops a stand or scenery, and --joints "
@@ -161,6 +181,7 @@ Fitting fit_joints(const Soup& body, const JointHints& hints) {
   const bool is_complete = size_of(hints.joints) == role::count - role::head;
   Fitting fitting = is_complete ? from_hints_alone(hints) : from_shape(body, hints);
   apply_hints(hints, fitting);
+  if (!hints.joints.empty()) require_sensible(fitting);
   place_trunk(fitting.joints);
   return fitting;
 }

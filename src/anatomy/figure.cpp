@@ -28,13 +28,15 @@ std::string fault_of(const Solid& solid, const Figure& figure) {
 void judge(Figure& figure) {
   const double shoulder = figure.arm.shoulder.y;
   if (!figure.arm.is_free)
-    figure.doubt(0.75, "the arms lie against the body, so their joints are placed by proportion");
+    figure.doubt(0.68, "the arms lie against the body, so their joints are placed by proportion");
   if (figure.leg.crotch < shortest_legs) {
     figure.doubt(0.6, "the legs cannot be told apart, so their joints are placed by proportion");
   } else if (figure.leg.is_covered) {
     figure.doubt(0.9, "the hips are covered, and are placed by proportion");
   }
   if (figure.neck.narrowing >= clear_neck) figure.doubt(0.8, "there is no clear neck");
+  if (figure.leg.crotch >= shortest_legs && figure.leg.is_on_a_stand)
+    figure.doubt(0.5, "it seems to be on a stand, which would move with the feet; --exclude can drop it");
   if (shoulder < 60) figure.doubt(0.65, "the head is so large that usual proportions say little of the joints");
   if (figure.leg.hip.y < 0.42 * shoulder) figure.doubt(0.65, "the legs are very short for the trunk");
 }

@@ -59,6 +59,8 @@ Leg find_leg(const Solid& solid, double crotch, double shoulder_height) {
   leg.ankle = {shin.center.x, ankle, std::max(1.5, (shin.center.z + sections[0].center.z) / 2)};
   leg.foot_reach = sections[0].box.center().x - shin.center.x;
   leg.foot_length = sections[0].box.size().x;
+  const Section base = section_at(solid, {0, 0.5, 0});
+  leg.is_on_a_stand = base.box.low.z < solid.step && base.box.size().x > 22 && base.area > 5 * thigh.area;
   const Vec3 ahead = x_axis * std::copysign(1.0, leg.foot_reach);
   leg.knee = lerp(leg.ankle, leg.hip, 0.515);
   if (leg.knee.y < crotch - 1) leg.knee = {at(leg.knee.y).center.x, leg.knee.y, at(leg.knee.y).center.z};

@@ -177,8 +177,12 @@ void write_new_folder(const std::string& folder, const FileSet& files) {
   const TemporaryFolder stage(parent_folder(folder));
   create_folders(stage / "new", folder);
   for (const auto& [path, bytes] : files) write_in_place(join_path(stage / "new", path), bytes, folder);
+  // Another run may get there first, at any moment up to the rename itself.
   require_new_folder(folder);
-  rename_path(stage / "new", folder);
+  std::error_code error;
+  fs::rename(native(stage / "new"), native(folder), error);
+  if (error) require_new_folder(folder);
+  if (error) cannot_write(folder, error);
 }
 
 void update_folder(const std::string& folder, const FileSet& written, const std::vector<std::string>& removed) {

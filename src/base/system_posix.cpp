@@ -1,10 +1,17 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #ifdef __GLIBC__
 #include <malloc.h>
+#endif
+#ifdef __APPLE__
+#include <crt_externs.h>
+#include <mach-o/dyld.h>
+#define environ (*_NSGetEnviron())
 #endif
 #include <sys/wait.h>
 #include <unistd.h>
@@ -18,11 +25,27 @@
 
 #include "charpipe/base/diagnostics.hpp"
 #include "charpipe/base/files.hpp"
+#include "charpipe/base/interrupts.hpp"
 #include "charpipe/base/system.hpp"
 #include "charpipe/base/text.hpp"
 
 namespace charpipe {
 namespace {
+
+/// A sanitizer has a heap of its own, and reserves far more addresses than any limit allows.
+#ifdef CHARPIPE_SANITIZED
+constexpr bool is_sanitized = true;
+#else
+constexpr bool is_sanitized = false;
+#endif
+
+bool open_pipe(std::array<int, 2>& ends) {
+#ifdef __APPLE__
+  return pipe(ends.data()) == 0 && fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 && fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0;
+#else
+  return pipe2(ends.data(), O_CLOEXEC) == 0;
+#endif
+}
 
 std::vector<char*> as_c_strings(const Strings& texts) {
   std::vector<char*> pointers;
@@ -50,20 +73,20 @@ Strings environment_with(Strings settings) {
   dup2(errors, STDERR_FILENO);
   const rlimit no_core{0, 0}, memory{options.memory_limit_bytes, options.memory_limit_bytes};
   setrlimit(RLIMIT_CORE, &no_core);
-  if (options.memory_limit_bytes != 0) setrlimit(RLIMIT_AS, &memory);
+  if (options.memory_limit_bytes != 0 && !is_sanitized) setrlimit(RLIMIT_AS, &memory);
   if (options.folder.empty() || chdir(options.folder.c_str()) == 0) execve(arguments[0], arguments, environment);
   _exit(127);
 }
 
-/// Reads both pipes to their ends. Returns false if time ran out first.
+/// Reads both pipes to their ends. Returns false if time ran out or an interrupt came first.
 bool drain(std::array<pollfd, 2> pipes, double timeout_seconds, ProcessResult& result) {
   const auto start = std::chrono::steady_clock::now();
   std::array<char, 1 << 16> buffer{};
   while (pipes[0].fd >= 0 || pipes[1].fd >= 0) {
     const double left =
         timeout_seconds - std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    if (left <= 0) return false;
-    if (poll(pipes.data(), pipes.size(), static_cast<int>(left * 1000) + 1) <= 0) continue;
+    if (left <= 0 || is_interrupted()) return false;
+    if (poll(pipes.data(), pipes.size(), std::min(static_cast<int>(left * 1000) + 1, 100)) <= 0) continue;
     for (std::size_t i = 0; i < pipes.size(); ++i) {
       if (pipes[i].revents == 0) continue;
       const ssize_t size = read(pipes[i].fd, buffer.data(), buffer.size());
@@ -77,10 +100,11 @@ bool drain(std::array<pollfd, 2> pipes, double timeout_seconds, ProcessResult& r
 }  // namespace
 
 ProcessResult run_process(const std::vector<std::string>& arguments, const ProcessOptions& options) {
+  const InterruptGuard until_the_child_is_gone;
   const Strings environment = environment_with(options.environment);
   std::vector<char*> argument_list = as_c_strings(arguments), environment_list = as_c_strings(environment);
   std::array<int, 2> output{-1, -1}, errors{-1, -1};
-  const bool piped = pipe2(output.data(), O_CLOEXEC) == 0 && pipe2(errors.data(), O_CLOEXEC) == 0;
+  const bool piped = open_pipe(output) && open_pipe(errors);
   const pid_t child = piped ? fork() : -1;
   if (child == 0) become(argument_list.data(), environment_list.data(), options, output[1], errors[1]);
   close(output[1]);
@@ -110,8 +134,9 @@ void* library_symbol(const char* library, const char* symbol) {
   return found;
 }
 
-void prepare_heap() {
-#if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
+std::vector<std::string> start_program(int count, char** arguments) {
+#if defined(__GLIBC__) && defined(MADV_HUGEPAGE) && !defined(CHARPIPE_SANITIZED)
+  // A short run otherwise spends much of its time on page faults.
   constexpr std::size_t huge_page = std::size_t{2} << 20, prepared = 128 * huge_page;
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, static_cast<int>(2 * prepared));
@@ -122,12 +147,24 @@ void prepare_heap() {
   char* const start = filler + (huge_page - reinterpret_cast<std::uintptr_t>(filler) % huge_page);
   madvise(start, prepared - huge_page, MADV_HUGEPAGE);
 #endif
+  return {arguments + std::min(count, 1), arguments + count};
 }
 
-std::string own_executable() { return absolute_path("/proc/self/exe"); }
+std::string own_executable() {
+#ifdef __APPLE__
+  std::array<char, 4096> path{};
+  std::uint32_t size = path.size();
+  _NSGetExecutablePath(path.data(), &size);
+  return absolute_path(path.data());
+#else
+  return absolute_path("/proc/self/exe");
+#endif
+}
 
 std::string find_program(const std::string& name) {
-  const std::string folders = environment_variable("PATH") + ":/usr/bin:/usr/local/bin:/snap/bin:/opt/" + name;
+  const std::string folders = environment_variable("PATH") +
+                              ":/usr/bin:/usr/local/bin:/snap/bin:/Applications/Blender.app/Contents/MacOS:/opt/" +
+                              name;
   for (const std::string_view folder : split(folders, ':')) {
     std::string path = join_path(std::string(folder), name);
     if (!folder.empty() && access(path.c_str(), X_OK) == 0 && !is_folder(path)) return path;
@@ -135,13 +172,33 @@ std::string find_program(const std::string& name) {
   return {};
 }
 
+std::string system_path_from(const std::string& folder) { return folder + ":/usr/bin:/bin"; }
+
 std::string environment_variable(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
 }
 
 bool exchange_paths(const std::string& first, const std::string& second) {
+#ifdef __APPLE__
+  return renamex_np(first.c_str(), second.c_str(), RENAME_SWAP) == 0;
+#else
   return renameat2(AT_FDCWD, first.c_str(), AT_FDCWD, second.c_str(), RENAME_EXCHANGE) == 0;
+#endif
+}
+
+FolderLock lock_folder(const std::string& folder) {
+  // The run that held it may have put another folder in its place, and then that one must be locked.
+  for (;;) {
+    const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0) return {};
+    FolderLock lock(nullptr, [descriptor](void* /*nothing*/) { close(descriptor); });
+    struct stat held {
+    }, named{};
+    if (flock(descriptor, LOCK_EX) != 0 || fstat(descriptor, &held) != 0 || stat(folder.c_str(), &named) != 0 ||
+        held.st_ino == named.st_ino)
+      return lock;
+  }
 }
 
 bool errors_go_to_terminal() { return isatty(STDERR_FILENO) != 0; }

@@ -1,5 +1,6 @@
 #include "charpipe/rig/bake.hpp"
 
+#include "batch.hpp"
 #include "charpipe/mod/authored.hpp"
 #include "charpipe/mod/move_settings.hpp"
 #include "charpipe/mod/validate.hpp"
@@ -8,10 +9,17 @@
 namespace charpipe::cli {
 namespace {
 
-std::string output_for(const std::string& source, const Arguments& arguments) {
+std::string default_output(const std::string& source) {
   const std::string stem =
       source.starts_with(mod::builtin_prefix) ? source.substr(mod::builtin_prefix.size()) : file_stem(source);
-  std::string output = arguments.text("--output", replace_all(stem, ".frames", "") + ".bytes");
+  // Every export calls its points frames.json, so they go by their folder.
+  return (stem == "frames" && parent_folder(source) != "." ? file_name(parent_folder(source))
+                                                           : replace_all(stem, ".frames", "")) +
+         ".bytes";
+}
+
+std::string output_for(const std::string& source, const Arguments& arguments) {
+  std::string output = arguments.text("--output", default_output(source));
   if (file_extension(output) != ".bytes")
     wrong_usage(fmt::format("--output must end in .bytes, which '{}' does not", output));
   require_not_input({output, rig::sidecar_path(output)}, {source});
@@ -65,6 +73,9 @@ void write_clip(const rig::Clip& clip, const rig::Rig& rig, const std::string& o
 void bake_scene(const std::string& source, const Arguments& arguments, Report& report) {
   const std::string folder = arguments.text("--output");
   const bool is_whole = !folder.empty() && file_extension(folder) != ".bytes";
+  if (is_one_of(file_extension(folder), ".json .glb .gltf .bvh .xml .modelz .zip .blend"))
+    wrong_usage(fmt::format("--output must be a .bytes or a folder, not '{}'", folder),
+                "bake a .bytes, then export that");
   forbid_move_options(arguments, is_whole ? "--action --force" : "--action");
   if (!is_whole) arguments.forbid("--modelz", "unless --output is a folder");
   if (is_whole && path_exists(folder) && !arguments.has("--force"))
@@ -92,7 +103,7 @@ void bake_scene(const std::string& source, const Arguments& arguments, Report& r
   report.say("Watch it in {}", join_path(folder, "preview.html"));
 }
 
-void run(const Arguments& arguments, Report& report) {
+void bake_one(const Arguments& arguments, Report& report) {
   const std::string source = report.subject = arguments.required("--source");
   if (is_one_of(file_extension(source), ".bvh .c3d .vrma .dae .vrm"))
     wrong_usage(fmt::format("'{}' is a take, which bake does not read", source), "use charpipe retarget");
@@ -110,14 +121,25 @@ void run(const Arguments& arguments, Report& report) {
   write_clip(rig::bake_frames_json(read_file(source), rig.model, source), rig, output, report);
 }
 
+void run(const Arguments& arguments, Report& report) {
+  if (arguments.all("--source").size() < 2) return bake_one(arguments, report);
+  arguments.forbid("--into --name", "to several sources; a move list adds many moves to a mod");
+  if (file_extension(arguments.text("--output")) == ".bytes")
+    wrong_usage("with several sources, --output is the folder for their clips");
+  run_batch(arguments, report, bake_one, [&](const std::string& source) {
+    return join_path(arguments.text("--output", "."), default_output(source));
+  });
+}
+
 }  // namespace
 
 Command bake_command() {
   std::vector<Option> options{
       {"SOURCE,--source", "FILE",
-       "A keyed move, builtin:NAME, a frames.json, or an authoring scene (.glb, .fbx, .blend)"},
+       "A keyed move, builtin:NAME, a frames.json, or an authoring scene (.glb, .fbx, .blend)", true, "Options", true},
       {"--output", "PATH",
-       "The .bytes to write (default: named after the source), or a folder for a scene's whole export"},
+       "The .bytes to write (default: named after the source), or a folder: for a scene's whole export, or the clips "
+       "of several sources"},
       {"--modelz", "", "With a folder: write the models compressed"},
       {"--skin", "FILE", "The skin that a lying body is measured on (default: a plain body)", true},
       rig_option,

@@ -5,6 +5,23 @@
 
 namespace charpipe::cli {
 
+const std::vector<Command>& all_commands() {
+  static const std::vector<Command> commands{
+      import_command(),  retarget_command(), build_command(),   bake_command(),   moves_command(), validate_command(),
+      preview_command(), package_command(),  inspect_command(), export_command(), manual_command()};
+  return commands;
+}
+
+const std::vector<Option>& common_options() {
+  static const std::vector<Option> options{
+      {"--json", "", "Print one JSON object, on failure too"},
+      {"--strict", "", "Exit with 1 if there are warnings"},
+      {"--ignore", "CODE", "Drop diagnostics with this code; repeat for more", true},
+      {"--format", "NAME", "text, json, or github for workflow annotations"},
+      {"--jobs", "N", "The most threads to use (default: one for each core)"}};
+  return options;
+}
+
 void wrong_usage(std::string message, std::string hint) {
   cannot_run("usage"_code, {}, std::move(message), std::move(hint));
 }

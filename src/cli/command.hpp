@@ -55,6 +55,7 @@ struct Report {
   Strings lines;
   std::string subject;
   bool could_run = true;
+  bool has_failed = false;  ///< Whichever diagnostics are ignored.
   /// Runs once the diagnostics are filtered, to add what depends on them.
   void (*summarise)(Report& report) = nullptr;
 
@@ -81,6 +82,13 @@ Command preview_command();
 Command package_command();
 Command inspect_command();
 Command export_command();
+Command manual_command();
+
+const std::vector<Command>& all_commands();
+const std::vector<Option>& common_options();
+inline constexpr const char* program_summary =
+    "Turns humanoid models into fighters for Project Eclipse and captures into moves, and previews, validates and "
+    "packages them.";
 
 struct Invocation {
   const Command* command = nullptr;  ///< Null when `message` is all that was asked for: help or the version.

@@ -54,7 +54,9 @@ void export_clip(const std::string& source, const std::string& rig_path, const s
     wrong_usage(fmt::format("a clip's --output must end in .glb, .blend, .json or .bvh, which '{}' does not", output));
   require_not_input({output}, {source});
   require_replaceable(output);
-  if (file_extension(output) == ".blend" && path_exists(output) && !arguments.has("--force"))
+  const bool may_be_edited = is_one_of(file_extension(output), ".blend .glb") && path_exists(output) &&
+                             !is_folder(output) && !contains(read_file(output), R"("generator":"charpipe")");
+  if (may_be_edited && !arguments.has("--force"))
     refuse("output.exists"_code, {output}, "this already exists, and may hold your work",
            "choose another --output, or replace it with --force");
   const rig::Rig rig = rig::load_rig(rig_path, report.diagnostics);
@@ -102,7 +104,7 @@ Command export_command() {
        "Options", true},
       {"--no-own-animations", "", "Leave out the animations that the character's file has"},
       {"--model", "NAME", "Only these models of the archive; * and ? match anything", true},
-      {"--force", "", "Replace an existing .blend"},
+      {"--force", "", "Replace a scene that an editor has saved"},
       blender_option,
       outside_option};
   for (const Option& option : character_options()) options.push_back(option);

@@ -1,3 +1,4 @@
+#include "batch.hpp"
 #include "character_options.hpp"
 #include "charpipe/mod/build.hpp"
 #include "charpipe/mod/ids.hpp"
@@ -31,7 +32,7 @@ void add_clips(const Arguments& arguments, mod::Recipe& recipe) {
   }
 }
 
-void run(const Arguments& arguments, Report& report) {
+void import_one(const Arguments& arguments, Report& report) {
   mod::Recipe recipe;
   report.subject = recipe.source = arguments.required("--source");
   if (arguments.has("--list-actions")) return list_actions(recipe.source, arguments, report);
@@ -74,12 +75,22 @@ void run(const Arguments& arguments, Report& report) {
   report.say("Look at {}, then copy the folder into the game's Mods folder.", join_path(folder, "preview.png"));
 }
 
+void run(const Arguments& arguments, Report& report) {
+  if (arguments.all("--source").size() < 2) return import_one(arguments, report);
+  arguments.forbid("--mod-id --title --list-actions --joints", "to several models");
+  run_batch(arguments, report, import_one, [&](const std::string& source) {
+    return join_path(arguments.text("--output", "."), mod::default_mod_id(file_stem(source)));
+  });
+}
+
 }  // namespace
 
 Command import_command() {
   std::vector<Option> options{
-      {"MODEL,--source", "FILE", "A .glb, .gltf, .vrm, .fbx, .dae, .blend, .obj, .ply or .stl; rigged or not"},
-      {"--output", "DIR", "The new mod's folder (default: the mod id)"},
+      {"MODEL,--source", "FILE", "A .glb, .gltf, .vrm, .fbx, .dae, .blend, .obj, .ply or .stl; rigged or not", true,
+       "Options", true},
+      {"--output", "DIR",
+       "The new mod's folder (default: the mod id); for several models, the folder to put their mods in"},
       {"--mod-id", "ID", "Default: the name of --output, else local.<file stem>"},
       {"--title", "TEXT", "1 to 80 characters (default: from the file)"},
       {"--voice", "NAME", "Male, Female or MaleLow (default: Male)"},
@@ -99,7 +110,8 @@ Command import_command() {
   return {"import",
           "Turn a humanoid model into a playable mod",
           options,
-          {"import ninja.vrm", "import hero.fbx --output Mods/local.hero --title \"The Hero\" --voice Female",
+          {"import ninja.vrm", "import downloads/*.glb --output Mods",
+           "import hero.fbx --output Mods/local.hero --title \"The Hero\" --voice Female",
            "import knight.glb --exclude \"*Sword*\" --exclude \"*Shield\" --include 1H_Sword"},
           run};
 }

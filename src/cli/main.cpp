@@ -1,6 +1,9 @@
+#include "batch.hpp"
+#include "charpipe/base/interrupts.hpp"
 #include "charpipe/base/parallel.hpp"
 #include "charpipe/base/system.hpp"
 #include "output.hpp"
+#include "ticker.hpp"
 
 namespace charpipe::cli {
 namespace {
@@ -26,9 +29,12 @@ void apply_common_options(const Arguments& arguments) {
 }
 
 /// An error that stopped the work is never dropped: it is the only explanation.
-Diagnostics without_ignored(const Report& report, const Strings& ignored, bool stopped) {
+Diagnostics without_ignored(const Report& report, const Invocation& invocation, bool stopped) {
+  const Strings ignored = invocation.arguments.all("--ignore");
   Diagnostics kept, named;
-  for (const Diagnostic& diagnostic : report.diagnostics.all()) {
+  for (Diagnostic diagnostic : report.diagnostics.all()) {
+    if (invocation.command != nullptr)
+      diagnostic.hint = replace_all(diagnostic.hint, "charpipe COMMAND", "charpipe " + invocation.command->name);
     if (std::count(ignored.begin(), ignored.end(), diagnostic.code) == 0 ||
         (stopped && diagnostic.severity == Severity::error))
       kept.add(diagnostic);
@@ -42,30 +48,22 @@ ExitStatus run(const Strings& words) {
     return print_bytes(source::run_worker({words.begin() + 1, words.end()})) ? ExitStatus::done
                                                                              : ExitStatus::could_not_run;
   }
-  const std::vector<Command> commands{import_command(),  retarget_command(), build_command(),   bake_command(),
-                                      moves_command(),   validate_command(), preview_command(), package_command(),
-                                      inspect_command(), export_command()};
   Invocation invocation;
   Report report;
-  ExitStatus status = ExitStatus::done;
-  try {
-    invocation = parse_command_line(commands, words);
-    if (invocation.command == nullptr)
-      return print_bytes(invocation.message) ? ExitStatus::done : ExitStatus::could_not_run;
-    apply_common_options(invocation.arguments);
-    invocation.command->run(invocation.arguments, report);
-    if (!report.could_run) status = ExitStatus::could_not_run;
-  } catch (const Failure& failure) {
-    report.diagnostics.add(failure.diagnostic);
-    status = failure.status;
-  } catch (const std::bad_alloc&) {
-    report.diagnostics.error("system.memory"_code, {}, "ran out of memory");
-    status = ExitStatus::could_not_run;
-  } catch (const std::exception& error) {
-    report.diagnostics.error("internal"_code, {}, fmt::format("charpipe itself failed: {}", error.what()));
-    status = ExitStatus::could_not_run;
-  }
-  report.diagnostics = without_ignored(report, invocation.arguments.all("--ignore"), status != ExitStatus::done);
+  ExitStatus status = run_guarded(
+      [&] {
+        invocation = parse_command_line(all_commands(), words);
+        if (invocation.command == nullptr) return;
+        apply_common_options(invocation.arguments);
+        const Ticker ticker;
+        invocation.command->run(invocation.arguments, report);
+      },
+      report.diagnostics);
+  if (!invocation.message.empty())
+    return print_bytes(invocation.message) ? ExitStatus::done : ExitStatus::could_not_run;
+  if (status == ExitStatus::done && report.has_failed) status = ExitStatus::refused;
+  if (!report.could_run) status = ExitStatus::could_not_run;
+  report.diagnostics = without_ignored(report, invocation, status != ExitStatus::done);
   if (report.summarise != nullptr) report.summarise(report);
   const bool fails_strictly = invocation.arguments.has("--strict") && report.diagnostics.count(Severity::warning) > 0;
   if (status == ExitStatus::done && (report.diagnostics.has_errors() || fails_strictly)) status = ExitStatus::refused;
@@ -76,6 +74,7 @@ ExitStatus run(const Strings& words) {
 }  // namespace charpipe::cli
 
 int main(int argc, char** argv) {
-  charpipe::prepare_heap();
-  return static_cast<int>(charpipe::cli::run({argv + 1, argv + argc}));
+  const charpipe::Strings words = charpipe::start_program(argc, argv);
+  charpipe::catch_interrupts();
+  return static_cast<int>(charpipe::cli::run(words));
 }

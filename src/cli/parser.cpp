@@ -17,12 +17,6 @@ Examples:
 Run charpipe COMMAND --help for a command's options.
 Exit status: 0 done, 1 the input is invalid or was refused, 2 could not run.)";
 
-const std::vector<Option> common_options{{"--json", "", "Print one JSON object, on failure too"},
-                                         {"--strict", "", "Exit with 1 if there are warnings"},
-                                         {"--ignore", "CODE", "Drop diagnostics with this code; repeat for more", true},
-                                         {"--format", "NAME", "text, json, or github for workflow annotations"},
-                                         {"--jobs", "N", "The most threads to use (default: one for each core)"}};
-
 using Parsed = std::vector<std::pair<std::string, CLI::Option*>>;
 
 void declare(CLI::App& app, const Option& option, const std::string& group, Parsed& parsed) {
@@ -44,7 +38,7 @@ std::string spelling_hint(const std::vector<Command>& commands, const Strings& t
   if (command == commands.end())
     return suggest(typed.empty() ? "" : typed[0], known, "the commands are " + join(known) + "; see charpipe --help");
   known.clear();
-  for (const auto* options : {&command->options, &common_options}) {
+  for (const auto* options : {&command->options, &common_options()}) {
     for (const Option& option : *options) known.emplace_back(split(option.names, ',').back());
   }
   std::string help = fmt::format("see charpipe {} --help", command->name);
@@ -58,10 +52,7 @@ std::string spelling_hint(const std::vector<Command>& commands, const Strings& t
 }  // namespace
 
 Invocation parse_command_line(const std::vector<Command>& commands, const Strings& words) {
-  CLI::App app(
-      "Turns humanoid models into fighters for Project Eclipse and captures into moves, and previews, validates and "
-      "packages them.",
-      "charpipe");
+  CLI::App app(program_summary, "charpipe");
   app.set_version_flag("--version", fmt::format("charpipe {}", version()));
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(34);
@@ -70,7 +61,7 @@ Invocation parse_command_line(const std::vector<Command>& commands, const String
     CLI::App* sub = app.add_subcommand(commands[i].name, commands[i].summary);
     if (std::count(words.begin(), words.end(), commands[i].name) == 0) continue;
     for (const Option& option : commands[i].options) declare(*sub, option, option.group, parsed[i]);
-    for (const Option& option : common_options) declare(*sub, option, "Reporting", parsed[i]);
+    for (const Option& option : common_options()) declare(*sub, option, "Reporting", parsed[i]);
     sub->footer("\nExamples:\n  charpipe " + join(commands[i].examples, "\n  charpipe "));
   }
   app.footer(overview);

@@ -83,6 +83,12 @@ void run(const Arguments& arguments, Report& report) {
     wrong_usage("there is nothing to validate", "name a mod's folder or ZIP, or give --rig, --skin or --animation");
   if (has_loose && !mods.empty()) wrong_usage("mods and loose files cannot be validated in one run");
   if (!arguments.has("--motion")) arguments.forbid("--loop --mid-frames", "without --motion");
+  std::erase_if(loose.clips, [&](const std::string& path) {
+    if (path_exists(path)) return false;
+    report.diagnostics.error("file.missing"_code, {path}, "no such file");
+    report.could_run = false;
+    return true;
+  });
   has_loose ? validate_loose(loose, arguments, report) : validate_mods(mods, arguments, report);
   report.summarise = summarise;
 }

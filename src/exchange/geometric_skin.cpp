@@ -42,9 +42,12 @@ std::vector<const source::Mesh*> choose_meshes(const source::Scene& scene, const
   std::vector<const source::Mesh*> all, grouped;
   for (const source::Mesh& mesh : scene.meshes) {
     const source::Node& node = scene.nodes[mesh.node];
-    if (node.name.starts_with(names::body) || node.properties.contains(names::toward) ||
-        node.properties.contains(names::binding) ||
-        (mesh.material >= 0 && scene.materials[mesh.material].name.starts_with(names::body)) ||
+    const bool is_grouped =
+        holds_at_or_above(scene, mesh.node, [](const source::Node& each) { return each.name == names::skins; });
+    const bool is_ours = node.name.starts_with(names::body) || node.properties.contains(names::toward) ||
+                         node.properties.contains(names::binding) ||
+                         (mesh.material >= 0 && scene.materials[mesh.material].name.starts_with(names::body));
+    if ((is_ours && !is_grouped) ||
         holds_at_or_above(scene, mesh.node, [](const source::Node& each) { return each.hidden; }))
       continue;
     if (is_startup_cube(mesh, authored.first_pose)) {
@@ -52,8 +55,7 @@ std::vector<const source::Mesh*> choose_meshes(const source::Scene& scene, const
       continue;
     }
     all.push_back(&mesh);
-    if (holds_at_or_above(scene, mesh.node, [](const source::Node& each) { return each.name == names::skins; }))
-      grouped.push_back(&mesh);
+    if (is_grouped) grouped.push_back(&mesh);
   }
   if (!grouped.empty() && grouped.size() < all.size())
     diagnostics.note(

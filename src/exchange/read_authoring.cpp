@@ -84,7 +84,8 @@ source::Animation choose_animation(const source::Scene& scene, const std::string
   for (const source::Track& track : all.tracks) keyed.insert({track.node, track.path});
   if (action.empty() && names.size() > 1 && keyed.size() < all.tracks.size())
     refuse("take.action"_code, {},
-           fmt::format("the scene has {} actions that move the same points: {}", names.size(), join_some(names)));
+           fmt::format("the scene has {} actions that move the same points: {}", names.size(), join_some(names)),
+           "name one with --action; from Blender, export an FBX without NLA Strips and All Actions");
   if (!action.empty() && all.tracks.empty())
     refuse("take.action"_code, {},
            fmt::format("there is no action '{}'; the file has {}", action, names.empty() ? "none" : join_some(names)),
@@ -140,7 +141,11 @@ Authored read_authoring_scene(const source::Scene& scene, const rig::Model& rig,
                               Diagnostics& diagnostics) {
   const std::vector<int> nodes = find_points(scene, rig, diagnostics);
   const source::Animation animation = choose_animation(scene, action);
+  constexpr double blender_default_seconds = 249.0 / 24;
   if (scene.format != "Blender") warn_if_resampled(animation, diagnostics);
+  if (scene.format == "Blender" && animation.end_seconds == blender_default_seconds)
+    diagnostics.warning("scene.rate"_code, {}, "all of Blender's default 250 frames at 24 a second are baked",
+                        "set the scene's frame rate and range");
   const double steps = std::round((animation.end_seconds - animation.start_seconds) * rig::ticks_per_second);
   if (steps < 1)
     diagnostics.note("scene.still"_code, {}, "nothing in the scene is animated, so the clip holds its one pose");
@@ -164,6 +169,13 @@ Authored read_authoring_scene(const source::Scene& scene, const rig::Model& rig,
     if (sample == 0) put_at_rest(authored.body, pose);
   }
   authored.clip = baker.finish();
+  const auto total_length = [](const rig::Model& body) {
+    double total = epsilon;
+    for (const rig::Edge& edge : body.edges) total += edge.length;
+    return total;
+  };
+  if (const double scale = total_length(authored.body) / total_length(rig); scale < 0.5 || scale > 2)
+    diagnostics.warning("scene.scale"_code, {}, fmt::format("the body is {:.2g} times the size of its rig", scale));
   return authored;
 }
 

@@ -70,6 +70,7 @@ BakedScene bake_scene(const std::string& path, const SceneOptions& options, Diag
       baked.skin_vertices = size_of(authored.body.nodes) - authored.body.body_node_count();
       baked.files = whole_export(authored, file_stem(path), options.modelz, found);
     }
+    if (!options.whole_export) rig::check_clip(authored.clip, baked.rig.model, "", found);
     baked.clip = std::move(authored.clip);
   });
   return baked;

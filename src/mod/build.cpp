@@ -1,4 +1,5 @@
 #include "character_files.hpp"
+#include "charpipe/base/system.hpp"
 #include "charpipe/mod/ids.hpp"
 #include "charpipe/mod/move_settings.hpp"
 #include "charpipe/motion/library.hpp"
@@ -261,6 +262,7 @@ Built import_character(Recipe recipe, const std::string& folder, const source::L
 
 Built rebuild(const std::string& folder, const BuildOptions& options, const source::LoadOptions& load,
               Diagnostics& diagnostics) {
+  const FolderLock lock = lock_folder(folder);
   Recipe recipe = open_recipe(folder);
   for (const std::string& name : options.remove) remove_move(recipe, name, join_path(folder, recipe_name));
   Builder builder(std::move(recipe), folder, load, options.force, diagnostics);
@@ -282,6 +284,7 @@ void warn_if_outdated(const std::string& folder, const source::LoadOptions& load
 Built add_move(const std::string& folder, const std::string& name, const Json& settings, bool force,
                const source::LoadOptions& load, Diagnostics& diagnostics) {
   if (!name.empty()) require_move_name(name, {});
+  const FolderLock lock = lock_folder(folder);
   Builder builder(open_recipe(folder), folder, load, force, diagnostics);
   builder.add(name, with_paths_from(settings, "."));
   builder.generate(Builder::Scope::missing_parts);

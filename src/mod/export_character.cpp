@@ -55,6 +55,20 @@ Strings resolve_sources(const Strings& wanted, const Json& moves) {
   return sources;
 }
 
+bool is_capture(const std::string& path) {
+  return !path.starts_with(builtin_prefix) && !is_one_of(file_extension(path), ".bytes .json");
+}
+
+/// Clips of different kinds share one command line, and each takes what can be meant for it.
+Json settings_for(const std::string& path, const Json& settings, bool has_captures) {
+  Json own = overlaid(settings, Json::object({{"source", path}}));
+  if (file_extension(path) != ".bytes" || path_exists(rig::sidecar_path(path))) own.set("mid_frames", {});
+  for (const std::string_view key : words("action fps reference_frame strike from to start end hits limb")) {
+    if (has_captures && !is_capture(path)) own.set(key, {});
+  }
+  return overlaid(own, {});
+}
+
 std::string distinct_name(const std::string& wanted, std::set<std::string>& taken) {
   std::string name = wanted;
   for (int number = 2; !taken.insert(lower(name)).second; ++number) name = fmt::format("{}_{}", wanted, number);
@@ -72,6 +86,7 @@ Json describe_clip(const ExportedClip& clip, const source::Animation& animation)
                        {"seconds", rounded(animation.end_seconds, 4)},
                        {"loops", clip.loops},
                        {"hits", clip.hits},
+                       {"hits_estimated", clip.hits_estimated},
                        {"active", active}});
 }
 
@@ -109,6 +124,9 @@ ExportedCharacter export_character(const CharacterExport& request, const source:
   with_looks.tracks = request.own_animations;
   source::Scene scene = source::load_scene(resolved.source, with_looks, diagnostics);
   resolved.options.leg_room = false;
+  if (resolved.options.auto_rig && request.own_animations && !scene.animations.empty())
+    diagnostics.note("rigging.automatic"_code, {resolved.source},
+                     "the model's own animations are left out with its skeleton");
   fit::Character character;
   // What is done to make a silhouette of the meshes is not done to those that are exported.
   Diagnostics of_the_fighter;
@@ -132,8 +150,9 @@ ExportedCharacter export_character(const CharacterExport& request, const source:
   Sources sources(load);
   std::vector<source::Animation> animations;
   for (const std::string& path : clip_sources) {
-    for (const ExportedClip& clip : load_clips(overlaid(request.settings, Json::object({{"source", path}})),
-                                               rig::standard_rig(), sources, diagnostics)) {
+    for (const ExportedClip& clip : load_clips(
+             settings_for(path, request.settings, std::any_of(clip_sources.begin(), clip_sources.end(), is_capture)),
+             rig::standard_rig(), sources, diagnostics)) {
       animations.push_back(exchange::animate(scene, character, distinct_name(clip.points.name, taken),
                                              exchange::postures_of(clip.points)));
       clips.push(describe_clip(clip, animations.back()));

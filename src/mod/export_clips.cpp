@@ -49,6 +49,7 @@ ExportedClip load_native(const std::string& path, const Json& settings, const ri
   } else if (rig::has_standard_points(body) && stored.sample_count() > 1) {
     const motion::Take take =
         motion::native_take(exchange::postures_of(clip.points), rig::ticks_per_second, motion::Take::Origin::clip);
+    clip.hits_estimated = true;
     for (const motion::Strike& strike : motion::find_strikes(take))
       clip.hits.push(hit_row(strike.seconds, to_string(strike.limb), to_string(strike.technique)));
   }
@@ -72,7 +73,10 @@ std::vector<ExportedClip> load_clips(const Json& settings, const rig::Rig& rig, 
   if (is_keyed_source(path)) return {make_clip(stem, settings, rig, sources, diagnostics)};
   if (is_one_of(file_extension(path), ".bytes .json")) {
     const bool is_changed = settings.size() > (settings.has("mid_frames") ? 2 : 1);
-    return {is_changed ? make_clip(stem, settings, rig, sources, diagnostics) : load_native(path, settings, rig.model)};
+    if (!is_changed) return {load_native(path, settings, rig.model)};
+    ExportedClip clip = make_clip(stem, overlaid(settings, Json::object({{"raw", true}})), rig, sources, diagnostics);
+    clip.hits_estimated = !settings.has("hits");
+    return {clip};
   }
   Strings actions;
   for (const source::Animation& animation : sources.scene(path, diagnostics).animations) {

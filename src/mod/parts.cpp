@@ -3,6 +3,7 @@
 #include "character_files.hpp"
 #include "charpipe/base/embedded.hpp"
 #include "charpipe/base/parallel.hpp"
+#include "charpipe/base/progress.hpp"
 #include "charpipe/mod/ids.hpp"
 #include "charpipe/motion/library.hpp"
 #include "charpipe/rig/skeleton.hpp"
@@ -53,8 +54,10 @@ Part make_character_part(Recipe& recipe, const Game& game, source::LoadOptions l
   load.tracks = false;
   source::Scene scene = source::load_scene(recipe.source, load, diagnostics);
   if (recipe.title.empty()) recipe.title = default_title(recipe, scene.credit.title);
+  set_stage("fitting the skeleton");
   const fit::Completion completion = fit::complete_scene(scene, recipe.character, diagnostics);
   const fit::Character character = fit::make_character(scene, recipe.character, diagnostics);
+  set_stage("reducing the mesh");
   const fit::Reduction reduction = fit::reduce(character.mesh, character.binding, recipe.reduction);
   warn_if_poor(reduction, diagnostics);
   const Imported imported{recipe, scene, character, reduction, completion};

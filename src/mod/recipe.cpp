@@ -137,7 +137,12 @@ Recipe read_recipe(const std::string& mod_folder) {
   const std::string file = join_path(mod_folder, recipe_name);
   if (is_folder(mod_folder) && !path_exists(file))
     refuse("recipe.missing"_code, {mod_folder}, fmt::format("there is no {} here", recipe_name));
-  const Json json = Json::parse(read_file(file, 16 * mebibyte), file);
+  return parse_recipe(read_file(file, 16 * mebibyte), mod_folder);
+}
+
+Recipe parse_recipe(std::string text, const std::string& mod_folder) {
+  const std::string file = join_path(mod_folder, recipe_name);
+  const Json json = Json::parse(std::move(text), file);
   if (json["version"].integer() != 1)
     refuse("recipe.version"_code, {file, 0, "/version"}, "this recipe is not version 1");
   const Section top(json, file, ""), character = top["character"], credits = top["credits"], files = top["files"];

@@ -1,5 +1,6 @@
 #include "charpipe/mod/takes.hpp"
 
+#include "charpipe/base/progress.hpp"
 #include "charpipe/fit/skin_mesh.hpp"
 #include "charpipe/mod/move_settings.hpp"
 #include "charpipe/motion/bindings.hpp"
@@ -54,6 +55,7 @@ void load_capture(const std::string& path, const rig::Model& body, Sources& sour
   loaded.inputs.insert(loaded.inputs.end(), scene.other_files.begin(), scene.other_files.end());
   const motion::TakeOptions options{settings["action"].text(), settings["armature"].text(), settings["mapping"],
                                     settings["fps"].maybe_number(), settings["reference_frame"].maybe_integer()};
+  set_stage("transferring the take");
   const motion::Clock clock = motion::choose_action(scene, options);
   if (!motion::is_bindings(options.mapping)) {
     forbid(settings, "scale clean", "without a mapping that has bindings: the size is measured from the legs");

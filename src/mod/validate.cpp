@@ -1,4 +1,5 @@
 #include "charpipe/base/parallel.hpp"
+#include "charpipe/base/progress.hpp"
 #include "checks.hpp"
 
 namespace charpipe::mod {
@@ -143,6 +144,7 @@ std::vector<Verdict> validate_paths(const Strings& paths, const Game& game,
                                     const std::function<void(const CheckedMod&, Verdict&)>& also) {
   std::vector<Verdict> verdicts;
   for (const std::string& path : paths) find_mods(path, verdicts);
+  expect_items(size_of(verdicts));
   parallel_for(size_of(verdicts), [&](int i) {
     Verdict& verdict = verdicts[i];
     try {
@@ -153,6 +155,7 @@ std::vector<Verdict> validate_paths(const Strings& paths, const Game& game,
       verdict.diagnostics.add(failure.diagnostic);
       verdict.could_run = failure.status != ExitStatus::could_not_run;
     }
+    finish_item();
   });
   check_distinct_ids(verdicts);
   return verdicts;

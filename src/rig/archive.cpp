@@ -57,7 +57,10 @@ int equipment_slot(const std::string& path) {
 bool is_archive_path(const std::string& path) { return file_extension(path) == ".lz4"; }
 
 FileSet read_archive(std::string_view bytes, const std::string& file) {
-  const std::string tar = unlz4(bytes, gibibyte, file);
+  return read_tar(unlz4(bytes, gibibyte, file), file);
+}
+
+FileSet read_tar(const std::string& tar, const std::string& file) {
   FileSet members;
   std::set<std::string> seen;
   for (std::size_t at = 0;;) {

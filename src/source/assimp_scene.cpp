@@ -217,6 +217,8 @@ Scene read_with_assimp(std::string bytes, const std::string& format, const std::
                        const LoadOptions& options) {
   const bool is_text = format == "dae" || format == "obj" || (format == "fbx" && !bytes.starts_with("Kaydara"));
   if (is_text) bytes = decode_text(std::move(bytes));
+  // Assimp would open a material library wherever the file says it is. Only the materials' names are needed.
+  if (format == "obj") bytes = replace_all(bytes, "mtllib", "#tllib");
   const AssimpScene loaded(bytes, format, AssimpScene::Purpose::content);
   const aiScene* source = loaded.get();
   const std::string title = format == "dae"   ? "COLLADA"
@@ -236,6 +238,11 @@ Scene read_with_assimp(std::string bytes, const std::string& format, const std::
   for (const aiMaterial* material : std::span(source->mMaterials, source->mNumMaterials))
     scene.materials.push_back(convert(*material, format != "dae"));
   converter.add_meshes(options.looks);
+  // Some exporters write an opacity of 0 for everything.
+  if (std::all_of(scene.meshes.begin(), scene.meshes.end(),
+                  [&](const Mesh& mesh) { return mesh.material >= 0 && scene.materials[mesh.material].invisible; })) {
+    for (Material& material : scene.materials) material.invisible = false;
+  }
   for (const aiAnimation* animation : std::span(source->mAnimations, source->mNumAnimations))
     converter.add_animation(*animation, options.tracks, format == "fbx");
   if (format != "fbx") return scene;

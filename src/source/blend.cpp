@@ -37,7 +37,7 @@ std::string run_blender(const std::string& path, bool opens_it, std::string_view
   command.insert(command.end(), arguments.begin(), arguments.end());
   // A Blender built on the system's Python takes the first Python on PATH for its own, so that must be its neighbour.
   const ProcessResult run = run_process(
-      command, {.timeout_seconds = 600, .environment = {"PATH=" + parent_folder(program) + ":/usr/bin:/bin"}});
+      command, {.timeout_seconds = 600, .environment = {"PATH=" + system_path_from(parent_folder(program))}});
   if (!run.succeeded() || !path_exists(arguments[0])) {
     refuse("source.blender-failed"_code, {path},
            fmt::format("Blender could not convert the file: {:.200}", last_error_line(run)));

@@ -30,6 +30,10 @@ class Reader {
     // Writers round the time of a frame, and over a long take the error would add up.
     const double whole_rate = std::round(1 / frame_seconds);
     const double rate = std::abs(whole_rate * frame_seconds - 1) < 5e-4 ? whole_rate : 1 / frame_seconds;
+    // A count is believed only if the file is large enough to hold it.
+    if (declared > most_take_frames && (text_.size() - at_) / 2 / std::max(1, width_) > most_take_frames)
+      refuse("limit.exceeded"_code, {path_},
+             fmt::format("{:.0f} frames is over the limit of {}", declared, most_take_frames));
     const std::vector<double> values = read_values();
     const int frames = width_ == 0 ? 0 : size_of(values) / width_;
     if (frames == 0) refuse("source.truncated"_code, {path_, line()}, "the file holds no whole frame of motion");

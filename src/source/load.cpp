@@ -1,4 +1,5 @@
 #include "charpipe/base/files.hpp"
+#include "charpipe/base/progress.hpp"
 #include "charpipe/base/text.hpp"
 #include "readers.hpp"
 
@@ -18,16 +19,40 @@ std::string detect_format(std::string_view bytes, const std::string& path) {
   refuse("source.format"_code, {path}, "this is not a kind of model or take that charpipe reads");
 }
 
+/// At least this many, where that shows without the minutes that Assimp would take to read them.
+double stated_triangles(std::string_view bytes, const std::string& format) {
+  constexpr std::size_t stl_header = 84, stl_triangle = 50;
+  if (format == "stl" && bytes.size() >= stl_header &&
+      bytes.size() == stl_header + stl_triangle * load<std::uint32_t>(bytes, 80))
+    return load<std::uint32_t>(bytes, 80);
+  if (const std::string_view mark = "element face ", start = bytes.substr(0, 4096);
+      format == "ply" && contains(start, mark))
+    return parse_number(lines(start.substr(start.find(mark) + mark.size()).substr(0, 40)).at(0)).value_or(0);
+  const std::string_view mark = format == "obj" ? "\nf " : "endfacet";
+  double count = 0;
+  for (std::size_t at = is_one_of(format, "obj stl") ? bytes.find(mark) : bytes.npos; at != bytes.npos;
+       at = bytes.find(mark, at + 1))
+    ++count;
+  return count;
+}
+
 }  // namespace
 
 Scene load_scene(const std::string& path, const LoadOptions& options, Diagnostics& diagnostics) {
-  std::string bytes = read_file(path);
+  set_stage("reading");
+  return read_scene(read_file(path), path, options, diagnostics);
+}
+
+Scene read_scene(std::string bytes, const std::string& path, const LoadOptions& options, Diagnostics& diagnostics) {
   if (bytes.empty()) refuse("source.truncated"_code, {path}, "the file is empty");
   if (bytes.starts_with("version https://git-lfs")) {
     refuse("source.format"_code, {path}, "this is a Git LFS pointer, not the model itself",
            "fetch the real file with git lfs pull");
   }
   const std::string format = detect_format(bytes, path);
+  if (const double triangles = stated_triangles(bytes, format); triangles > most_triangles)
+    refuse("limit.exceeded"_code, {path},
+           fmt::format("{:.0f} triangles is over the limit of {}", triangles, most_triangles));
   Scene scene = format == "gltf"    ? read_gltf(std::move(bytes), path, options, diagnostics)
                 : format == "bvh"   ? read_bvh(std::move(bytes), path, diagnostics)
                 : format == "c3d"   ? read_c3d(bytes, path, diagnostics)

@@ -146,6 +146,16 @@ TEST_CASE("hints move joints, are mirrored, and can stand in for the shape") {
             .facing_degrees > 170);
 }
 
+TEST_CASE("a stand lowers the confidence, and a hint on the wrong side is refused") {
+  source::Scene scene = compare::stripped(without_coat()), other = scene;
+  add_box(scene, "Base", "Body", {0, -0.03, 0}, {0.4, 0.03, 0.4});
+  Diagnostics diagnostics;
+  fit::complete_scene(scene, {}, diagnostics);
+  CHECK(diagnostics.has("rigging.low-confidence"));
+  const fit::CharacterOptions crossed{.joint_hints = {.joints = {{role::thigh[rig::left], {-0.1, 0.9, 0}}}}};
+  CHECK(failure_of([&] { fit::complete_scene(other, crossed, diagnostics); }).code == "rigging.settings");
+}
+
 TEST_CASE("what is not a humanoid is refused") {
   using Boxes = std::vector<std::pair<Vec3, Vec3>>;
   Boxes animal{{{0, 1, 0}, {0.2, 0.2, 0.7}}, {{0, 1.35, 0.8}, {0.1, 0.3, 0.15}}}, table{{{0, 1, 0}, {0.6, 0.03, 0.4}}};

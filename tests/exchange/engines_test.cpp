@@ -109,6 +109,15 @@ TEST_CASE("clips come from files, patterns and a mod, and colliding names get st
   CHECK(boot["hits"][0]["limb"].text() == "right_foot");
   CHECK(boot["active"][0]["from"].number() <= boot["hits"][0]["time"].number());
   CHECK(here.say("export hero.glb --clip none/*.bytes --output out.glb").has("file.missing"));
+  here.write("native.bytes", kick_clip().encode());
+  const Json mixed = here.say(
+                             "export hero.glb --clip native.bytes a/jab.bytes builtin:jab take.bvh --mid-frames 2 "
+                             "--strike 2 --output out.glb")
+                         .json["result"]["clips"];
+  CHECK(mixed[0]["seconds"].number() > 1.4);
+  CHECK(mixed[0]["hits_estimated"].boolean());
+  CHECK(mixed[1]["seconds"] == mixed[2]["seconds"]);
+  CHECK(mixed[3]["hits"].size() == 1);
   CHECK(here.say("export hero.glb --output hero.glb").status == 2);
   CHECK(here.say("export hero.glb --output a/jab.glb").status == 2);
 }

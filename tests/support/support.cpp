@@ -66,7 +66,7 @@ Outcome Workspace::run(Strings arguments) const {
 }
 
 std::string Workspace::gltf_errors(const Strings& names) const {
-  const std::string validator = join_path(parent_folder(binary_path()), "node_modules/gltf-validator");
+  const std::string validator = project_path("build/node_modules/gltf-validator");
   if (!path_exists(validator) && environment_variable("CI").empty()) {
     std::puts("SKIPPED: the Khronos validator is not installed; tools/test installs it");
     return {};

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "charpipe/base/bytes.hpp"
+#include "charpipe/base/interrupts.hpp"
 
 namespace charpipe {
 
@@ -57,7 +58,7 @@ void write_new_folder(const std::string& folder, const FileSet& files);
 /// it changes in one step.
 void update_folder(const std::string& folder, const FileSet& written, const std::vector<std::string>& removed);
 
-/// A new, uniquely named folder that is removed with its contents.
+/// A new, uniquely named folder that is removed with its contents, even if the run is interrupted.
 class TemporaryFolder {
  public:
   /// Inside `parent`, or by default the system's folder for temporary files.
@@ -70,6 +71,7 @@ class TemporaryFolder {
   std::string operator/(const std::string& name) const { return join_path(path_, name); }
 
  private:
+  InterruptGuard guard_;
   std::string path_;
 };
 

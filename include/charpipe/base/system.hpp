@@ -1,6 +1,7 @@
 // What differs between operating systems: processes, the terminal, the environment.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -25,14 +26,21 @@ struct ProcessResult {
 ProcessResult run_process(const std::vector<std::string>& arguments, const ProcessOptions& options = {});
 /// A function of a shared library, which is loaded on first use and stays loaded. Throws a Failure if it is absent.
 void* library_symbol(const char* library, const char* symbol);
-/// Sets the allocator up for a short run, whose time otherwise goes largely on page faults. For a program's start.
-void prepare_heap();
+/// For a program's start: prepares the heap and the console, and returns the arguments after its name, in UTF-8.
+std::vector<std::string> start_program(int count, char** arguments);
 std::string own_executable();
 /// The path of a program on PATH or in its usual install folders; empty if there is none.
 std::string find_program(const std::string& name);
+/// A value for PATH that has this folder, then only the system's own.
+std::string system_path_from(const std::string& folder);
 std::string environment_variable(const char* name);
 bool errors_go_to_terminal();
 /// Makes two paths trade places in one step. Returns false where that cannot be done.
 bool exchange_paths(const std::string& first, const std::string& second);
+
+/// Waits until no other charpipe holds the folder, and holds it while the result lives. Where the file system has no
+/// locks, it holds nothing.
+using FolderLock = std::shared_ptr<void>;
+FolderLock lock_folder(const std::string& folder);
 
 }  // namespace charpipe

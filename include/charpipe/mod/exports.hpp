@@ -14,10 +14,11 @@ struct ExportedClip {
   Json hits = Json::array();     ///< Each with a time in seconds of the clip, a limb and a kind.
   Json attacks = Json::array();  ///< As a clip's sidecar has them.
   bool loops = false;
+  bool hits_estimated = false;  ///< Nothing came with the clip, so they were found from its motion.
 };
 
 /// The clips in a native, keyed or captured source: one, or every action of a file unless the settings name one.
-/// A native clip that has no settings but `mid_frames` is taken as it is.
+/// A native clip is never cleaned up.
 std::vector<ExportedClip> load_clips(const Json& settings, const rig::Rig& rig, Sources& sources,
                                      Diagnostics& diagnostics);
 

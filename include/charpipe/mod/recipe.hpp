@@ -37,6 +37,7 @@ void check_recipe(const Recipe& recipe, const std::string& file);
 /// Refuses a folder that is not named after the mod's id.
 void require_folder_name(const std::string& id, const std::string& folder);
 /// Refuses unknown keys by path, with the nearest spelling.
+Recipe parse_recipe(std::string text, const std::string& mod_folder);
 Recipe read_recipe(const std::string& mod_folder);
 std::string write_recipe(const Recipe& recipe, const std::string& mod_folder);
 /// All of the recipe that the skin, its picture and import.json depend on.

@@ -12,6 +12,8 @@ inline constexpr std::string_view skeleton_member = "models/mdl_skeleton.xml";
 
 bool is_archive_path(const std::string& path);
 /// The archive's members, by the game's own rules: plain USTAR files with safe, distinct paths.
+FileSet read_tar(const std::string& tar, const std::string& file);
+/// The same inside LZ4.
 FileSet read_archive(std::string_view bytes, const std::string& file);
 
 /// The nodes that worn equipment adds to a fighter. The defaults are from one release of the stock models.

@@ -22,6 +22,9 @@ struct LoadOptions {
 /// The format is told from the content where it can be, else from the extension.
 Scene load_scene(const std::string& path, const LoadOptions& options, Diagnostics& diagnostics);
 
+/// The same for a file that has been read. Assimp and Blender still open `path` themselves.
+Scene read_scene(std::string bytes, const std::string& path, const LoadOptions& options, Diagnostics& diagnostics);
+
 /// A worker is started as `<program> assimp-worker <arguments>`, and prints what run_worker returns.
 inline constexpr std::string_view worker_command = "assimp-worker";
 std::string run_worker(const std::vector<std::string>& arguments);

@@ -1,0 +1,35 @@
+#include "charpipe/base/progress.hpp"
+
+#include <atomic>
+#include <mutex>
+
+#include "charpipe/base/text.hpp"
+
+namespace charpipe {
+namespace {
+
+std::mutex stage_mutex;
+std::string latest_stage;
+std::atomic<int> expected = 0, finished = 0;
+
+}  // namespace
+
+void set_stage(std::string stage) {
+  const std::lock_guard lock(stage_mutex);
+  latest_stage = std::move(stage);
+}
+
+void expect_items(int count) {
+  finished = 0;
+  expected = count;
+}
+
+void finish_item() { ++finished; }
+
+std::string describe_progress() {
+  if (expected > 1) return fmt::format("{} of {}", finished.load(), expected.load());
+  const std::lock_guard lock(stage_mutex);
+  return latest_stage.empty() ? "working" : latest_stage;
+}
+
+}  // namespace charpipe

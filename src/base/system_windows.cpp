@@ -1,0 +1,221 @@
+#define WIN32_LEAN_AND_MEAN
+#ifndef NOMINMAX
+#define NOMINMAX
+#endif
+#include <windows.h>
+// These need what windows.h declares.
+#include <fcntl.h>
+#include <io.h>
+#include <shellapi.h>
+
+#include <array>
+#include <chrono>
+#include <cstdio>
+#include <map>
+#include <thread>
+
+#include "charpipe/base/diagnostics.hpp"
+#include "charpipe/base/files.hpp"
+#include "charpipe/base/system.hpp"
+#include "charpipe/base/text.hpp"
+
+namespace charpipe {
+namespace {
+
+using Handle = std::unique_ptr<void, decltype(&CloseHandle)>;
+Handle owned(HANDLE handle) { return {handle == INVALID_HANDLE_VALUE ? nullptr : handle, CloseHandle}; }
+
+std::wstring wide(std::string_view text) {
+  const int size = static_cast<int>(text.size());
+  std::wstring result(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, nullptr, 0), L'\0');
+  MultiByteToWideChar(CP_UTF8, 0, text.data(), size, result.data(), static_cast<int>(result.size()));
+  return result;
+}
+
+std::string narrow(std::wstring_view text) {
+  const int size = static_cast<int>(text.size());
+  std::string result(WideCharToMultiByte(CP_UTF8, 0, text.data(), size, nullptr, 0, nullptr, nullptr), '\0');
+  WideCharToMultiByte(CP_UTF8, 0, text.data(), size, result.data(), static_cast<int>(result.size()), nullptr, nullptr);
+  return result;
+}
+
+/// By the C runtime's rule: backslashes are doubled only before a quote.
+std::wstring command_line(const Strings& arguments) {
+  std::string line;
+  for (const std::string& argument : arguments) {
+    line += line.empty() ? "\"" : " \"";
+    std::size_t slashes = 0;
+    for (const char c : argument) {
+      if (c == '"') line.append(slashes + 1, '\\');
+      slashes = c == '\\' ? slashes + 1 : 0;
+      line += c;
+    }
+    line.append(slashes, '\\').push_back('"');
+  }
+  return wide(line);
+}
+
+std::wstring environment_block(const Strings& settings) {
+  std::map<std::string, std::string> by_name;
+  const auto add = [&](const std::string& setting) {
+    by_name[lower(setting.substr(0, setting.find('=', 1)))] = setting;
+  };
+  wchar_t* const own = GetEnvironmentStringsW();
+  for (const wchar_t* entry = own; *entry != L'\0'; entry += std::wcslen(entry) + 1) add(narrow(entry));
+  FreeEnvironmentStringsW(own);
+  for (const std::string& setting : settings) add(setting);
+  std::wstring block;
+  for (const auto& entry : by_name) block.append(wide(entry.second)).push_back(L'\0');
+  return block;
+}
+
+/// One of a child's output streams, which a thread reads to its end.
+struct Capture {
+  Handle reading = owned(nullptr), writing = owned(nullptr);
+  std::thread reader;
+
+  explicit Capture(std::string& text) {
+    SECURITY_ATTRIBUTES inherited{sizeof inherited, nullptr, TRUE};
+    HANDLE read_end = nullptr, write_end = nullptr;
+    CreatePipe(&read_end, &write_end, &inherited, 0);
+    reading = owned(read_end);
+    writing = owned(write_end);
+    reader = std::thread([read_end, &text] {
+      std::array<char, 1 << 16> buffer{};
+      for (DWORD size = 0; ReadFile(read_end, buffer.data(), buffer.size(), &size, nullptr) != 0;)
+        text.append(buffer.data(), size);
+    });
+  }
+  ~Capture() {
+    writing.reset();
+    reader.join();
+  }
+};
+
+/// A job limits the child's memory, and ends it when we end.
+Handle make_job(std::size_t memory_limit_bytes) {
+  Handle job = owned(CreateJobObjectW(nullptr, nullptr));
+  JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
+  limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE |
+                                            JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION |
+                                            (memory_limit_bytes > 0 ? JOB_OBJECT_LIMIT_PROCESS_MEMORY : 0);
+  limits.ProcessMemoryLimit = memory_limit_bytes;
+  SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits);
+  return job;
+}
+
+/// Only the child's own pipes are handed down; another thread may be starting another child.
+bool start(const Strings& arguments, const ProcessOptions& options, std::array<HANDLE, 2> pipes,
+           PROCESS_INFORMATION& child) {
+  SIZE_T size = 0;
+  InitializeProcThreadAttributeList(nullptr, 1, 0, &size);
+  std::vector<char> storage(size);
+  STARTUPINFOEXW startup{};
+  startup.StartupInfo.cb = sizeof startup;
+  startup.StartupInfo.dwFlags = STARTF_USESTDHANDLES;
+  startup.StartupInfo.hStdOutput = pipes[0];
+  startup.StartupInfo.hStdError = pipes[1];
+  startup.lpAttributeList = reinterpret_cast<LPPROC_THREAD_ATTRIBUTE_LIST>(storage.data());
+  InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &size);
+  UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, pipes.data(), sizeof pipes,
+                            nullptr, nullptr);
+  std::wstring line = command_line(arguments), environment = environment_block(options.environment);
+  const bool started =
+      CreateProcessW(wide(arguments[0]).c_str(), line.data(), nullptr, nullptr, TRUE,
+                     CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT, environment.data(),
+                     options.folder.empty() ? nullptr : wide(options.folder).c_str(), &startup.StartupInfo,
+                     &child) != 0;
+  DeleteProcThreadAttributeList(startup.lpAttributeList);
+  return started;
+}
+
+}  // namespace
+
+ProcessResult run_process(const std::vector<std::string>& arguments, const ProcessOptions& options) {
+  constexpr DWORD first_exception_code = 0xC0000000;
+  ProcessResult result{.status = 127};
+  {
+    const Capture output(result.output), errors(result.errors);
+    const Handle job = make_job(options.memory_limit_bytes);
+    if (PROCESS_INFORMATION child{}; start(arguments, options, {output.writing.get(), errors.writing.get()}, child)) {
+      const Handle process = owned(child.hProcess), thread = owned(child.hThread);
+      AssignProcessToJobObject(job.get(), process.get());
+      ResumeThread(thread.get());
+      const bool in_time =
+          WaitForSingleObject(process.get(), static_cast<DWORD>(1000 * options.timeout_seconds)) == WAIT_OBJECT_0;
+      DWORD code = 0;
+      GetExitCodeProcess(process.get(), &code);
+      using End = ProcessResult::End;
+      result.end = !in_time ? End::timed_out : code >= first_exception_code ? End::crashed : End::exited;
+      result.status = result.end == End::exited ? static_cast<int>(code) : -1;
+    }
+  }
+  return result;
+}
+
+void* library_symbol(const char* library, const char* symbol) {
+  const HMODULE module = LoadLibraryExW(wide(library).c_str(), nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
+  const FARPROC found = module == nullptr ? nullptr : GetProcAddress(module, symbol);
+  if (found == nullptr) cannot_run("system.library"_code, {library}, "a library that this file needs cannot be loaded");
+  return reinterpret_cast<void*>(found);
+}
+
+std::vector<std::string> start_program(int /*count*/, char** /*arguments*/) {
+  SetConsoleOutputCP(CP_UTF8);
+  _setmode(_fileno(stdout), _O_BINARY);
+  int count = 0;
+  wchar_t** const words = CommandLineToArgvW(GetCommandLineW(), &count);
+  Strings arguments;
+  for (int i = 1; i < count; ++i) arguments.push_back(narrow(words[i]));
+  LocalFree(words);
+  return arguments;
+}
+
+std::string own_executable() {
+  std::wstring path(32768, L'\0');
+  path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));
+  return absolute_path(narrow(path));
+}
+
+std::string find_program(const std::string& name) {
+  const std::string on_path = environment_variable("PATH"),
+                    installs = environment_variable("ProgramFiles") + "/Blender Foundation";
+  const auto listed = split(on_path, ';');
+  Strings folders(listed.begin(), listed.end());
+  const Strings versions = is_folder(installs) ? list_names(installs) : Strings{};
+  for (auto version = versions.rbegin(); version != versions.rend(); ++version)
+    folders.push_back(join_path(installs, *version));
+  for (const std::string& folder : folders) {
+    if (std::string path = join_path(folder, name + ".exe"); !folder.empty() && path_exists(path)) return path;
+  }
+  return {};
+}
+
+std::string system_path_from(const std::string& folder) {
+  return folder + ";" + environment_variable("SystemRoot") + "\\System32";
+}
+
+std::string environment_variable(const char* name) {
+  const wchar_t* value = _wgetenv(wide(name).c_str());
+  return value == nullptr ? "" : narrow(value);
+}
+
+bool exchange_paths(const std::string& /*first*/, const std::string& /*second*/) { return false; }
+
+bool errors_go_to_terminal() {
+  const HANDLE console = GetStdHandle(STD_ERROR_HANDLE);
+  DWORD mode = 0;
+  return GetConsoleMode(console, &mode) != 0 && SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING) != 0;
+}
+
+FolderLock lock_folder(const std::string& folder) {
+  const HANDLE mutex = CreateMutexW(nullptr, FALSE, wide("charpipe-" + sha256(lower(absolute_path(folder)))).c_str());
+  if (mutex == nullptr) return {};
+  WaitForSingleObject(mutex, INFINITE);
+  return {mutex, [](HANDLE held) {
+            ReleaseMutex(held);
+            CloseHandle(held);
+          }};
+}
+
+}  // namespace charpipe

@@ -1,0 +1,14 @@
+// Every parser of ours behind one call, for the fuzzer and the property tests.
+#pragma once
+
+#include <string>
+
+namespace charpipe::test {
+
+inline constexpr std::string_view parser_names = "gltf bvh c3d bytes frames xml manifest localization tar recipe move";
+
+/// Reads the bytes, and goes on to use what was read. Returns whether they were accepted. Nothing but a Failure, which
+/// is caught, may come of any input.
+bool feed(std::string_view parser, const std::string& bytes);
+
+}  // namespace charpipe::test
