@@ -2,6 +2,7 @@
 //   fidelity WORKER MODEL CLIP...   our reduction and meshoptimizer's, on every second sample of the clips
 //   pose RIG SKIN CLIP              microseconds to pose the skin once
 //   strip WORKER MODEL GLB          writes the model without its rig
+//   densify WORKER MODEL GLB COUNT  writes the model with at least that many triangles, gently rippled
 //   rigging WORKER MODEL CLIP...    our rig of the stripped model against the artist's, on every fourth sample
 //   cloth MOD CLIP                  how far the mod's springs turn in the clip, played three times
 //   export GLB CLIP                 how the first animation of an exported character follows its clip
@@ -12,6 +13,7 @@
 #include "charpipe/fit/reduce.hpp"
 #include "charpipe/mod/validate.hpp"
 #include "charpipe/skin/evaluator.hpp"
+#include "charpipe/source/subdivide.hpp"
 #include "charpipe/source/write.hpp"
 #include "compare/compare.hpp"
 
@@ -35,6 +37,30 @@ std::vector<rig::Pose> load_poses(const Strings& arguments, int stride) {
 Json strip(const Strings& arguments) {
   write_file(arguments.at(3), source::write_glb(compare::stripped(load_model(arguments))));
   return Json::object();
+}
+
+Json densify(const Strings& arguments) {
+  source::Scene scene = load_model(arguments);
+  double longest = 1;
+  int count = 0;
+  for (; count < std::stoi(arguments.at(4)); longest *= 0.995) {
+    count = 0;
+    for (source::Mesh& mesh : scene.meshes) {
+      const auto excess = [&](int a, int b) {
+        const double span = distance(mesh.positions[a], mesh.positions[b]);
+        return span > longest ? span : 0;
+      };
+      source::subdivide(mesh, excess, [](int, int) {});
+      count += size_of(mesh.faces);
+    }
+  }
+  // Faces that lay flat in their parents would be too easy to remove again.
+  for (source::Mesh& mesh : scene.meshes) {
+    for (Vec3& at : mesh.positions)
+      at += Vec3{std::sin(200 * at.y), std::sin(200 * at.z), std::sin(200 * at.x)} * 0.001;
+  }
+  write_file(arguments.at(3), source::write_glb(scene));
+  return Json::object({{"triangles", count}});
 }
 
 Json rigging(const Strings& arguments) {
@@ -114,7 +140,8 @@ int main(int argc, char** argv) {
     const charpipe::Strings arguments(argv + 1, argv + argc);
     const std::map<std::string, charpipe::Json (*)(const charpipe::Strings&)> probes{
         {"fidelity", charpipe::fidelity}, {"pose", charpipe::pose},       {"export", charpipe::exported},
-        {"strip", charpipe::strip},       {"rigging", charpipe::rigging}, {"cloth", charpipe::cloth}};
+        {"strip", charpipe::strip},       {"rigging", charpipe::rigging}, {"cloth", charpipe::cloth},
+        {"densify", charpipe::densify}};
     std::puts(probes.at(arguments.at(0))(arguments).dump().c_str());
   } catch (const std::exception& error) {
     std::fprintf(stderr, "charpipe_probe: %s\n", error.what());

@@ -68,12 +68,16 @@ def main() -> int:
     flags[ROOT / "tests/fuzzer.cpp"] = flags[ROOT / "tests/support/parsers.cpp"]
     stamps = {source: stamp_of(source, flags[source], settings) for source in flags if ROOT / "build" not in source.parents}
     by_namespace: dict[str, list[Path]] = {}
-    for source in stamps:
-        if not stamps[source].exists():
+    groups = []
+    for source in (source for source in stamps if not stamps[source].exists()):
+        # A macro that configures a header must come before any other file includes it.
+        if "\n#define " in source.read_text(encoding="utf-8"):
+            groups.append([source])
+        else:
             by_namespace.setdefault(namespace_of(source), []).append(source)
     # The outermost namespace comes last in a unit, so that no other file sees its private names.
     columns = [by_namespace[name] for name in sorted(by_namespace, reverse=True)]
-    groups = [[source for source in row if source] for row in zip_longest(*columns)]
+    groups += [[source for source in row if source] for row in zip_longest(*columns)]
 
     def check_group(index: int) -> int:
         group = groups[index]

@@ -26,8 +26,10 @@ void run_batch(const Arguments& arguments, Report& report, void (*one)(const Arg
   const Strings sources = arguments.all("--source");
   Strings outputs;
   std::map<std::string, int> first_with_output;
-  for (const std::string& source : sources)
-    first_with_output.try_emplace(lower(outputs.emplace_back(output_of(source))), size_of(outputs) - 1);
+  for (const std::string& source : sources) {
+    outputs.push_back(output_of(source));
+    first_with_output.try_emplace(lower(outputs.back()), size_of(outputs) - 1);
+  }
   std::vector<Report> reports(sources.size());
   std::vector<ExitStatus> statuses(sources.size());
   expect_items(size_of(sources));

@@ -1,0 +1,22 @@
+"""The measurements behind docs/figures.md. Run through tools/bench."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from characters import corpus, export, fidelity, rigging
+from game_files import formats, preview
+from harness import SHARED
+from hostile import damage, limits
+from motion import library, moves
+from scale import scale
+
+PARTS = {part.__name__: part for part in (corpus, fidelity, formats, preview, moves, library, export, rigging, scale, limits, damage)}
+
+if not SHARED.is_dir():
+    sys.exit(f"the benchmarks need the reference material in {SHARED}")
+if unknown := set(sys.argv[1:]) - set(PARTS):
+    sys.exit(f"unknown part {min(unknown)}; the parts are {', '.join(PARTS)}")
+for name in sys.argv[1:] or PARTS:
+    with tempfile.TemporaryDirectory() as work:
+        PARTS[name](Path(work))

@@ -1,0 +1,50 @@
+"""Validating, baking and previewing files in the game's own formats."""
+
+import json
+import struct
+import subprocess
+import sys
+from pathlib import Path
+
+from harness import CHARPIPE, PROBE, RIG, SHARED, Word, combined, measure, succeeded, table
+
+
+def workload(work: Path) -> None:
+    if not (work / "skin.xml").exists():
+        subprocess.run([sys.executable, "-B", SHARED / "benchmarks/workload.py", RIG, work], check=True, capture_output=True)
+
+
+def formats(work: Path) -> None:
+    workload(work)
+
+    def row(name: str, python: str, rounds: int, *arguments: Word) -> list[object]:
+        # In turn, so that a busy spell of the machine slows both alike.
+        pairs = [(succeeded(measure(CHARPIPE, *arguments, repeats=1)), succeeded(measure(sys.executable, "-c", python, repeats=1))) for _ in range(rounds)]
+        ours, theirs = combined([pair[0] for pair in pairs]), combined([pair[1] for pair in pairs])
+        return [name, f"{ours.seconds:.3f}", f"{ours.megabytes:.0f}", f"{theirs.seconds:.3f}", f"{theirs.seconds / ours.seconds:.1f}"]
+
+    skin, frames = work / "skin.xml", work / "frames.json"
+    table(
+        "Work | charpipe, s | MB | Python's bare parse, s | Times faster",
+        [
+            row("Validate a 3,000-node skin and a 600-sample clip", f"import xml.etree.ElementTree as E; E.parse({str(skin)!r})", 51,
+                "validate", "--rig", RIG, "--skin", skin, "--animation", work / "clip.bytes"),
+            row("Bake 25,000 frames", f"import json; json.load(open({str(frames)!r}))", 7, "bake", frames, "--rig", RIG, "--output", work / "baked.bytes"),
+        ],
+    )
+
+
+def preview(work: Path) -> None:
+    workload(work)
+    samples, sample_bytes = 120, 809
+    short = work / "short.bytes"
+    short.write_bytes(struct.pack("<i", samples) + (work / "clip.bytes").read_bytes()[4 : 4 + samples * sample_bytes])
+
+    def row(extension: str) -> list[object]:
+        output = work / f"preview.{extension}"
+        run = succeeded(measure(CHARPIPE, "preview", "--rig", RIG, "--skin", work / "skin.xml", "--animation", short, "--output", output))
+        return [f".{extension}", f"{run.seconds:.2f}", f"{run.megabytes:.0f}", f"{output.stat().st_size / 1e6:.2f}"]
+
+    table("A 2-second clip on a 3,000-node skin | Seconds | MB of memory | MB of output", map(row, ("html", "png", "gif")))
+    posing = json.loads(subprocess.check_output([PROBE, "pose", RIG, work / "skin.xml", work / "clip.bytes"]))
+    print(f"\nPosing that skin once takes {posing['microseconds']:.0f} microseconds on one core.")
