@@ -37,10 +37,6 @@ endif()
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
 
-# Parsing these anew for every file would be a quarter of the build.
-set(common_headers <algorithm> <array> <cmath> <functional> <map> <memory> <numbers> <numeric> <optional> <set> <span>
-                   <string> <unordered_map> <vector> <fmt/core.h>)
-
 file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 if(WIN32)
@@ -49,7 +45,6 @@ else()
   list(FILTER library_sources EXCLUDE REGEX "_windows.cpp$")
 endif()
 add_library(charpipe_core STATIC ${library_sources})
-target_precompile_headers(charpipe_core PRIVATE ${common_headers})
 target_compile_features(charpipe_core PUBLIC cxx_std_20)
 target_compile_options(charpipe_core PRIVATE $<$<BOOL:${CHARPIPE_SANITIZE}>:-fsanitize=fuzzer-no-link>)
 target_include_directories(charpipe_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
@@ -65,7 +60,9 @@ charpipe_embed(charpipe_core ${embedded_files} ${PROJECT_SOURCE_DIR}/docs/diagno
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(charpipe ${cli_sources})
-target_precompile_headers(charpipe PRIVATE ${common_headers})
+if(NOT MSVC)
+  target_compile_options(charpipe PRIVATE $<$<CONFIG:Release>:-O1>) # It only parses and reports, and builds sooner.
+endif()
 target_link_libraries(charpipe PRIVATE charpipe_core CLI11::CLI11)
 
 include(cmake/Install.cmake)

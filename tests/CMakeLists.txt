@@ -6,7 +6,8 @@ add_executable(charpipe_tests ${test_sources})
 target_include_directories(charpipe_tests PRIVATE .)
 target_link_libraries(charpipe_tests PRIVATE charpipe_sample Catch2::Catch2 GIF::GIF meshoptimizer::meshoptimizer PNG::PNG
                                              ZLIB::ZLIB PkgConfig::assimp PkgConfig::lz4)
-target_precompile_headers(charpipe_tests PRIVATE ${common_headers} support/support.hpp)
+# Not for optimised code: GCC 12 forgets the standard library's own warning pragmas in a precompiled header.
+target_precompile_headers(charpipe_tests PRIVATE <functional> <random> <set> support/support.hpp)
 set_source_files_properties(support/main.cpp support/support.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 if(NOT MSVC)
   target_compile_options(charpipe_tests PRIVATE -O0) # The work is in the library; this halves the tests' build.

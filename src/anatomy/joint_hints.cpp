@@ -7,7 +7,7 @@ JointHints parse_joint_hints(const Json& json, const std::string& file, const st
   for (int index = role::head; index < role::count; ++index) known += " " + role_name(index);
   for (const std::string& key : json.keys()) {
     if (!is_one_of(key.substr(key.find('_') + 1), "shoulder elbow wrist hip knee ankle")) continue;
-    refuse("json.key"_code, {file, 0, path + "/" + key}, fmt::format("unknown key '{}'", key),
+    refuse("json.key"_code, {file, 0, fmt::format("{}/{}", path, key)}, fmt::format("unknown key '{}'", key),
            "a joint goes by the bone that starts there: upper_arm, forearm, hand, thigh, shin or foot");
   }
   require_known_keys(json, known, file, path);

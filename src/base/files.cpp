@@ -150,11 +150,20 @@ std::vector<std::string> list_names(const std::string& folder) {
   return names;
 }
 
-std::string read_file(const std::string& path, std::size_t limit) {
+std::uintmax_t file_size(const std::string& path) {
   std::error_code error;
   const std::uintmax_t size = fs::file_size(native(path), error);
   if (error) cannot_read(path, error);
-  require_size_within(size, limit, path);
+  return size;
+}
+
+std::string read_file(const std::string& path, std::size_t limit) {
+  require_size_within(file_size(path), limit, path);
+  return read_file_start(path, limit);
+}
+
+std::string read_file_start(const std::string& path, std::size_t count) {
+  const std::size_t size = std::min<std::uintmax_t>(file_size(path), count);
   std::string bytes;
   bytes.reserve(size + parser_padding);
   bytes.resize(size);

@@ -8,6 +8,8 @@
 #include <thread>
 #include <vector>
 
+#include "charpipe/base/system.hpp"
+
 namespace charpipe {
 namespace {
 
@@ -41,7 +43,9 @@ class Pool {
   void run(Loop& loop) {
     std::unique_lock lock(mutex_);
     for (; threads_ < std::min(allowed_helpers(), busy_ + loop.count - 1); ++threads_) {
-      std::thread([this, number = threads_] { help(number); }).detach();
+      std::thread helper([this, number = threads_] { help(number); });
+      move_to_another_core(helper);
+      helper.detach();
     }
     open_.push_back(&loop);
     announce();

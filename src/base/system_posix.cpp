@@ -150,6 +150,18 @@ std::vector<std::string> start_program(int count, char** arguments) {
   return {arguments + std::min(count, 1), arguments + count};
 }
 
+void move_to_another_core([[maybe_unused]] std::thread& thread) {
+#ifdef __GLIBC__
+  cpu_set_t all;
+  const int here = sched_getcpu();
+  if (here < 0 || sched_getaffinity(0, sizeof all, &all) != 0) return;
+  cpu_set_t others = all;
+  CPU_CLR(here, &others);
+  if (pthread_setaffinity_np(thread.native_handle(), sizeof others, &others) == 0)
+    pthread_setaffinity_np(thread.native_handle(), sizeof all, &all);
+#endif
+}
+
 std::string own_executable() {
 #ifdef __APPLE__
   std::array<char, 4096> path{};

@@ -171,6 +171,8 @@ std::vector<std::string> start_program(int /*count*/, char** /*arguments*/) {
   return arguments;
 }
 
+void move_to_another_core(std::thread& /*thread*/) {}
+
 std::string own_executable() {
   std::wstring path(32768, L'\0');
   path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));

@@ -67,7 +67,7 @@ Fidelity measure_fidelity(const SkinMesh& full, const SkinMesh& reduced, const B
   return compare_all(silhouettes(full, binding, poses), silhouettes(reduced, binding, poses));
 }
 
-SkinMesh simplify_by_position(const SkinMesh& mesh, int max_vertices) {
+SkinMesh simplify_by_position(const SkinMesh& mesh, int max_vertices, int spare_vertices) {
   std::vector<float> positions;
   for (const Vec3 position : mesh.positions)
     positions.insert(positions.end(),
@@ -81,7 +81,7 @@ SkinMesh simplify_by_position(const SkinMesh& mesh, int max_vertices) {
     const auto count = std::count(used.begin(), used.end(), true);
     if (count <= max_vertices) break;
     before = indices.size();
-    const std::size_t target = std::min<std::size_t>(before - 3, before * max_vertices / count);
+    const std::size_t target = std::min<std::size_t>(before - 3, before * (max_vertices - spare_vertices) / count);
     indices.resize(meshopt_simplify(indices.data(), indices.data(), before, positions.data(), mesh.positions.size(),
                                     3 * sizeof(float), target, 1, 0, nullptr));
   }
@@ -97,18 +97,21 @@ Reduction reduce(const SkinMesh& full, const Binding& binding, const ReduceOptio
   if (full.vertex_count() <= wanted) return {full};
   std::vector<rig::Pose> poses;
   for (const motion::NamedPose& pose : motion::stock_poses()) poses.push_back(pose.points);
-  SkinMesh working = full.vertex_count() > coarse_vertex_count ? simplify_by_position(full, coarse_vertex_count) : full;
-  const Reference reference = study_outlines(working, binding);
-  std::vector<RegionPose> bent;
-  for (const char* name : {"guard", "chamber", "axe kick", "back arch"})
-    bent.emplace_back(binding, motion::stock_pose(name));
-  Collapser collapser(std::move(working), reference.exposure, std::move(bent));
   std::vector<render::Silhouette> truth;
+  Reference reference;
   SkinMesh at_cap, at_budget;
   parallel_for(2, [&](int task) {
-    if (task == 1) truth = silhouettes(full, binding, poses);
-    if (task == 0 && !options.max_vertices) at_cap = collapser.collapse_to(default_vertex_cap);
-    if (task == 0) at_budget = collapser.collapse_to(wanted);
+    if (task == 1) return void(truth = silhouettes(full, binding, poses));
+    SkinMesh working = full.vertex_count() > coarse_vertex_count
+                           ? simplify_by_position(full, coarse_vertex_count, coarse_vertex_count / 3)
+                           : full;
+    reference = study_outlines(working, binding);
+    std::vector<RegionPose> bent;
+    for (const char* name : {"guard", "chamber", "axe kick", "back arch"})
+      bent.emplace_back(binding, motion::stock_pose(name));
+    Collapser collapser(std::move(working), reference.exposure, std::move(bent));
+    if (!options.max_vertices) at_cap = collapser.collapse_to(default_vertex_cap);
+    at_budget = collapser.collapse_to(wanted);
   });
   const auto measure = [&](const SkinMesh& mesh) { return compare_all(truth, silhouettes(mesh, binding, poses)); };
   const auto finish = [&](SkinMesh mesh, int budget) {

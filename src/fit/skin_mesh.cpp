@@ -43,6 +43,8 @@ void compact(SkinMesh& mesh) {
   std::vector<int> latest(mesh.positions.size(), -1), earlier, renumbered(mesh.positions.size(), -1);
   std::vector<source::Face> sorted_faces;
   SkinMesh kept;
+  sorted_faces.reserve(mesh.faces.size());
+  kept.faces.reserve(mesh.faces.size());
   for (source::Face face : mesh.faces) {
     source::Face sorted = face;
     std::sort(sorted.begin(), sorted.end());
@@ -94,6 +96,7 @@ rig::Model to_model(const rig::Model& body, const SkinMesh& mesh, const Binding&
     node.influences[0].weight = charpipe::rounded(node.influences[0].weight + 1 - total, 4);
     model.add_node(std::move(node));
   }
+  document.triangles.reserve(mesh.faces.size());
   for (const source::Face& face : mesh.faces) {
     const int first = document.first_node;
     document.triangles.push_back(

@@ -2,7 +2,6 @@
 
 #include "charpipe/base/embedded.hpp"
 #include "charpipe/motion/library.hpp"
-#include "charpipe/render/sheet.hpp"
 #include "charpipe/skin/evaluator.hpp"
 #include "scaffold.hpp"
 
@@ -111,22 +110,26 @@ Json import_report(const Imported& imported, const std::string& source_digest, c
        {"credits", credits}});
 }
 
-std::string import_picture(const Imported& imported, const rig::Model& fighter) {
+std::vector<render::Cell> source_cells(const fit::Character& character, bool with_joints) {
   constexpr render::Color source_color = render::rgb(0x7d6f58);
-  const fit::SkinMesh& full = imported.character.mesh;
+  const fit::SkinMesh& full = character.mesh;
   const render::Tracer tracer(full.faces);
   std::vector<render::Cell> cells;
   for (const auto& [label, view] :
        {std::pair{"source, from the side", Mat3{}}, {"source, from the front", rotation(y_axis, -pi / 2)}}) {
     cells.push_back({label, {{tracer.trace(render::project(full.positions, view)), source_color}}});
-    if (imported.completion.fitting) draw_joints(imported.character, view, cells.back());
+    if (with_joints) draw_joints(character, view, cells.back());
   }
+  return cells;
+}
+
+std::string import_picture(std::vector<render::Cell> cells, const rig::Model& fighter, const std::string& title) {
   skin::Evaluator evaluator(fighter);
   const render::Figure figure(fighter);
   for (const char* name : {"guard", "cross", "front kick", "axe kick", "sweep", "handstand"}) {
     cells.push_back({name, {{figure.contours(render::project(evaluator.still(motion::stock_pose(name))))}}});
   }
-  return render::draw_sheet(cells, {imported.recipe.title, 4}).to_png();
+  return render::draw_sheet(cells, {title, 4}).to_png();
 }
 
 Json with_clips(Json report, const Json& moves) {

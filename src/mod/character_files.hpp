@@ -3,6 +3,7 @@
 
 #include "charpipe/fit/complete.hpp"
 #include "charpipe/mod/recipe.hpp"
+#include "charpipe/render/sheet.hpp"
 
 namespace charpipe::mod {
 
@@ -15,7 +16,9 @@ struct Imported {
 };
 
 Json import_report(const Imported& imported, const std::string& source_digest, const std::string& rig_digest);
-std::string import_picture(const Imported& imported, const rig::Model& fighter);
+/// The first cells of the picture, which do not need the reduced mesh.
+std::vector<render::Cell> source_cells(const fit::Character& character, bool with_joints);
+std::string import_picture(std::vector<render::Cell> cells, const rig::Model& fighter, const std::string& title);
 /// `report` is import.json, and `moves` each move's retarget.json.
 Json with_clips(Json report, const Json& moves);
 std::string import_readme(const Recipe& recipe, const Json& moves);

@@ -58,7 +58,14 @@ Part make_character_part(Recipe& recipe, const Game& game, source::LoadOptions l
   const fit::Completion completion = fit::complete_scene(scene, recipe.character, diagnostics);
   const fit::Character character = fit::make_character(scene, recipe.character, diagnostics);
   set_stage("reducing the mesh");
-  const fit::Reduction reduction = fit::reduce(character.mesh, character.binding, recipe.reduction);
+  fit::Reduction reduction;
+  std::vector<render::Cell> cells;
+  std::string source_digest;
+  parallel_for(2, [&](int task) {
+    if (task == 0) return void(reduction = fit::reduce(character.mesh, character.binding, recipe.reduction));
+    cells = source_cells(character, completion.fitting.has_value());
+    source_digest = sha256(read_file(recipe.source));
+  });
   warn_if_poor(reduction, diagnostics);
   const Imported imported{recipe, scene, character, reduction, completion};
   const rig::Model fighter =
@@ -68,13 +75,13 @@ Part make_character_part(Recipe& recipe, const Game& game, source::LoadOptions l
   part.inputs.insert(part.inputs.end(), scene.other_files.begin(), scene.other_files.end());
   std::string picture;
   parallel_for(2, [&](int task) {
-    if (task == 1) return void(picture = import_picture(imported, fighter));
+    if (task == 1) return void(picture = import_picture(std::move(cells), fighter, recipe.title));
     rig::Model empty;
     empty.begin_document("");
     add_model(part.files, "body", rig::write_document(fighter, 0), recipe.modelz);
     add_model(part.files, "skin1", rig::write_document(fighter, 1), recipe.modelz);
     add_model(part.files, "empty", rig::write_document(empty, 0), recipe.modelz);
-    out_report = import_report(imported, sha256(read_file(recipe.source)), game.skeleton.sha256);
+    out_report = import_report(imported, source_digest, game.skeleton.sha256);
   });
   part.files["preview.png"] = std::move(picture);
   return part;

@@ -197,14 +197,18 @@ void read_document(Model& model, std::string xml, const std::string& file, Stric
   const Reading reading{model, parsed, diagnostics, strict};
   check_sections(reading, scene);
   if (strict) read_visual_rig(reading, scene);
-  read_nodes(reading, elements_of(reading, scene.child("Nodes")));
+  Diagnostics of_figure_names;
+  parallel_for(strict ? 2 : 1, [&](int task) {
+    if (task == 0) return read_nodes(reading, elements_of(reading, scene.child("Nodes")));
+    check_figure_names({model, parsed, of_figure_names, strict}, scene.child("Figures"));
+  });
   for (const pugi::xml_node edge : elements_of(reading, scene.child("Edges"))) {
     Element element(reading, edge);
     read_edge(reading, element);
   }
   read_figures(reading, elements_of(reading, scene.child("Figures")));
   if (!strict) return;
-  check_figure_names(reading, scene.child("Figures"));
+  diagnostics.absorb(of_figure_names);
   if (model.nodes.empty())
     diagnostics.error("model.empty"_code, parsed.place(scene, "/Scene/Nodes"), "the model has no nodes");
   check_visual_rig_points(reading, scene);

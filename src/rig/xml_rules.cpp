@@ -70,7 +70,8 @@ class NameWalker : public pugi::xml_tree_walker {
 
   bool for_each(pugi::xml_node& node) override {
     if (node.type() != pugi::node_element) return true;
-    const bool left_to_element = depth() == 2 && is_one_of(node.parent().name(), "Nodes Edges Figures");
+    if (depth() == 1) in_section_ = is_one_of(node.name(), "Nodes Edges Figures");
+    const bool left_to_element = depth() == 2 && in_section_;
     if (plain_names_ && left_to_element) return true;
     std::string_view reason = name_fault(node.name(), node);
     std::set<std::string_view> seen;
@@ -85,7 +86,7 @@ class NameWalker : public pugi::xml_tree_walker {
   XmlFault fault;
 
  private:
-  bool plain_names_;
+  bool plain_names_, in_section_ = false;
 };
 
 }  // namespace

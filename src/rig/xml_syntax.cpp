@@ -1,6 +1,7 @@
 #include "xml_syntax.hpp"
 
 #include <algorithm>
+#include "charpipe/base/parallel.hpp"
 #include "charpipe/base/text.hpp"
 #include "xml_rules.hpp"
 
@@ -36,18 +37,21 @@ Survey survey_of(std::string_view text) {
 
 XmlFile::XmlFile(std::string text, std::string file, bool strict, Diagnostics& diagnostics)
     : text_(std::move(text)), file_(std::move(file)) {
-  for (std::size_t at = text_.find('\n'); at != nowhere; at = text_.find('\n', at + 1)) line_starts_.push_back(at + 1);
   const Survey survey = survey_of(text_);
   if (survey.tags_and_attributes > most_tags_and_attributes) {
     diagnostics.error("limit.exceeded"_code, {file_},
                       fmt::format("the file has over {} tags and attributes", most_tags_and_attributes));
     return;
   }
-  if (strict && !check_text(diagnostics)) return;
-
-  const auto result = document_.load_buffer_inplace(text_.data(), text_.size(),
-                                                    pugi::parse_default | pugi::parse_doctype | pugi::parse_fragment,
-                                                    pugi::encoding_utf8);
+  pugi::xml_parse_result result;
+  bool is_sound = true;
+  parallel_for(strict ? 2 : 1, [&](int task) {
+    if (task == 1) return void(is_sound = check_text(diagnostics));
+    result =
+        document_.load_buffer(text_.data(), text_.size(),
+                              pugi::parse_default | pugi::parse_doctype | pugi::parse_fragment, pugi::encoding_utf8);
+  });
+  if (!is_sound) return;
   const auto malformed = [&](Place where, std::string_view reason) {
     diagnostics.error("xml.syntax"_code, std::move(where), fmt::format("not well-formed XML: {}", reason));
   };
@@ -87,6 +91,10 @@ bool XmlFile::check_text(Diagnostics& diagnostics) const {
 }
 
 int XmlFile::line(std::size_t offset) const {
+  std::call_once(lines_found_, [&] {
+    for (std::size_t at = text_.find('\n'); at != nowhere; at = text_.find('\n', at + 1))
+      line_starts_.push_back(at + 1);
+  });
   return 1 +
          static_cast<int>(std::upper_bound(line_starts_.begin(), line_starts_.end(), offset) - line_starts_.begin());
 }

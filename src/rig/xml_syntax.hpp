@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <pugixml.hpp>
 
 #include "charpipe/base/diagnostics.hpp"
@@ -22,7 +23,9 @@ class XmlFile {
   int line(std::size_t offset) const;
 
   std::string text_, file_;
-  std::vector<std::size_t> line_starts_;
+  /// Found when the first fault needs them.
+  mutable std::vector<std::size_t> line_starts_;
+  mutable std::once_flag lines_found_;
   pugi::xml_document document_;
   pugi::xml_node root_;
 };

@@ -4,6 +4,18 @@
 namespace charpipe::source {
 namespace {
 
+/// The first key after a time. Most tracks are evenly keyed, and a search of a long one would miss the cache.
+int next_key(const std::vector<double>& times, double seconds) {
+  if (seconds > times.front() && seconds < times.back()) {
+    const int guess =
+        static_cast<int>((seconds - times.front()) / (times.back() - times.front()) * (size_of(times) - 1));
+    for (int next = std::max(guess, 1); next < std::min(guess + 3, size_of(times)); ++next) {
+      if (times[next - 1] <= seconds && seconds < times[next]) return next;
+    }
+  }
+  return static_cast<int>(std::upper_bound(times.begin(), times.end(), seconds) - times.begin());
+}
+
 /// A track's value, with a vector's components in `v`.
 Quat sample(const Track& track, double seconds) {
   const bool cubic = track.interpolation == Track::Interpolation::cubic, turns = track.path == Track::Path::rotation;
@@ -11,8 +23,7 @@ Quat sample(const Track& track, double seconds) {
     const double* at = &track.values[(cubic ? 3 * key + part : key) * (turns ? 4 : 3)];
     return Quat{turns ? at[3] : 0, {at[0], at[1], at[2]}};
   };
-  const int next =
-      static_cast<int>(std::upper_bound(track.seconds.begin(), track.seconds.end(), seconds) - track.seconds.begin());
+  const int next = next_key(track.seconds, seconds);
   const int key = std::max(next - 1, 0);
   const Quat from = element(key, 1);
   if (next == 0 || next == size_of(track.seconds) || track.interpolation == Track::Interpolation::step) return from;

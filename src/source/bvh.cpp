@@ -1,4 +1,5 @@
 // Biovision hierarchy files, as the many programs that write them spell them.
+#include "charpipe/base/parallel.hpp"
 #include "charpipe/base/text.hpp"
 #include "readers.hpp"
 
@@ -14,7 +15,7 @@ bool is_space(char c) { return static_cast<unsigned char>(c) <= ' '; }
 
 class Reader {
  public:
-  Reader(std::string_view text, const std::string& path) : text_(text), path_(path) {}
+  Reader(std::string text, const std::string& path) : file_(std::move(text)), text_(file_), path_(path) {}
 
   Scene read(Diagnostics& diagnostics) {
     if (keyword() != "hierarchy") fail("this does not start with HIERARCHY, as a BVH file does");
@@ -41,9 +42,10 @@ class Reader {
       diagnostics.warning("take.frame-count"_code, {path_},
                           fmt::format("the file declares {} frames and holds {}, which are used", declared, frames));
     }
-    Animation& animation = scene_.animations.emplace_back(Animation{"take", 0, (frames - 1) / rate, rate});
-    for (int node = 0, column = 0; node < size_of(channels_); column += size_of(channels_[node++]))
-      add_tracks(node, std::span(values).subspan(column), frames, animation);
+    // Nothing is left to refuse, and the tracks can have the text's memory.
+    text_ = {};
+    std::string().swap(file_);
+    scene_.animations.push_back(make_animation(values, frames, rate));
     return std::move(scene_);
   }
 
@@ -149,45 +151,66 @@ class Reader {
     return values;
   }
 
-  Transform transform_at(int node, std::span<const double> values) const {
-    Transform transform = scene_.nodes[node].parts;
+  /// `values` start at the node's first channel.
+  Vec3 vector_at(int node, Track::Path path, std::span<const double> values) const {
+    const Transform& rest = scene_.nodes[node].parts;
+    Vec3 vector = path == Track::Path::scale ? rest.scale : rest.translation;
     for (int i = 0; i < size_of(channels_[node]); ++i) {
-      const auto [path, axis] = channels_[node][i];
-      if (path != Track::Path::rotation) {
-        (path == Track::Path::scale ? transform.scale : transform.translation)[axis] = values[i];
-      } else if (values[i] != 0) {
-        Quat turn{std::cos(radians(values[i]) / 2)};
-        turn.v[axis] = std::sin(radians(values[i]) / 2);
-        transform.rotation = transform.rotation * turn;
-      }
+      if (channels_[node][i].path == path) vector[channels_[node][i].axis] = values[i];
     }
-    return transform;
+    return vector;
   }
 
-  void add_tracks(int index, std::span<const double> values, int frames, Animation& animation) {
-    Node& node = scene_.nodes[index];
-    // Positions replace the offset, unless that would shrink the bone to nothing: then they are meant to be added.
-    const Vec3 offset = node.parts.translation, first = transform_at(index, values).translation;
-    const Vec3 added = node.parent >= 0 && length(first) < 0.2 * length(offset) ? offset : Vec3{};
-    for (const Track::Path path : {Track::Path::translation, Track::Path::rotation, Track::Path::scale}) {
-      if (std::none_of(channels_[index].begin(), channels_[index].end(), [&](Channel c) { return c.path == path; }))
-        continue;
-      Track& track = animation.tracks.emplace_back(Track{index, path});
-      track.seconds.reserve(frames);
-      track.values.reserve(4 * static_cast<std::size_t>(frames));
-      for (int frame = 0; frame < frames; ++frame) {
-        const Transform at = transform_at(index, values.subspan(static_cast<std::size_t>(frame) * width_));
-        const Vec3 v = path == Track::Path::rotation ? at.rotation.v
-                       : path == Track::Path::scale  ? at.scale
-                                                     : at.translation + added;
-        track.seconds.push_back(frame / animation.frames_per_second);
-        track.values.insert(track.values.end(), {v.x, v.y, v.z});
-        if (path == Track::Path::rotation) track.values.push_back(at.rotation.w);
-      }
+  Quat rotation_at(int node, std::span<const double> values) const {
+    Quat rotation;
+    for (int i = 0; i < size_of(channels_[node]); ++i) {
+      if (channels_[node][i].path != Track::Path::rotation || values[i] == 0) continue;
+      Quat turn{std::cos(radians(values[i]) / 2)};
+      turn.v[channels_[node][i].axis] = std::sin(radians(values[i]) / 2);
+      rotation = rotation * turn;
     }
-    if (node.parent >= 0 && offset == Vec3{}) node.local.origin = node.parts.translation = first;
+    return rotation;
   }
 
+  Animation make_animation(std::span<const double> values, int frames, double rate) {
+    Animation animation{"take", 0, (frames - 1) / rate, rate};
+    std::vector<double> seconds(frames);
+    for (int frame = 0; frame < frames; ++frame) seconds[frame] = frame / rate;
+    std::vector<int> columns;
+    std::vector<Vec3> added;
+    for (int index = 0, column = 0; index < size_of(channels_); column += size_of(channels_[index++])) {
+      Node& node = scene_.nodes[index];
+      // Positions replace the offset, unless that would shrink the bone to nothing: then they are meant to be added.
+      const Vec3 offset = node.parts.translation,
+                 first = vector_at(index, Track::Path::translation, values.subspan(column));
+      added.push_back(node.parent >= 0 && length(first) < 0.2 * length(offset) ? offset : Vec3{});
+      columns.push_back(column);
+      if (node.parent >= 0 && offset == Vec3{}) node.local.origin = node.parts.translation = first;
+      for (const Track::Path path : {Track::Path::translation, Track::Path::rotation, Track::Path::scale}) {
+        if (std::none_of(channels_[index].begin(), channels_[index].end(), [&](Channel c) { return c.path == path; }))
+          continue;
+        Track& track = animation.tracks.emplace_back(Track{index, path});
+        track.seconds = seconds;
+        track.values.resize((path == Track::Path::rotation ? 4 : 3) * seconds.size());
+      }
+    }
+    parallel_batches(frames, [&](std::size_t frame) {
+      for (Track& track : animation.tracks) {
+        const std::span<const double> own = values.subspan(frame * width_ + columns[track.node]);
+        if (track.path == Track::Path::rotation) {
+          const Quat turn = rotation_at(track.node, own);
+          std::copy_n(std::array{turn.v.x, turn.v.y, turn.v.z, turn.w}.begin(), 4, &track.values[4 * frame]);
+        } else {
+          const Vec3 v =
+              vector_at(track.node, track.path, own) + (track.path == Track::Path::scale ? Vec3{} : added[track.node]);
+          std::copy_n(std::array{v.x, v.y, v.z}.begin(), 3, &track.values[3 * frame]);
+        }
+      }
+    });
+    return animation;
+  }
+
+  std::string file_;
   std::string_view text_;
   const std::string& path_;
   std::size_t at_ = 0;
@@ -199,8 +222,7 @@ class Reader {
 }  // namespace
 
 Scene read_bvh(std::string bytes, const std::string& path, Diagnostics& diagnostics) {
-  const std::string text = decode_text(std::move(bytes));
-  return Reader(text, path).read(diagnostics);
+  return Reader(decode_text(std::move(bytes)), path).read(diagnostics);
 }
 
 }  // namespace charpipe::source

@@ -20,10 +20,10 @@ std::string detect_format(std::string_view bytes, const std::string& path) {
 }
 
 /// At least this many, where that shows without the minutes that Assimp would take to read them.
-double stated_triangles(std::string_view bytes, const std::string& format) {
+double stated_triangles(std::string_view bytes, std::uintmax_t file_size, const std::string& format) {
   constexpr std::size_t stl_header = 84, stl_triangle = 50;
   if (format == "stl" && bytes.size() >= stl_header &&
-      bytes.size() == stl_header + stl_triangle * load<std::uint32_t>(bytes, 80))
+      file_size == stl_header + stl_triangle * load<std::uint32_t>(bytes, 80))
     return load<std::uint32_t>(bytes, 80);
   if (const std::string_view mark = "element face ", start = bytes.substr(0, 4096);
       format == "ply" && contains(start, mark))
@@ -36,10 +36,19 @@ double stated_triangles(std::string_view bytes, const std::string& format) {
   return count;
 }
 
+void require_few_triangles(double triangles, const std::string& path) {
+  if (triangles <= most_triangles) return;
+  refuse("limit.exceeded"_code, {path},
+         fmt::format("{:.0f} triangles is over the limit of {}", triangles, most_triangles));
+}
+
 }  // namespace
 
 Scene load_scene(const std::string& path, const LoadOptions& options, Diagnostics& diagnostics) {
   set_stage("reading");
+  // Such a file can be a quarter of a gigabyte, and its header tells.
+  if (file_extension(path) == ".stl")
+    require_few_triangles(stated_triangles(read_file_start(path, 2048), file_size(path), "stl"), path);
   return read_scene(read_file(path), path, options, diagnostics);
 }
 
@@ -50,9 +59,7 @@ Scene read_scene(std::string bytes, const std::string& path, const LoadOptions& 
            "fetch the real file with git lfs pull");
   }
   const std::string format = detect_format(bytes, path);
-  if (const double triangles = stated_triangles(bytes, format); triangles > most_triangles)
-    refuse("limit.exceeded"_code, {path},
-           fmt::format("{:.0f} triangles is over the limit of {}", triangles, most_triangles));
+  require_few_triangles(stated_triangles(bytes, bytes.size(), format), path);
   Scene scene = format == "gltf"    ? read_gltf(std::move(bytes), path, options, diagnostics)
                 : format == "bvh"   ? read_bvh(std::move(bytes), path, diagnostics)
                 : format == "c3d"   ? read_c3d(bytes, path, diagnostics)

@@ -5,8 +5,9 @@ import struct
 import subprocess
 import sys
 from pathlib import Path
+from statistics import median
 
-from harness import CHARPIPE, PROBE, RIG, SHARED, Word, combined, measure, succeeded, table
+from harness import CHARPIPE, PROBE, RIG, SHARED, Word, measure, seconds_of, succeeded, table
 
 
 def workload(work: Path) -> None:
@@ -19,9 +20,9 @@ def formats(work: Path) -> None:
 
     def row(name: str, python: str, rounds: int, *arguments: Word) -> list[object]:
         # In turn, so that a busy spell of the machine slows both alike.
-        pairs = [(succeeded(measure(CHARPIPE, *arguments, repeats=1)), succeeded(measure(sys.executable, "-c", python, repeats=1))) for _ in range(rounds)]
-        ours, theirs = combined([pair[0] for pair in pairs]), combined([pair[1] for pair in pairs])
-        return [name, f"{ours.seconds:.3f}", f"{ours.megabytes:.0f}", f"{theirs.seconds:.3f}", f"{theirs.seconds / ours.seconds:.1f}"]
+        pairs = [(seconds_of(CHARPIPE, *arguments), seconds_of(sys.executable, "-c", python)) for _ in range(rounds)]
+        ours, theirs = map(median, zip(*pairs))
+        return [name, f"{ours:.3f}", f"{measure(CHARPIPE, *arguments, repeats=1).megabytes:.0f}", f"{theirs:.3f}", f"{theirs / ours:.1f}"]
 
     skin, frames = work / "skin.xml", work / "frames.json"
     table(

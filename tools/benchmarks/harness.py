@@ -44,6 +44,13 @@ def measure(*command: Word, repeats: int = 5, clear: Path | None = None) -> Run:
     return combined(runs)
 
 
+def seconds_of(*command: Word) -> float:
+    """For a run so short that the process which measures its memory would be a part of the time."""
+    start = time.perf_counter()
+    subprocess.run(command, capture_output=True, check=True)
+    return time.perf_counter() - start
+
+
 def succeeded(run: Run) -> Run:
     if run.status != 0:
         sys.exit("a measured command failed, so its time would mean nothing")

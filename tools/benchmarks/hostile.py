@@ -79,7 +79,7 @@ def limits(work: Path) -> None:
         "Over 20,000 nodes, glTF": ["import", gltf("nodes.gltf", nodes=[{}] * 20_001)],
         "Over 20,000 nodes, BVH": ["inspect", file("nodes.bvh", "HIERARCHY\nROOT r\n" + BVH_JOINT + f"JOINT j\n{BVH_JOINT}}}\n" * 20_001)],
         "Nodes nested over 1,000 deep, glTF": ["import", gltf("deep.gltf", nodes=[{"children": [i + 1]} for i in range(1001)] + [{}])],
-        "Nodes nested over 1,000 deep, BVH": ["inspect", file("deep.bvh", "HIERARCHY\nROOT r\n" + BVH_JOINT + f"JOINT j\n{BVH_JOINT}" * 1001)],
+        "Nodes nested over 1,000 deep, BVH": ["inspect", file("deep.bvh", "HIERARCHY\nROOT r\n" + BVH_JOINT + f"JOINT j\n{BVH_JOINT}" * 1000 + "}\n" * 1001 + "MOTION\nFrames: 1\nFrame Time: 0.01\n" + "0 " * 3003)],
         "JSON nested over 1,000 deep": ["import", file("nested.gltf", '{"asset": ' + "[" * 1_000_000)],
         "Over 1 million frames": ["inspect", file("long.bvh", f"HIERARCHY\nROOT r\n{BVH_JOINT}}}\nMOTION\nFrames: 1000001\nFrame Time: 0.01\n" + "0 0 0\n" * 1_000_001)],
         "A ZIP that unpacks to over 1 GiB": ["validate", work / "bomb.zip"],
@@ -92,7 +92,7 @@ def limits(work: Path) -> None:
 
     def row(name: str) -> list[object]:
         command = cases[name]
-        outcome = run_capped(*command, "--output", work / "local.out") if command[0] in ("import", "bake") else run_capped(*command)
+        outcome = run_capped(*command, "--output", work / "out.bytes") if command[0] in ("import", "bake") else run_capped(*command)
         return [name, outcome.status, f"{outcome.seconds:.2f}", outcome.errors[0]["message"] if outcome.errors else "NOT REFUSED"]
 
     table("Input | Status | Seconds | Message", map(row, cases))

@@ -43,6 +43,9 @@ std::vector<FileEntry> list_files(const std::string& folder);
 /// The names directly in `folder`, sorted.
 std::vector<std::string> list_names(const std::string& folder);
 
+std::uintmax_t file_size(const std::string& path);
+/// The first `count` bytes, or all of a shorter file.
+std::string read_file_start(const std::string& path, std::size_t count);
 /// The result has a little spare capacity, which lets SIMD parsers read past its end.
 std::string read_file(const std::string& path, std::size_t limit = gibibyte);
 /// Creates missing folders, then replaces the file in one step.

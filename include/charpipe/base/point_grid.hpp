@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "charpipe/base/geometry.hpp"
@@ -14,9 +14,14 @@ class PointGrid {
   explicit PointGrid(double radius) : radius_(radius) {}
 
   int add(Vec3 point) {
-    int& latest = cells_.try_emplace(key(cell(point.x), cell(point.y), cell(point.z)), -1).first->second;
-    entries_.push_back({point, latest});
-    return latest = size_of(entries_) - 1;
+    entries_.push_back({point});
+    const bool is_crowded = 2 * entries_.size() > latest_.size();
+    if (is_crowded) latest_.assign(4 * latest_.size(), -1);
+    for (int i = is_crowded ? 0 : size_of(entries_) - 1; i < size_of(entries_); ++i) {
+      const Vec3 at = entries_[i].point;
+      entries_[i].earlier = std::exchange(latest_[bucket(cell(at.x), cell(at.y), cell(at.z))], i);
+    }
+    return size_of(entries_) - 1;
   }
 
   /// A point within the radius whose number `accept` allows; -1 if there is none.
@@ -25,8 +30,7 @@ class PointGrid {
     for (std::int64_t x = cell(point.x - radius_); x <= cell(point.x + radius_); ++x) {
       for (std::int64_t y = cell(point.y - radius_); y <= cell(point.y + radius_); ++y) {
         for (std::int64_t z = cell(point.z - radius_); z <= cell(point.z + radius_); ++z) {
-          const auto found = cells_.find(key(x, y, z));
-          for (int i = found == cells_.end() ? -1 : found->second; i >= 0; i = entries_[i].earlier) {
+          for (int i = latest_[bucket(x, y, z)]; i >= 0; i = entries_[i].earlier) {
             if (distance(entries_[i].point, point) <= radius_ && accept(i)) return i;
           }
         }
@@ -38,19 +42,19 @@ class PointGrid {
  private:
   struct Entry {
     Vec3 point;
-    int earlier;  ///< The previous point in the same cell.
+    int earlier = -1;  ///< The previous point in the same bucket.
   };
 
   /// Cells several radii wide keep most searches to one or two of them.
   std::int64_t cell(double coordinate) const {
     return static_cast<std::int64_t>(std::floor(std::clamp(coordinate / (8 * radius_) + 0.5, -1e15, 1e15)));
   }
-  static std::uint64_t key(std::uint64_t x, std::uint64_t y, std::uint64_t z) {
-    return (x * 2097169 + y) * 2097169 + z;
+  std::size_t bucket(std::uint64_t x, std::uint64_t y, std::uint64_t z) const {
+    return (((x * 2097169 + y) * 2097169 + z) * 0x9E3779B97F4A7C15 >> 32) & (latest_.size() - 1);
   }
 
   double radius_;
-  std::unordered_map<std::uint64_t, int> cells_;
+  std::vector<int> latest_ = std::vector<int>(64, -1);  ///< The last point of each bucket of cells.
   std::vector<Entry> entries_;
 };
 

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <string>
+#include <thread>
 #include <vector>
 
 namespace charpipe {
@@ -28,6 +29,8 @@ ProcessResult run_process(const std::vector<std::string>& arguments, const Proce
 void* library_symbol(const char* library, const char* symbol);
 /// For a program's start: prepares the heap and the console, and returns the arguments after its name, in UTF-8.
 std::vector<std::string> start_program(int count, char** arguments);
+/// Linux queues a new thread behind its parent for some milliseconds, which is a fifth of a short run.
+void move_to_another_core(std::thread& thread);
 std::string own_executable();
 /// The path of a program on PATH or in its usual install folders; empty if there is none.
 std::string find_program(const std::string& name);

@@ -39,7 +39,7 @@ struct Reduction {
 Reduction reduce(const SkinMesh& full, const Binding& binding, const ReduceOptions& options);
 
 /// meshoptimizer alone, on positions: our coarse pass for very dense meshes, and the baseline to beat. It can stall
-/// above `max_vertices`.
-SkinMesh simplify_by_position(const SkinMesh& mesh, int max_vertices);
+/// above `max_vertices`. Aiming `spare_vertices` lower saves it further passes.
+SkinMesh simplify_by_position(const SkinMesh& mesh, int max_vertices, int spare_vertices = 0);
 
 }  // namespace charpipe::fit
