@@ -103,7 +103,7 @@ Reduction reduce(const SkinMesh& full, const Binding& binding, const ReduceOptio
   parallel_for(2, [&](int task) {
     if (task == 1) return void(truth = silhouettes(full, binding, poses));
     SkinMesh working = full.vertex_count() > coarse_vertex_count
-                           ? simplify_by_position(full, coarse_vertex_count, coarse_vertex_count / 3)
+                           ? simplify_by_position(full, coarse_vertex_count, coarse_vertex_count / 10)
                            : full;
     reference = study_outlines(working, binding);
     std::vector<RegionPose> bent;
