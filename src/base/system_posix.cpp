@@ -137,15 +137,19 @@ void* library_symbol(const char* library, const char* symbol) {
 std::vector<std::string> start_program(int count, char** arguments) {
 #if defined(__GLIBC__) && defined(MADV_HUGEPAGE) && !defined(CHARPIPE_SANITIZED)
   // A short run otherwise spends much of its time on page faults.
-  constexpr std::size_t huge_page = std::size_t{2} << 20, prepared = 128 * huge_page;
+  constexpr std::size_t huge_page = std::size_t{2} << 20, prepared = 128 * huge_page, first_size = huge_page / 8;
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, static_cast<int>(2 * prepared));
   mallopt(M_TOP_PAD, static_cast<int>(prepared));
-  // This grows the heap by the pad, which costs nothing until it is used; the block itself covers the unaligned start.
-  const auto end = reinterpret_cast<std::uintptr_t>(sbrk(0));
-  static char* const volatile filler = static_cast<char*>(std::malloc(huge_page - end % huge_page + huge_page / 8));
-  char* const start = filler + (huge_page - reinterpret_cast<std::uintptr_t>(filler) % huge_page);
-  madvise(start, prepared - huge_page, MADV_HUGEPAGE);
+  // The first block grows the heap by the pad, which costs nothing until it is used. The second fills it up to a page's
+  // boundary, and comes after the advice because a page that has been touched stays small.
+  static char* const volatile first = static_cast<char*>(std::malloc(first_size));
+  if (first != nullptr) {
+    char* const used = first + first_size + 64;
+    const std::size_t gap = huge_page - reinterpret_cast<std::uintptr_t>(used) % huge_page;
+    madvise(used + gap, prepared - 2 * huge_page, MADV_HUGEPAGE);
+    [[maybe_unused]] static void* const volatile second = std::malloc(gap);
+  }
 #endif
   return {arguments + std::min(count, 1), arguments + count};
 }

@@ -10,28 +10,33 @@ bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 }  // namespace
 
-Element::Element(const Reading& reading, pugi::xml_node node, std::string label)
-    : reading_(reading), node_(node), label_(std::move(label)) {
-  entries_.reserve(usual_attributes);
-  for (pugi::xml_attribute attribute = node.first_attribute(); attribute; attribute = attribute.next_attribute()) {
-    std::string_view stem = attribute.name();
-    std::size_t digits = 0;
-    while (digits < 4 && digits + 1 < stem.size() && is_digit(stem[stem.size() - 1 - digits])) ++digits;
-    int suffix = 0;
-    if (digits > 0 && stem[stem.size() - digits] != '0') {
-      for (const char digit : stem.substr(stem.size() - digits)) suffix = suffix * 10 + (digit - '0');
-      stem.remove_suffix(digits);
-    }
-    const Field field(stem, suffix);
-    if (has(field))
-      error("xml.syntax"_code, fmt::format("not well-formed XML: attribute {} is given twice", field.name()));
-    if (entries_.size() == most_attributes) {
-      error("limit.exceeded"_code, fmt::format("this element has over {} attributes", most_attributes));
-      break;
-    }
-    entries_.push_back({field, attribute.value(), latest_[field.bucket()]});
-    latest_[field.bucket()] = static_cast<std::uint16_t>(entries_.size());
+/// Returns whether there is room for more.
+inline bool Element::add(std::string_view name, std::string_view value) {
+  std::size_t digits = 0;
+  while (digits < 4 && digits + 1 < name.size() && is_digit(name[name.size() - 1 - digits])) ++digits;
+  int suffix = 0;
+  if (digits > 0 && name[name.size() - digits] != '0') {
+    for (const char digit : name.substr(name.size() - digits)) suffix = suffix * 10 + (digit - '0');
+    name.remove_suffix(digits);
   }
+  const Field field(name, suffix);
+  if (has(field)) {
+    error("xml.syntax"_code, fmt::format("not well-formed XML: attribute {} is given twice", field.name()));
+    return true;
+  }
+  if (entries_.size() == most_attributes) {
+    error("limit.exceeded"_code, fmt::format("this element has over {} attributes", most_attributes));
+    return false;
+  }
+  entries_.push_back({field, value, latest_[field.bucket()]});
+  latest_[field.bucket()] = static_cast<std::uint16_t>(entries_.size());
+  return true;
+}
+
+Element::Element(const Reading& reading, const Tag& tag, std::string label)
+    : reading_(reading), tag_(tag), label_(std::move(label)) {
+  entries_.reserve(usual_attributes);
+  tag.visit_attributes([this](std::string_view name, std::string_view value) { return add(name, value); });
 }
 
 bool Element::require(Field field) {
@@ -51,8 +56,7 @@ double Element::checked(Field field, std::string_view value, Range range, Code r
 }
 
 double Element::number(Field field, Range range, std::optional<double> fallback, Code range_code) {
-  const char* value = find(field);
-  if (value != nullptr) return checked(field, value, range, range_code);
+  if (const std::string_view* value = find(field)) return checked(field, *value, range, range_code);
   if (!fallback) require(field);
   return fallback.value_or(0);
 }
@@ -94,7 +98,7 @@ Attributes Element::others(std::string_view known) {
   for (const Entry& entry : entries_) {
     if (is_one_of(entry.field.stem, known)) continue;
     const std::string key = entry.field.name();
-    if (is_one_of(key, "Fixed Visible Cloth Shock Weak") && !parse_number(entry.value) && *entry.value != '\0') {
+    if (is_one_of(key, "Fixed Visible Cloth Shock Weak") && !parse_number(entry.value) && !entry.value.empty()) {
       warning("model.flag"_code,
               fmt::format("the game reads {} as an integer, so '{:.40}' means off", key, entry.value));
     }
@@ -105,7 +109,7 @@ Attributes Element::others(std::string_view known) {
 
 Place Element::place(const std::optional<Field>& field) const {
   return reading_.xml.place(
-      node_, node_.path() + (label_.empty() ? "" : "[" + label_ + "]") + (field ? " @" + field->name() : ""));
+      tag_, tag_.path() + (label_.empty() ? "" : "[" + label_ + "]") + (field ? " @" + field->name() : ""));
 }
 
 void Element::error(Code code, std::string message, std::optional<Field> field, std::string hint) {

@@ -45,13 +45,13 @@ inline constexpr Range length_range{0.01, largest_local_coordinate};
 class Element {
  public:
   /// `label` goes in brackets after the element's path in locations.
-  Element(const Reading& reading, pugi::xml_node node, std::string label = {});
+  Element(const Reading& reading, const Tag& tag, std::string label = {});
 
-  std::string_view name() const { return node_.name(); }
+  std::string_view name() const { return tag_.name(); }
   bool has(Field field) const { return find(field) != nullptr; }
   std::string_view text(Field field) const {
-    const char* value = find(field);
-    return value == nullptr ? "" : value;
+    const std::string_view* value = find(field);
+    return value == nullptr ? "" : *value;
   }
   /// Reports an absent or empty attribute.
   bool require(Field field);
@@ -73,13 +73,14 @@ class Element {
   static constexpr std::size_t usual_attributes = 48;
   struct Entry {
     Field field;
-    const char* value;
+    std::string_view value;
     int earlier;  ///< In the same bucket, counting from 1; 0 ends the chain.
   };
-  const char* find(Field field) const {
+  bool add(std::string_view name, std::string_view value);
+  const std::string_view* find(Field field) const {
     for (int at = latest_[field.bucket()]; at != 0; at = entries_[at - 1].earlier) {
       const Entry& entry = entries_[at - 1];
-      if (entry.field.number == field.number && same_name(entry.field.stem, field.stem)) return entry.value;
+      if (entry.field.number == field.number && same_name(entry.field.stem, field.stem)) return &entry.value;
     }
     return nullptr;
   }
@@ -87,7 +88,7 @@ class Element {
   double checked(Field field, std::string_view value, Range range, Code range_code);
 
   const Reading& reading_;
-  pugi::xml_node node_;
+  Tag tag_;
   std::string label_;
   /// A model has thousands of elements, and nearly all fit here without allocating.
   std::array<std::byte, usual_attributes * sizeof(Entry)> storage_;

@@ -95,17 +95,26 @@ Figure read_figure(const Reading& reading, Element& element) {
   return {};
 }
 
-std::vector<pugi::xml_node> elements_of(const Reading& reading, pugi::xml_node section) {
-  std::vector<pugi::xml_node> elements;
-  for (const pugi::xml_node child : section.children()) {
-    if (child.type() == pugi::node_element) {
-      elements.push_back(child);
-    } else if (reading.strict) {
+std::vector<Tag> elements_of(const Reading& reading, pugi::xml_node section) {
+  std::vector<Tag> elements = reading.xml.children(section);
+  std::erase_if(elements, [&](const Tag& child) {
+    if (child.is_element()) return false;
+    if (reading.strict) {
       reading.diagnostics.error("model.text"_code, reading.xml.place(child, section.path()),
                                 "text among the elements makes the game's loader throw");
     }
-  }
+    return true;
+  });
   return elements;
+}
+
+bool is_skinned(const Tag& node) {
+  bool skinned = false;
+  node.visit_attributes([&](std::string_view name, std::string_view value) {
+    skinned = name == "Type" && value == "SkinnedNode";
+    return name != "Type";
+  });
+  return skinned;
 }
 
 /// Calls `read` with a reading and each index below `count`, on all cores. Faults are reported in the file's order.
@@ -122,14 +131,13 @@ void read_in_parallel(const Reading& reading, int count, const Read& read) {
 }
 
 /// Skinned nodes need only the names of earlier nodes, so a run of them is declared first and then read in parallel.
-void read_nodes(const Reading& reading, const std::vector<pugi::xml_node>& elements) {
+void read_nodes(const Reading& reading, const std::vector<Tag>& elements) {
   Model& model = reading.model;
   model.nodes.reserve(model.nodes.size() + elements.size());
   for (auto next = elements.begin(); next != elements.end(); ++next) {
     const auto run = next;
     const int first = size_of(model.nodes);
-    while (next != elements.end() && std::string_view(next->attribute("Type").value()) == "SkinnedNode" &&
-           model.add_node({next->name()}) >= 0) {
+    while (next != elements.end() && is_skinned(*next) && model.add_node({std::string(next->name())}) >= 0) {
       ++next;
     }
     read_in_parallel(reading, size_of(model.nodes) - first, [&](Reading own, int i) {
@@ -139,14 +147,14 @@ void read_nodes(const Reading& reading, const std::vector<pugi::xml_node>& eleme
     });
     if (next == elements.end()) break;
     Element element(reading, *next);
-    Node node{next->name()};
+    Node node{std::string(next->name())};
     if (read_node(reading, element, node) && model.add_node(std::move(node)) < 0) {
       element.error("node.duplicate"_code, "an earlier node has this name");
     }
   }
 }
 
-void read_figures(const Reading& reading, const std::vector<pugi::xml_node>& elements) {
+void read_figures(const Reading& reading, const std::vector<Tag>& elements) {
   std::vector<Figure> figures(elements.size());
   read_in_parallel(reading, size_of(elements), [&](const Reading& own, int i) {
     Element element(own, elements[i]);
@@ -162,8 +170,8 @@ void read_figures(const Reading& reading, const std::vector<pugi::xml_node>& ele
 
 void check_figure_names(const Reading& reading, pugi::xml_node section) {
   NameIndex names;
-  for (const pugi::xml_node figure : section.children()) {
-    if (figure.type() != pugi::node_element || names.add(figure.name(), 0)) continue;
+  for (const Tag& figure : reading.xml.children(section)) {
+    if (!figure.is_element() || names.add(figure.name(), 0)) continue;
     Element(reading, figure).error("figure.duplicate"_code, "an earlier figure in this file has this name");
   }
 }
@@ -202,7 +210,7 @@ void read_document(Model& model, std::string xml, const std::string& file, Stric
     if (task == 0) return read_nodes(reading, elements_of(reading, scene.child("Nodes")));
     check_figure_names({model, parsed, of_figure_names, strict}, scene.child("Figures"));
   });
-  for (const pugi::xml_node edge : elements_of(reading, scene.child("Edges"))) {
+  for (const Tag& edge : elements_of(reading, scene.child("Edges"))) {
     Element element(reading, edge);
     read_edge(reading, element);
   }

@@ -1,3 +1,5 @@
+#include <random>
+
 #include "charpipe/rig/bake.hpp"
 #include "charpipe/rig/files.hpp"
 #include "charpipe/rig/skeleton.hpp"
@@ -55,6 +57,34 @@ TEST_CASE("a clip survives encoding and each kind of damage is named") {
   CHECK(fault(with(814, 66)) == "clip.node-count");
   CHECK(fault(with(9, NAN)) == "clip.not-finite");
   CHECK(fault(with(9, 1e6F)) == "clip.range");
+}
+
+TEST_CASE("frames read in pieces give what the whole text gives") {
+  const auto outcome = [](const std::string& json) {
+    Diagnostics found;
+    std::string bytes;
+    if (attempt(found, [&] { bytes = bake(json).encode(); })) return sha256(bytes);
+    return fmt::format("{} {}", summary(found), found.all()[0].place.line);
+  };
+  // An escape in the key hides the list from the quick reader.
+  const auto check_same = [&](const std::string& json) {
+    CHECK(outcome(json) == outcome(replace_all(json, "\"frames\"", R"("fr\u0061mes")")));
+  };
+  const std::string many = replace_all(frames_json(60, 30000), ",", " ,\r\n    "), few = frames_json(60, 3);
+  CHECK(bake(many).sample_count() == 30000);
+  check_same(many);
+  check_same(edited(many, "29000", "29e00x"));
+  check_same(edited(many, "\n]}", ",]}"));
+  check_same(edited(few, "{", R"({"about":{"frames":[[[1,1,1],[2,2,2],[3,3,3]],[[1,1,1],[2,2,2],[3,3,3]]]},)"));
+  std::mt19937 random(7);
+  constexpr std::string_view typed = "[]{},:\" -.e0";
+  for (int round = 0; round < 3000; ++round) {
+    std::string json = few;
+    const std::size_t at = random() % json.size(), erased = random() % 2, added = random() % 2;
+    json.replace(at, erased, added, typed[random() % typed.size()]);
+    INFO(json);
+    check_same(json);
+  }
 }
 
 TEST_CASE("lost points and stale or stretched parts draw warnings") {
