@@ -166,6 +166,15 @@ void move_to_another_core([[maybe_unused]] std::thread& thread) {
 #endif
 }
 
+std::shared_ptr<const char> map_file(const std::string& path, std::size_t size) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return nullptr;
+  void* const start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  close(descriptor);
+  if (start == MAP_FAILED) return nullptr;
+  return {static_cast<const char*>(start), [start, size](const char* /*bytes*/) { munmap(start, size); }};
+}
+
 std::string own_executable() {
 #ifdef __APPLE__
   std::array<char, 4096> path{};

@@ -173,6 +173,8 @@ std::vector<std::string> start_program(int /*count*/, char** /*arguments*/) {
 
 void move_to_another_core(std::thread& /*thread*/) {}
 
+std::shared_ptr<const char> map_file(const std::string& /*path*/, std::size_t /*size*/) { return nullptr; }
+
 std::string own_executable() {
   std::wstring path(32768, L'\0');
   path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));

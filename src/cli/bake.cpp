@@ -1,5 +1,3 @@
-#include "charpipe/rig/bake.hpp"
-
 #include "batch.hpp"
 #include "charpipe/mod/authored.hpp"
 #include "charpipe/mod/move_settings.hpp"
@@ -118,7 +116,7 @@ void bake_one(const Arguments& arguments, Report& report) {
   report.diagnostics.stop_on_errors();
   if (mod::is_keyed_source(source)) return bake_keys(source, output, rig, arguments, report);
   forbid_move_options(arguments, "");
-  write_clip(rig::bake_frames_json(read_file(source), rig.model, source), rig, output, report);
+  write_clip(rig::bake_frames_file(source, rig.model), rig, output, report);
 }
 
 void run(const Arguments& arguments, Report& report) {

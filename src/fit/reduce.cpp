@@ -12,7 +12,7 @@ namespace charpipe::fit {
 namespace {
 
 /// Above this, meshoptimizer takes the mesh down to it first; its error there is far below what the budget allows.
-constexpr int coarse_vertex_count = 30000;
+constexpr int coarse_vertex_count = 36000;
 
 std::vector<render::Silhouette> silhouettes(const SkinMesh& mesh, const Binding& binding,
                                             std::span<const rig::Pose> poses) {
@@ -103,7 +103,7 @@ Reduction reduce(const SkinMesh& full, const Binding& binding, const ReduceOptio
   parallel_for(2, [&](int task) {
     if (task == 1) return void(truth = silhouettes(full, binding, poses));
     SkinMesh working = full.vertex_count() > coarse_vertex_count
-                           ? simplify_by_position(full, coarse_vertex_count, coarse_vertex_count / 10)
+                           ? simplify_by_position(full, coarse_vertex_count, coarse_vertex_count / 6)
                            : full;
     reference = study_outlines(working, binding);
     std::vector<RegionPose> bent;

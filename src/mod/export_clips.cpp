@@ -33,7 +33,7 @@ Json report_beside(const std::string& path, int samples) {
 
 ExportedClip load_native(const std::string& path, const Json& settings, const rig::Model& body) {
   const bool is_baked = file_extension(path) == ".bytes";
-  const rig::Clip stored = is_baked ? rig::read_clip_file(path) : rig::bake_frames_json(read_file(path), body, path);
+  const rig::Clip stored = is_baked ? rig::read_clip_file(path) : rig::bake_frames_file(path, body);
   if (stored.node_count() != body.body_node_count()) {
     refuse("clip.node-count"_code, {path},
            fmt::format("the clip has {} nodes and the rig {}", stored.node_count(), body.body_node_count()));

@@ -39,8 +39,7 @@ void load_native(const std::string& path, LoadedTake& loaded) {
   forbid(loaded.settings, "action armature mapping fps reference_frame start end scale clean", "to a native clip");
   const bool is_baked = file_extension(path) == ".bytes";
   loaded.format = is_baked ? "native clip" : "frames.json";
-  const rig::Clip clip =
-      is_baked ? rig::read_clip_file(path) : rig::bake_frames_json(read_file(path), rig::standard_skeleton(), path);
+  const rig::Clip clip = is_baked ? rig::read_clip_file(path) : rig::bake_frames_file(path, rig::standard_skeleton());
   const int stated = is_baked ? rig::read_sidecar_of(path)["mid_frames"].integer(0) : 0;
   loaded.take = take_of_clip(clip, std::clamp(loaded.settings["mid_frames"].integer(stated), 0, rig::most_mid_frames));
 }

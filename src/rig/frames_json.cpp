@@ -178,17 +178,17 @@ class Reader {
 
 }  // namespace
 
-Clip bake_frames_json(std::string json, const Model& body, const std::string& file) {
-  json = decode_text(std::move(json));
+Clip bake_frames_json(std::string_view json, const Model& body, const std::string& file) {
   if (const auto frames = find_frames(json)) {
     const std::size_t start = frames->data() - json.data();
-    Reader reader(json.substr(0, start) + json.substr(start + frames->size()), body, file);
-    reader.supply_frames(*frames, start);
+    const std::string before = decode_text(std::string(json.substr(0, start)));
+    Reader reader(before + std::string(json.substr(start + frames->size())), body, file);
+    reader.supply_frames(*frames, before.size());
     // After any fault the whole text is read, which finds the first and its line.
     Diagnostics ignored;
     if (Clip clip; attempt(ignored, [&] { clip = reader.bake(); })) return clip;
   }
-  return Reader(std::move(json), body, file).bake();
+  return Reader(decode_text(std::string(json)), body, file).bake();
 }
 
 std::string write_frames_json(const std::vector<std::string>& names, const std::vector<Pose>& frames,

@@ -73,6 +73,7 @@ TEST_CASE("frames read in pieces give what the whole text gives") {
   const std::string many = replace_all(frames_json(60, 30000), ",", " ,\r\n    "), few = frames_json(60, 3);
   CHECK(bake(many).sample_count() == 30000);
   check_same(many);
+  check_same(std::string(byte_order_mark) + few);
   check_same(edited(many, "29000", "29e00x"));
   check_same(edited(many, "\n]}", ",]}"));
   check_same(edited(few, "{", R"({"about":{"frames":[[[1,1,1],[2,2,2],[3,3,3]],[[1,1,1],[2,2,2],[3,3,3]]]},)"));

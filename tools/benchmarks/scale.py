@@ -1,5 +1,6 @@
 """How time and memory grow when the input is ten times its usual size."""
 
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -22,6 +23,7 @@ def many_mods(folder: Path, original: Path, count: int) -> Path:
         copy = Path(shutil.copytree(original, folder / f"local.m{number}", ignore=shutil.ignore_patterns("preview.*")))
         for path in (copy / "mod.toml", *copy.rglob("*.lua")):
             path.write_text(path.read_text(encoding="utf-8").replace(original.name, copy.name), encoding="utf-8")
+    os.sync()  # Writing these out later would slow the run that is measured.
     return folder
 
 

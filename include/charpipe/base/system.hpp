@@ -31,6 +31,9 @@ void* library_symbol(const char* library, const char* symbol);
 std::vector<std::string> start_program(int count, char** arguments);
 /// Linux queues a new thread behind its parent for some milliseconds, which is a fifth of a short run.
 void move_to_another_core(std::thread& thread);
+/// The first `size` bytes of a file, without a copy; null where that is not possible. Hold it only briefly: if the
+/// file is cut short meanwhile, reading it ends the program.
+std::shared_ptr<const char> map_file(const std::string& path, std::size_t size);
 std::string own_executable();
 /// The path of a program on PATH or in its usual install folders; empty if there is none.
 std::string find_program(const std::string& name);

@@ -29,7 +29,7 @@ class Baker {
 };
 
 /// Bakes the text of a frames.json.
-Clip bake_frames_json(std::string json, const Model& body, const std::string& file);
+Clip bake_frames_json(std::string_view json, const Model& body, const std::string& file);
 /// `{"version": 1, "fps": ..., "names": [...], "frames": [...]}`, to five decimals.
 std::string write_frames_json(const std::vector<std::string>& names, const std::vector<Pose>& frames,
                               double frames_per_second);

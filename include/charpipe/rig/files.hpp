@@ -10,6 +10,7 @@ namespace charpipe::rig {
 /// A .xml or .modelz as UTF-8 XML. Warns if the file is saved in a way that the game would not read.
 std::string read_model_file(const std::string& path, Diagnostics& diagnostics);
 Clip read_clip_file(const std::string& path);
+Clip bake_frames_file(const std::string& path, const Model& body);
 /// Null if the clip has none.
 Json read_sidecar_of(const std::string& clip_path);
 
