@@ -1,3 +1,5 @@
+#include <meshoptimizer.h>
+
 #include "charpipe/base/groups.hpp"
 
 #include "charpipe/base/point_grid.hpp"
@@ -26,6 +28,21 @@ void weld(std::vector<anatomy::Surface> surfaces, Character& character) {
     for (const source::Face& face : surface.faces)
       mesh.faces.push_back({merged[face[0]], merged[face[1]], merged[face[2]]});
   }
+}
+
+/// Every later pass over a dense mesh waits on memory unless neighbours in space are neighbours in the lists.
+void sort_faces_by_place(SkinMesh& mesh) {
+  std::vector<std::array<float, 3>> places;
+  places.reserve(mesh.faces.size());
+  for (const source::Face& face : mesh.faces) {
+    const Vec3 corner = mesh.positions[face[0]];
+    places.push_back({static_cast<float>(corner.x), static_cast<float>(corner.y), static_cast<float>(corner.z)});
+  }
+  std::vector<unsigned> ranks(places.size());
+  meshopt_spatialSortRemap(ranks.data(), places[0].data(), places.size(), sizeof places[0]);
+  std::vector<source::Face> sorted(ranks.size());
+  for (std::size_t i = 0; i < ranks.size(); ++i) sorted[ranks[i]] = mesh.faces[i];
+  mesh.faces = std::move(sorted);
 }
 
 int remove_specks(Character& character) {
@@ -126,6 +143,8 @@ int drop_floor_root_shares(Character& character) {
 
 void merge_surfaces(std::vector<anatomy::Surface> surfaces, Character& character, Diagnostics& diagnostics) {
   weld(std::move(surfaces), character);
+  constexpr int dense_face_count = 100'000;
+  if (size_of(character.mesh.faces) > dense_face_count) sort_faces_by_place(character.mesh);
   const int specks = remove_specks(character);
   compact(character.mesh);
   if (character.mesh.faces.empty())
