@@ -57,7 +57,8 @@ class Reader {
       return read_members();
     } catch (const simdjson::simdjson_error& error) {
       if (error.error() == simdjson::MEMALLOC) throw std::bad_alloc();
-      if (error.error() == simdjson::INCORRECT_TYPE || error.error() == simdjson::NUMBER_ERROR)
+      const bool starts_as_json = trim(text_).starts_with('{') || trim(text_).starts_with('[');
+      if (starts_as_json && (error.error() == simdjson::INCORRECT_TYPE || error.error() == simdjson::NUMBER_ERROR))
         fail(fmt::format("expected {}", expected_));
       Json::parse(std::move(text_), file_);  // Slower, but it says where the syntax breaks.
       refuse("json.syntax"_code, {file_}, fmt::format("not valid JSON: {}", error.what()));

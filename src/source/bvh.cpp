@@ -222,7 +222,10 @@ class Reader {
 }  // namespace
 
 Scene read_bvh(std::string bytes, const std::string& path, Diagnostics& diagnostics) {
-  return Reader(decode_text(std::move(bytes)), path).read(diagnostics);
+  std::string text = decode_text(std::move(bytes));
+  constexpr std::string_view no_break_space = "\xC2\xA0";  // As text copied from a web page has.
+  if (contains(text, no_break_space)) text = replace_all(text, no_break_space, " ");
+  return Reader(std::move(text), path).read(diagnostics);
 }
 
 }  // namespace charpipe::source

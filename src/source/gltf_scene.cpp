@@ -18,6 +18,17 @@ Affine from_column_major(const double* m) {
 
 int as_index(double number) { return number >= 0 && number < 2e9 ? static_cast<int>(number) : -1; }
 
+/// JavaScript exporters write a number that is not finite as null.
+void check_transform(const GltfFile& file, const Json& description, int index) {
+  for (const auto& [key, count] : {std::pair{"matrix", 16}, {"translation", 3}, {"rotation", 4}, {"scale", 3}}) {
+    const Json& list = description[key];
+    if (list.is_null() || (list.is_array() && list.size() == 0)) continue;
+    bool is_sound = list.size() == count;
+    for (int i = 0; i < count; ++i) is_sound = is_sound && list[i].is_number();
+    if (!is_sound) file.invalid(fmt::format("/nodes/{}/{}", index, key), fmt::format("expected {} numbers", count));
+  }
+}
+
 Node read_node(const Json& description, int index) {
   Node node{description["name"].text().empty() ? fmt::format("nodes[{}]", index) : description["name"].text()};
   if (description["matrix"].size() == 16) {
@@ -44,7 +55,10 @@ Node read_node(const Json& description, int index) {
 void read_nodes(const GltfFile& file, Scene& scene) {
   const Json& nodes = file.json()["nodes"];
   if (nodes.size() > most_nodes) file.over_limit("nodes", most_nodes);
-  for (int i = 0; i < nodes.size(); ++i) scene.nodes.push_back(read_node(nodes[i], i));
+  for (int i = 0; i < nodes.size(); ++i) {
+    check_transform(file, nodes[i], i);
+    scene.nodes.push_back(read_node(nodes[i], i));
+  }
   const auto node_at = [&](const Json& index) -> Node& {
     file.item("nodes", index);
     return scene.nodes[index.integer()];

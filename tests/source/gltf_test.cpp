@@ -175,6 +175,8 @@ TEST_CASE("impossible glTF is refused before it costs anything") {
   CHECK(fault("{\"mesh\":0}", "{\"mesh\":0,\"children\":[0]}") == "source.invalid");
   CHECK(fault("\"mesh\":0", "\"mesh\":4") == "source.invalid");
   CHECK(fault("\"nodes\"", R"("extensionsRequired":["X_magic"],"nodes")") == "source.extension");
+  CHECK(fault("\"mesh\":0", R"("mesh":0,"scale":[1,null,1])") == "source.invalid");
+  CHECK(fault("\"mesh\":0", R"("mesh":0,"matrix":[1,0,0])") == "source.invalid");
   CHECK(fault("2.0", "1.0") == "source.format");
 }
 

@@ -38,6 +38,7 @@ TEST_CASE("BVH dialects all give the same pose") {
       {"Windows", std::string(byte_order_mark) + replace_all(two_joints, "\n", "\r\n") + "\x1a"},
       {"old Mac", replace_all(two_joints, "\n", "\r")},
       {"lower case", lower(two_joints)},
+      {"no-break spaces", replace_all(two_joints, " ", "\u00A0")},
       {"braces on the line", replace_all(replace_all(two_joints, "Hips\n{", "Hips {"), "Site\n  {", "Site{")},
       {"spaced name", edited(two_joints, "Spine", "Bip01 rig:Spine")},
       {"spaced colons", edited(edited(two_joints, "Frames: ", "Frames :\t"), "Time: ", "Time:")},
