@@ -29,6 +29,11 @@
 #include "charpipe/base/system.hpp"
 #include "charpipe/base/text.hpp"
 
+#ifdef CHARPIPE_SANITIZED
+/// Assimp leaks its parse tree when a file is damaged. It runs in a process that then ends.
+extern "C" const char* __lsan_default_suppressions() { return "leak:libassimp"; }
+#endif
+
 namespace charpipe {
 namespace {
 

@@ -38,7 +38,7 @@ TEST_CASE("a script that does not end or eats memory is stopped") {
   check_lines("warning lua.instructions", {"for i = 1, 2000000 do end"});
   check_lines("error lua.memory", {"local s = 'x' while true do s = s .. s end", "string.rep('x', 2^30)",
                                    "local function f() return 1 + f() end f()",
-                                   "local t = {} for i = 1, 1e6 do t[i] = ('x'):rep(9000) .. i end",
+                                   "local t, s = {}, ('x'):rep(9000) for i = 1, 1e6 do t[i] = s .. i end",
                                    "local t = {} for i = 1, 30 do t = { t, t } end move.conditions = t"});
   check_lines("error lua.field", {"move.align = move"});
   check_lines("error lua.registrations", {"for i = 1, 5000 do sf2.zones.register { id = 'z' .. i } end"});

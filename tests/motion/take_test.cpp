@@ -93,7 +93,7 @@ TEST_CASE("root travel is scaled by the legs, whichever node carries it") {
                        distance(position_of(scene, "shin.L"), position_of(scene, "foot.L"));
     scene.animations[0].tracks.push_back({0,
                                           source::Track::Path::translation,
-                                          {source::Track::Interpolation::linear},
+                                          source::Track::Interpolation::linear,
                                           {0, 0.8},
                                           {0, 0, 0, 0, 0, 2 * leg}});
     const Vec3 travel = raw(take_of(scene, {"Punch"})).back()[point::pivot];
