@@ -50,7 +50,8 @@ Json densify(const Strings& arguments) {
         const double span = distance(mesh.positions[a], mesh.positions[b]);
         return span > longest ? span : 0;
       };
-      source::subdivide(mesh, excess, [](int, int) {});
+      source::subdivide(
+          mesh, excess, [](int, int) {}, source::most_triangles);
       count += size_of(mesh.faces);
     }
   }

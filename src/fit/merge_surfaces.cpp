@@ -45,6 +45,16 @@ void sort_faces_by_place(SkinMesh& mesh) {
   mesh.faces = std::move(sorted);
 }
 
+/// A damaged file can put a vertex anywhere. Its faces would hide the body, and every measurement would be wrong.
+void refuse_flung_vertices(const Character& character) {
+  const SkinMesh& mesh = character.mesh;
+  for (int vertex = 0; vertex < mesh.vertex_count(); ++vertex) {
+    if (largest_magnitude(mesh.positions[vertex]) <= 20 * working_size) continue;
+    refuse("mesh.flung"_code, {},
+           fmt::format("part of '{}' is many body lengths away", character.surfaces[mesh.surfaces[vertex]].name));
+  }
+}
+
 int remove_specks(Character& character) {
   SkinMesh& mesh = character.mesh;
   Groups pieces(mesh.vertex_count());
@@ -147,6 +157,7 @@ void merge_surfaces(std::vector<anatomy::Surface> surfaces, Character& character
   if (size_of(character.mesh.faces) > dense_face_count) sort_faces_by_place(character.mesh);
   const int specks = remove_specks(character);
   compact(character.mesh);
+  refuse_flung_vertices(character);
   if (character.mesh.faces.empty())
     refuse("mesh.none"_code, {}, "every mesh is too small to be seen on a body of this size");
   if (const int stray = drop_floor_root_shares(character); stray > 0) {

@@ -39,8 +39,8 @@ int SkinMesh::add_vertex(Vec3 position, anatomy::Shares weights, int surface) {
 }
 
 void compact(SkinMesh& mesh) {
-  // Faces are chained by their lowest corner, to find repeats in either winding.
-  std::vector<int> latest(mesh.positions.size(), -1), earlier, renumbered(mesh.positions.size(), -1);
+  // Repeats are found in either winding. Chaining faces by two corners keeps the chains short around a fan's hub.
+  std::vector<int> latest(2 * mesh.positions.size(), -1), earlier, renumbered(mesh.positions.size(), -1);
   std::vector<source::Face> sorted_faces;
   SkinMesh kept;
   sorted_faces.reserve(mesh.faces.size());
@@ -48,11 +48,12 @@ void compact(SkinMesh& mesh) {
   for (source::Face face : mesh.faces) {
     source::Face sorted = face;
     std::sort(sorted.begin(), sorted.end());
-    int same = latest[sorted[0]];
+    int& chain = latest[(3 * sorted[0] + sorted[2]) / 2];
+    int same = chain;
     while (same >= 0 && sorted_faces[same] != sorted) same = earlier[same];
     if (same >= 0 || sorted[0] == sorted[1] || sorted[1] == sorted[2]) continue;
-    earlier.push_back(latest[sorted[0]]);
-    latest[sorted[0]] = size_of(sorted_faces);
+    earlier.push_back(chain);
+    chain = size_of(sorted_faces);
     sorted_faces.push_back(sorted);
     for (int& corner : face) {
       if (renumbered[corner] < 0)

@@ -54,18 +54,19 @@ double add_excess(const Silhouette& a, const Silhouette& b, Comparison& result) 
 }  // namespace
 
 Tracer::Tracer(std::vector<std::array<int, 3>> faces) : faces_(std::move(faces)) {
-  std::vector<int> latest, earlier;  // Each vertex's edges to higher vertices, as linked lists.
+  std::vector<int> latest, earlier;  // Linked lists of edges, chosen by both ends so that a fan's hub has no long one.
   face_edges_.reserve(faces_.size());
   for (const auto& face : faces_) {
     std::array<int, 3>& own = face_edges_.emplace_back();
     for (int i = 0; i < 3; ++i) {
       const int low = std::min(face[i], face[(i + 1) % 3]), high = std::max(face[i], face[(i + 1) % 3]);
-      if (low >= size_of(latest)) latest.resize(2 * low + 1, -1);
-      int edge = latest[low];
-      while (edge >= 0 && edges_[edge][1] != high) edge = earlier[edge];
+      const int list = (3 * low + high) / 2;
+      if (list >= size_of(latest)) latest.resize(2 * list + 1, -1);
+      int edge = latest[list];
+      while (edge >= 0 && (edges_[edge][0] != low || edges_[edge][1] != high)) edge = earlier[edge];
       if (edge < 0) {
-        earlier.push_back(latest[low]);
-        edge = latest[low] = size_of(edges_);
+        earlier.push_back(latest[list]);
+        edge = latest[list] = size_of(edges_);
         edges_.push_back({low, high});
       }
       own[i] = 2 * edge + (face[i] == low ? 0 : 1);

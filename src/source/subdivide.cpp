@@ -3,9 +3,10 @@
 namespace charpipe::source {
 
 void split_edges(std::vector<Face>& faces, const std::function<double(int, int)>& excess,
-                 const std::function<int(int, int)>& middle_of) {
+                 const std::function<int(int, int)>& middle_of, int most_splits) {
+  const int most_faces = size_of(faces) + most_splits;
   std::map<std::pair<int, int>, int> middles;
-  for (std::size_t i = 0; i < faces.size() && size_of(faces) < most_triangles;) {
+  for (std::size_t i = 0; i < faces.size() && size_of(faces) < most_faces;) {
     Face face = faces[i];
     const std::array spans{excess(face[0], face[1]), excess(face[1], face[2]), excess(face[2], face[0])};
     const auto widest = std::max_element(spans.begin(), spans.end());
@@ -21,8 +22,9 @@ void split_edges(std::vector<Face>& faces, const std::function<double(int, int)>
   }
 }
 
-void subdivide(Mesh& mesh, const std::function<double(int, int)>& excess, const std::function<void(int, int)>& added) {
-  split_edges(mesh.faces, excess, [&](int a, int b) {
+void subdivide(Mesh& mesh, const std::function<double(int, int)>& excess, const std::function<void(int, int)>& added,
+               int most_splits) {
+  const auto middle_of = [&](int a, int b) {
     if (!mesh.joints.empty()) {
       std::map<int, float> sums;
       for (const int end : {a, b}) {
@@ -39,7 +41,8 @@ void subdivide(Mesh& mesh, const std::function<double(int, int)>& excess, const 
     mesh.positions.push_back(midpoint(mesh.positions[a], mesh.positions[b]));
     added(a, b);
     return size_of(mesh.positions) - 1;
-  });
+  };
+  split_edges(mesh.faces, excess, middle_of, most_splits);
 }
 
 }  // namespace charpipe::source

@@ -2,6 +2,7 @@
 #include "charpipe/motion/posture.hpp"
 #include "charpipe/rig/skeleton.hpp"
 #include "charpipe/skin/evaluator.hpp"
+#include "charpipe/source/subdivide.hpp"
 #include "support/fixtures.hpp"
 
 namespace charpipe::test {
@@ -157,6 +158,22 @@ TEST_CASE("missing joints are made up from the mesh with a warning") {
   CHECK(join(made.character.synthesised_roles) ==
         "left_hand, left_foot, right_forearm, right_hand, right_shin, right_foot");
   CHECK(made.overlap() > 0.75);
+}
+
+TEST_CASE("a vertex flung far from the body is refused") {
+  source::Scene scene = sample::make_fighter();
+  scene.meshes[0].positions[40].y = 1e30;
+  CHECK(failure_of([&] { const Made made(scene); }).code == "mesh.flung");
+}
+
+TEST_CASE("a face that is vast beside its limb is split only so far") {
+  source::Mesh mesh{.positions = {{0, 0, 0}, {1e6, 0, 0}, {0, 1e6, 0}}, .faces = {{0, 1, 2}}};
+  const auto excess = [&](int a, int b) {
+    const double span = distance(mesh.positions[a], mesh.positions[b]);
+    return span > 1 ? span : 0;
+  };
+  source::subdivide(mesh, excess, [](int /*a*/, int /*b*/) {});
+  CHECK(size_of(mesh.faces) == 1 + source::usual_most_splits);
 }
 
 TEST_CASE("a body of rigid parts imports with its joints bridged") {
