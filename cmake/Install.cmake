@@ -48,10 +48,12 @@ if(DPKG_QUERY)
   set(CPACK_DEB_COMPONENT_INSTALL ON)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME charpipe)
+  set(CPACK_DEBIAN_PROGRAM_DESCRIPTION ${CPACK_PACKAGE_DESCRIPTION})
   set(CPACK_DEBIAN_PROGRAM_PACKAGE_SECTION graphics)
   set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS "blender, python3-numpy")
   set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libcharpipe-dev)
+  set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The static library, its headers and its CMake package.")
   set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
   string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "charpipe (= ${PROJECT_VERSION})" pkg-config libdraco-dev
          libfmt-dev libgif-dev liblua5.2-dev liblz4-dev libmeshoptimizer-dev libpng-dev libpugixml-dev libsimdjson-dev
