@@ -21,7 +21,7 @@ def formats(work: Path) -> None:
     def row(name: str, python: str, rounds: int, *arguments: Word) -> list[object]:
         # In turn, so that a busy spell of the machine slows both alike.
         pairs = [(seconds_of(CHARPIPE, *arguments), seconds_of(sys.executable, "-c", python)) for _ in range(rounds)]
-        ours, theirs = map(median, zip(*pairs))
+        ours, theirs = median(pair[0] for pair in pairs), median(pair[1] for pair in pairs)
         return [name, f"{ours:.3f}", f"{measure(CHARPIPE, *arguments, repeats=1).megabytes:.0f}", f"{theirs:.3f}", f"{theirs / ours:.1f}"]
 
     skin, frames = work / "skin.xml", work / "frames.json"
