@@ -120,13 +120,15 @@ void bake_one(const Arguments& arguments, Report& report) {
 }
 
 void run(const Arguments& arguments, Report& report) {
-  if (arguments.all("--source").size() < 2) return bake_one(arguments, report);
-  arguments.forbid("--into --name", "to several sources; a move list adds many moves to a mod");
+  if (!is_batch(arguments)) return bake_one(arguments, report);
+  arguments.forbid("--into --name", "to a batch; a move list adds many moves to a mod");
   if (file_extension(arguments.text("--output")) == ".bytes")
     wrong_usage("with several sources, --output is the folder for their clips");
-  run_batch(arguments, report, bake_one, [&](const std::string& source) {
-    return join_path(arguments.text("--output", "."), default_output(source));
-  });
+  // *.json also matches the schema that `moves --copy` leaves beside the moves.
+  Arguments own = arguments;
+  std::erase_if(own.given["--source"], [](const std::string& source) { return source.ends_with(".schema.json"); });
+  if (own.given["--source"].empty()) wrong_usage("there is only a schema here, and no move to bake");
+  run_batch(own, report, bake_one, default_output);
 }
 
 }  // namespace
@@ -138,6 +140,7 @@ Command bake_command() {
       {"--output", "PATH",
        "The .bytes to write (default: named after the source), or a folder: for a scene's whole export, or the clips "
        "of several sources"},
+      output_folder_option,
       {"--modelz", "", "With a folder: write the models compressed"},
       {"--skin", "FILE", "The skin that a lying body is measured on (default: a plain body)", true},
       rig_option,

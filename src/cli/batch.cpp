@@ -21,13 +21,19 @@ ExitStatus run_guarded(const std::function<void()>& command, Diagnostics& diagno
   return ExitStatus::could_not_run;
 }
 
+bool is_batch(const Arguments& arguments) {
+  return arguments.all("--source").size() > 1 || (arguments.has("--source") && arguments.has("--output-dir"));
+}
+
 void run_batch(const Arguments& arguments, Report& report, void (*one)(const Arguments&, Report&),
-               const std::function<std::string(const std::string& source)>& output_of) {
+               const std::function<std::string(const std::string& source)>& name_of) {
+  if (arguments.has("--output-dir")) arguments.forbid("--output", "together with --output-dir");
+  const std::string folder = arguments.text("--output-dir", arguments.text("--output", "."));
   const Strings sources = arguments.all("--source");
   Strings outputs;
   std::map<std::string, int> first_with_output;
   for (const std::string& source : sources) {
-    outputs.push_back(output_of(source));
+    outputs.push_back(join_path(folder, name_of(source)));
     first_with_output.try_emplace(lower(outputs.back()), size_of(outputs) - 1);
   }
   std::vector<Report> reports(sources.size());
@@ -50,7 +56,7 @@ void run_batch(const Arguments& arguments, Report& report, void (*one)(const Arg
   Json rows = Json::array();
   int failed = 0;
   for (int i = 0; i < size_of(sources); ++i) {
-    const bool is_done = statuses[i] == ExitStatus::done && !reports[i].diagnostics.has_errors();
+    const bool is_done = statuses[i] == ExitStatus::done && passes(reports[i].diagnostics, arguments);
     failed += is_done ? 0 : 1;
     report.could_run = report.could_run && statuses[i] != ExitStatus::could_not_run;
     report.diagnostics.absorb(reports[i].diagnostics, sources[i]);

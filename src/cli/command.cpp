@@ -86,4 +86,13 @@ source::LoadOptions load_options(const Arguments& arguments) {
           .blender = arguments.text("--blender")};
 }
 
+bool passes(const Diagnostics& found, const Arguments& arguments) {
+  const Strings ignored = arguments.all("--ignore");
+  return std::ranges::none_of(found.all(), [&](const Diagnostic& diagnostic) {
+    const bool fails = diagnostic.severity == Severity::error ||
+                       (diagnostic.severity == Severity::warning && arguments.has("--strict"));
+    return fails && std::ranges::count(ignored, diagnostic.code) == 0;
+  });
+}
+
 }  // namespace charpipe::cli

@@ -107,4 +107,7 @@ inline const Option blender_option{"--blender", "PROGRAM",
 inline const Option outside_option{"--allow-outside-files", "", "Let the model refer to files outside its own folder"};
 source::LoadOptions load_options(const Arguments& arguments);
 
+/// Whether nothing in `found` fails the run, once --strict and --ignore are applied.
+bool passes(const Diagnostics& found, const Arguments& arguments);
+
 }  // namespace charpipe::cli

@@ -76,11 +76,10 @@ void import_one(const Arguments& arguments, Report& report) {
 }
 
 void run(const Arguments& arguments, Report& report) {
-  if (arguments.all("--source").size() < 2) return import_one(arguments, report);
-  arguments.forbid("--mod-id --title --list-actions --joints", "to several models");
-  run_batch(arguments, report, import_one, [&](const std::string& source) {
-    return join_path(arguments.text("--output", "."), mod::default_mod_id(file_stem(source)));
-  });
+  if (!is_batch(arguments)) return import_one(arguments, report);
+  arguments.forbid("--mod-id --title --list-actions --joints", "to a batch");
+  run_batch(arguments, report, import_one,
+            [](const std::string& source) { return mod::default_mod_id(file_stem(source)); });
 }
 
 }  // namespace
@@ -91,6 +90,7 @@ Command import_command() {
        "Options", true},
       {"--output", "DIR",
        "The new mod's folder (default: the mod id); for several models, the folder to put their mods in"},
+      output_folder_option,
       {"--mod-id", "ID", "Default: the name of --output, else local.<file stem>"},
       {"--title", "TEXT", "1 to 80 characters (default: from the file)"},
       {"--voice", "NAME", "Male, Female or MaleLow (default: Male)"},
@@ -110,7 +110,7 @@ Command import_command() {
   return {"import",
           "Turn a humanoid model into a playable mod",
           options,
-          {"import ninja.vrm", "import downloads/*.glb --output Mods",
+          {"import ninja.vrm", "import downloads/*.glb --output-dir Mods",
            "import hero.fbx --output Mods/local.hero --title \"The Hero\" --voice Female",
            "import knight.glb --exclude \"*Sword*\" --exclude \"*Shield\" --include 1H_Sword"},
           run};

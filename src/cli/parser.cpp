@@ -10,7 +10,7 @@ constexpr const char* overview = R"(
 Examples:
   charpipe import ninja.vrm        writes local.ninja/, ready for the game's Mods folder
   charpipe inspect karate.bvh      lists the strikes in a capture
-  charpipe retarget karate.bvh --strike 3 --into local.ninja --key Kick --damage 0.12
+  charpipe retarget karate.bvh --strike 2 --into local.ninja --key Kick --damage 0.12
   charpipe preview local.ninja     shows the fighter as the game will draw it
   charpipe package local.ninja     validates, then writes local.ninja.zip
 

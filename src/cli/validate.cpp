@@ -44,19 +44,13 @@ void validate_mods(const Strings& paths, const Arguments& arguments, Report& rep
   mod::Game game;
   game.skeleton = rig::load_rig(arguments.text("--rig"), report.diagnostics, &game.equipment);
   report.diagnostics.stop_on_errors();
-  const Strings ignored = arguments.all("--ignore");
   Json mods = Json::array();
   arguments.forbid("--loop --mid-frames", "to a mod, whose moves state their own");
   const auto check_motion = [&](const mod::CheckedMod& checked, mod::Verdict& verdict) {
     if (arguments.has("--motion")) verdict.details = to_json(mod::check_motion(checked, verdict.diagnostics));
   };
   for (const mod::Verdict& verdict : mod::validate_paths(paths, game, check_motion)) {
-    const std::vector<Diagnostic>& found = verdict.diagnostics.all();
-    const bool valid = std::none_of(found.begin(), found.end(), [&](const Diagnostic& diagnostic) {
-      const bool fails = diagnostic.severity == Severity::error ||
-                         (diagnostic.severity == Severity::warning && arguments.has("--strict"));
-      return fails && std::count(ignored.begin(), ignored.end(), diagnostic.code) == 0;
-    });
+    const bool valid = passes(verdict.diagnostics, arguments);
     report.diagnostics.absorb(verdict.diagnostics, verdict.path);
     report.could_run = report.could_run && verdict.could_run;
     Json& row = mods.push(Json::object({{"path", verdict.path}, {"id", verdict.id}, {"ok", valid}}));

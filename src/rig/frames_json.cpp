@@ -57,8 +57,7 @@ class Reader {
       return read_members();
     } catch (const simdjson::simdjson_error& error) {
       if (error.error() == simdjson::MEMALLOC) throw std::bad_alloc();
-      const bool starts_as_json = trim(text_).starts_with('{') || trim(text_).starts_with('[');
-      if (starts_as_json && (error.error() == simdjson::INCORRECT_TYPE || error.error() == simdjson::NUMBER_ERROR))
+      if ((error.error() == simdjson::INCORRECT_TYPE || error.error() == simdjson::NUMBER_ERROR) && is_at_a_value())
         fail(fmt::format("expected {}", expected_));
       Json::parse(std::move(text_), file_);  // Slower, but it says where the syntax breaks.
       refuse("json.syntax"_code, {file_}, fmt::format("not valid JSON: {}", error.what()));
@@ -66,6 +65,12 @@ class Reader {
   }
 
  private:
+  /// Rather than at a comment, a single quote or the bracket after a last comma. Python writes NaN and Infinity.
+  bool is_at_a_value() {
+    const char* at = nullptr;
+    return document_.current_location().get(at) != simdjson::SUCCESS || contains("[{\"-0123456789tfnNI", {at, 1});
+  }
+
   [[noreturn]] void fail(const std::string& message) {
     const char* at = nullptr;
     const int line = document_.current_location().get(at) == simdjson::SUCCESS ? line_at(text_, at - text_.data()) : 0;
@@ -73,6 +78,11 @@ class Reader {
                                  : point_ < 0 ? fmt::format("/frames/{}", frame_)
                                               : fmt::format("/frames/{}/{}", frame_, point_);
     refuse("bake.source"_code, {file_, line, location}, message);
+  }
+
+  [[noreturn]] void fail_at_surplus(const std::string& message) {
+    if (!is_at_a_value()) throw simdjson::simdjson_error(simdjson::TAPE_ERROR);
+    fail(message);
   }
 
   /// simdjson passes over a value that nobody asks for without checking it.
@@ -140,7 +150,8 @@ class Reader {
       ++frame_;
       point_ = -1;
       for (auto point : frame.get_array()) {
-        if (++point_ == size_of(nodes)) fail(fmt::format("this frame has more points than the {} names", nodes.size()));
+        if (++point_ == size_of(nodes))
+          fail_at_surplus(fmt::format("this frame has more points than the {} names", nodes.size()));
         sample[nodes[point_]] = read_point(point.value());
       }
       if (const int count = std::exchange(point_, -1) + 1; count != size_of(nodes))
@@ -155,7 +166,7 @@ class Reader {
     std::array<double, 3> values{};
     int count = 0;
     for (auto number : point.get_array()) {
-      if (count == 3) fail("a point has more than three numbers");
+      if (count == 3) fail_at_surplus("a point has more than three numbers");
       values[count++] = number.get_double();
     }
     if (count != 3) fail("a point has fewer than three numbers");

@@ -15,7 +15,7 @@ constexpr std::array<std::uint8_t, 256> classes = [] {
     if ((c >= '0' && c <= '9') || c == '-' || c == '.') table[c] |= name_part;
     if (c != '"' && c != '<' && c != '&') table[c] |= value_part;
   }
-  for (const int c : {' ', '\t', '\r', '\n'}) table[c] |= space;
+  for (const unsigned char c : {' ', '\t', '\r', '\n'}) table[c] |= space;
   return table;
 }();
 

@@ -92,6 +92,11 @@ Spring read_spring(Element element, int id) {
   spring.length = element.number("Length", length_range, {}, "spring.range"_code);
   spring.stiffness = element.number("Stiffness", zero_to_one, spring.stiffness, "spring.range"_code);
   spring.damping = element.number("Damping", zero_to_one, spring.damping, "spring.range"_code);
+  for (const auto& attribute : element.others("Id Parent Head Dir Length Stiffness Damping")) {
+    const std::string meant = suggest(attribute.first, {"Stiffness", "Damping"});
+    if (!meant.empty())
+      element.warning("spring.attribute"_code, fmt::format("the game ignores {:.40}; {}", attribute.first, meant));
+  }
   return spring;
 }
 

@@ -81,6 +81,13 @@ void XmlFile::parse(const std::string& text, bool strict, Diagnostics& diagnosti
   const auto malformed = [&](Place where, std::string_view reason) {
     diagnostics.error("xml.syntax"_code, std::move(where), fmt::format("not well-formed XML: {}", reason));
   };
+  if (result.status == pugi::status_end_element_mismatch) {
+    // A list's entries hold nothing, so one that has swallowed its successors is the real fault.
+    const pugi::xml_node entry = document_.document_element().last_child().last_child();
+    if (entry.first_child().type() == pugi::node_element &&
+        is_one_of(entry.parent().name(), "Nodes Edges Figures Proportions Rest"))
+      return malformed(place(entry, ""), fmt::format("{:.40} is never closed; end it with />", entry.name()));
+  }
   if (!result) {
     malformed({file_, line(result.offset)}, lower(result.description()));
     return;

@@ -36,8 +36,9 @@ std::string run_blender(const std::string& path, bool opens_it, std::string_view
   command.insert(command.end(), {"--python-exit-code", "1", "--python", script_file, "--"});
   command.insert(command.end(), arguments.begin(), arguments.end());
   // A Blender built on the system's Python takes the first Python on PATH for its own, so that must be its neighbour.
-  const ProcessResult run = run_process(
-      command, {.timeout_seconds = 600, .environment = {"PATH=" + system_path_from(parent_folder(program))}});
+  const ProcessResult run = run_process(command, {.timeout_seconds = 600,
+                                                  .environment = {"PATH=" + system_path_from(parent_folder(program)),
+                                                                  "TMPDIR=" + parent_folder(script_file)}});
   if (!run.succeeded() || !path_exists(arguments[0])) {
     refuse("source.blender-failed"_code, {path},
            fmt::format("Blender could not convert the file: {:.200}", last_error_line(run)));

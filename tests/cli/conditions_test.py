@@ -67,6 +67,17 @@ class Conditions(unittest.TestCase):
         report = self.run_one("validate", "absent", "Mods")
         self.assertEqual([row["ok"] for row in report["result"]["mods"]], [False, True, True])
 
+    def test_a_batch_of_one_is_a_batch(self):
+        self.assertEqual(self.run_one("import", "ronin.glb", "--output-dir", "Mods")["result"]["succeeded"], 1)
+        self.assertEqual(os.listdir(self.here / "Mods"), ["local.ronin"])
+        self.run_one("moves", "--copy", "jab", "--output", "jab.json")
+        self.assertEqual(self.run_one("bake", "jab.json", "move.schema.json", "--output-dir", "clips")["status"], 0)
+        self.assertEqual(sorted(os.listdir(self.here / "clips")), ["jab.bytes", "jab.rig.json"])
+
+    def test_a_strict_batch_marks_the_inputs_with_warnings(self):
+        report = self.run_one("import", "ronin.glb", "--max-vertices", "60", "--output-dir", "Mods", "--strict")
+        self.assertEqual((report["status"], self.errors(report), report["result"]["failed"]), (1, [], 1))
+
     def test_an_interrupt_leaves_nothing_half_written(self):
         start = time.monotonic()
         self.run_one("import", "ronin.glb")

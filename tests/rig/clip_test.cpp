@@ -145,6 +145,11 @@ TEST_CASE("baking refuses a bad source by its place") {
   CHECK(fault(edited(good, ",[1,0,0]", "")).place.location == "/frames/1");
   CHECK(fault(edited(good, "fps", "rate")).code == "bake.source");
   CHECK(fault(good + "{}").code == "json.syntax");
+  for (const char* slip : {"[1,0,0] // note\n", "[1,0,0,]", "[.5,0,0]", "['1',0,0]", "[1,0,0],"}) {
+    INFO(slip);
+    CHECK(fault(edited(good, "[1,0,0]", slip)).code == "json.syntax");
+  }
+  CHECK(fault(edited(good, "\n]}", ",]}")).code == "json.syntax");
   CHECK(fault("// exported today\n" + good).code == "json.syntax");
   const auto with_member = [&](const char* member) { return good.substr(0, good.rfind('}')) + "," + member + "}"; };
   CHECK(fault(with_member(R"("x":[1,,true])")).code == "json.syntax");

@@ -83,6 +83,14 @@ TEST_CASE("plain lists of tags are read just as the full parser reads them") {
   }
 }
 
+TEST_CASE("an unclosed entry and a misspelt spring setting are named") {
+  rig::Model model, skinned = rig::standard_skeleton();
+  const Diagnostics found = read(model, edited(body, R"(Mass="3"/>)", R"(Mass="3">)"));
+  REQUIRE(summary(found) == "error xml.syntax");
+  CHECK(found.all()[0].place.line == 4);
+  CHECK(summary(read(skinned, edited(small_skin(), "Stiffness", "Stifness"))) == "warning spring.attribute");
+}
+
 TEST_CASE("the built-in skeleton is the game's") {
   const rig::Model& skeleton = rig::standard_skeleton();
   CHECK(sha256(join(skeleton.body_node_names(), "\n")) ==
