@@ -28,8 +28,8 @@ void require_limb_lengths(const anatomy::Armature& armature, const anatomy::Role
 }
 
 /// Turns the mesh's shares of bones into shares of regions.
-void bind(Character& character, const std::vector<int>& segments, const std::vector<int>& springs,
-          const std::array<HandShape, 2>& hands) {
+void bind_to_regions(Character& character, const std::vector<int>& segments, const std::vector<int>& springs,
+                     const std::array<HandShape, 2>& hands) {
   Binding& binding = character.binding;
   std::vector<int> region_of_bone = segments;
   for (int index = 0; index < rig::segment::framed_count; ++index) binding.regions.push_back({index});
@@ -102,7 +102,7 @@ Character make_character(const source::Scene& scene, const CharacterOptions& opt
                                          shape_hand(character, roles, segments, rig::right, options.fingers)};
   measure(character, roles, segments, hands, options, diagnostics);
   character.bone_springs = find_springs(scene, character, roles, segments, options, diagnostics);
-  bind(character, segments, character.bone_springs, hands);
+  bind_to_regions(character, segments, character.bone_springs, hands);
   bridge_joints(character, diagnostics);
   list_inherited_bones(character);
   return character;
