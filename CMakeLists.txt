@@ -3,6 +3,7 @@ project(charpipe VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CHARPIPE_TESTS "Build the tests, the sample's generator and the benchmark probe" ON)
 option(CHARPIPE_WERROR "Treat compiler warnings as errors" OFF)
+option(CHARPIPE_UNITY "Compile the library several files to a unit: a quicker first build, slower later ones" OFF)
 option(CHARPIPE_SANITIZE "Build with ASan and UBSan, and the fuzzer; the sanitize preset sets this" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -53,6 +54,11 @@ target_include_directories(charpipe_core SYSTEM PRIVATE ${assimp_INCLUDE_DIRS} $
 set_source_files_properties(src/mod/zip.cpp PROPERTIES COMPILE_DEFINITIONS ZIP_LIBRARY="${zip_library}")
 set_source_files_properties(src/source/assimp_library.cpp PROPERTIES COMPILE_DEFINITIONS ASSIMP_LIBRARY="${assimp_library}")
 set_source_files_properties(src/base/embedded.cpp PROPERTIES COMPILE_DEFINITIONS CHARPIPE_VERSION="${PROJECT_VERSION}")
+
+if(CHARPIPE_UNITY)
+  include(cmake/Unity.cmake)
+  charpipe_join_modules(charpipe_core ${library_sources})
+endif()
 
 file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS data/*)
 list(FILTER embedded_files EXCLUDE REGEX "/data/(sample|schemas)/[^/]*$")

@@ -36,6 +36,13 @@ def flags_of(command: str) -> list[str]:
     return [word for word in shlex.split(command.replace("-isystem ", "-isystem")) if word.startswith(("-D", "-I", "-isystem"))]
 
 
+def sources_of(compiled: Path) -> list[Path]:
+    """A unity build compiles files that only include ours."""
+    if compiled.parent.name != "Unity":
+        return [compiled]
+    return [Path(name).resolve() for name in re.findall(r'#include "([^"]+)"', compiled.read_text(encoding="utf-8"))]
+
+
 def stamp_of(source: Path, flags: list[str], settings: bytes) -> Path:
     digest = hashlib.sha256(settings + " ".join(flags).replace(str(ROOT), "").encode())
     for path in sorted(own_includes(source, set())):
@@ -64,7 +71,7 @@ def main() -> int:
         folder.mkdir(parents=True, exist_ok=True)
     settings = subprocess.check_output(["clang-tidy", "--version"]) + (ROOT / ".clang-tidy").read_bytes()
     entries = json.loads((ROOT / "build/compile_commands.json").read_text(encoding="utf-8"))
-    flags = {Path(entry["file"]).resolve(): flags_of(entry["command"]) for entry in entries}
+    flags = {source: flags_of(entry["command"]) for entry in entries for source in sources_of(Path(entry["file"]).resolve())}
     flags[ROOT / "tests/fuzzer.cpp"] = flags[ROOT / "tests/support/parsers.cpp"]
     stamps = {source: stamp_of(source, flags[source], settings) for source in flags if ROOT / "build" not in source.parents}
     by_namespace: dict[str, list[Path]] = {}
