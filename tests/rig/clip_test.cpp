@@ -88,6 +88,16 @@ TEST_CASE("frames read in pieces give what the whole text gives") {
   }
 }
 
+TEST_CASE("a frames.json large enough to be mapped bakes as a small one does") {
+  const Workspace here;
+  const std::string json = frames_json(60, 3), padding(9 * mebibyte, ' ');
+  here.write("good.json", json + padding);
+  here.write("bad.json", edited(json, "[1,0,0]", "[1,0]") + padding);
+  const rig::Model body = two_points_and_their_sum();
+  CHECK(rig::bake_frames_file(here / "good.json", body).encode() == bake(json).encode());
+  CHECK(failure_of([&] { rig::bake_frames_file(here / "bad.json", body); }).place.location == "/frames/1/2");
+}
+
 TEST_CASE("lost points and stale or stretched parts draw warnings") {
   const auto rederived = [](rig::Pose& pose) { rig::recompute_derived(rig::standard_skeleton(), pose); };
   CHECK(faults_with([](rig::Pose& /*pose*/, int /*i*/) {}).empty());
