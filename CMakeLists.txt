@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(charpipe VERSION 0.1.0 LANGUAGES C CXX)
+project(charpipe VERSION 0.2.0 LANGUAGES C CXX)
 
 option(CHARPIPE_TESTS "Build the tests, the sample's generator and the benchmark probe" ON)
 option(CHARPIPE_WERROR "Treat compiler warnings as errors" OFF)

@@ -20,7 +20,10 @@
  * @property {number} rate Frames a second.
  * @property {number[]} samples For each frame, the sample that the game tests intervals against.
  * @property {number[]} phases For each frame, an index into phaseNames.
- * @property {{from: number, to: number, edges: number[]}[]} attacks
+ * @property {[number, number, number][]} spans Each stretch of a phase: the phase, its share of the bar, its ticks.
+ * @property {string} frameData Startup, active and recovery in words, for an attack.
+ * @property {number[][]} attacking For each frame, the edges that can hit. The opponent's follow the fighter's.
+ * @property {string[] | null} captions For each frame of a fight, what both are doing.
  * @property {string} poses
  *
  * @typedef {object} Show
@@ -38,7 +41,7 @@
  * @property {{left: number, right: number, top: number}} bounds Of all that is drawn, over the whole clip.
  */
 
-const phaseNames = ["", "startup", "active", "recovery"];
+const phaseNames = ["", "startup", "active", "recovery", "between blows"];
 
 /** @param {Show} show @param {Clip} clip @returns {Motion} */
 function decodeClip(show, clip) {

@@ -149,7 +149,8 @@ class Stage {
     }
     if (toggles.silhouette && this.opponent) this.fill(this.silhouette(this.opponent, frame), "#6b5d49");
     if (toggles.silhouette) this.fill(this.silhouette(this.fighter, frame), "#14110f");
-    [...model.edges, ...(this.show.opponent?.edges ?? [])].forEach((edge) => {
+    const allEdges = [...model.edges, ...(this.show.opponent?.edges ?? [])];
+    allEdges.forEach((edge) => {
       const [end1, end2, isMuscle, hitRadius, margin1, margin2] = edge;
       if (toggles.edges && !isMuscle) this.stroke([this.place(frame, end1), this.place(frame, end2)], "#5aa7a0", 1);
       if (!toggles.capsules || hitRadius === 0) return;
@@ -160,11 +161,9 @@ class Stage {
     for (const node of toggles.trails ? model.trails : []) {
       this.stroke(frames.slice(Math.max(0, index - Math.round(clip.rate / 2)), index + 1).map((past) => this.place(past, node)), "#c2521f", 2);
     }
-    for (const { from, to, edges } of clip.attacks) {
-      for (const edge of clip.samples[index] >= from && clip.samples[index] <= to ? edges : []) {
-        const [end1, end2] = model.edges[edge];
-        this.stroke([this.place(frame, end1), this.place(frame, end2)], "#d93a2b", Math.max(4, 6 * this.scale));
-      }
+    for (const edge of clip.attacking[index]) {
+      const [end1, end2] = allEdges[edge];
+      this.stroke([this.place(frame, end1), this.place(frame, end2)], "#d93a2b", Math.max(4, 6 * this.scale));
     }
     model.pointNames.forEach((name, node) => {
       if (!toggles.points && node !== hovered) return;

@@ -24,7 +24,7 @@ function redraw() {
   stage.draw(motion, index, toggles, hovered);
   input("scrub").value = String(index);
   element("play").textContent = playing ? "Pause" : "Play";
-  element("readout").textContent = [phaseNames[clip.phases[index]], `sample ${clip.samples[index]}`, `frame ${index + 1} of ${frames.length}`, `${(index / clip.rate).toFixed(2)} s`]
+  element("readout").textContent = [clip.captions?.[index], phaseNames[clip.phases[index]], `sample ${clip.samples[index]}`, `frame ${index + 1} of ${frames.length}`, `${(index / clip.rate).toFixed(2)} s`]
     .filter(Boolean).join(" · ");
   const tooltip = element("tooltip");
   tooltip.hidden = hovered < 0;
@@ -68,20 +68,18 @@ function chooseClip(index) {
   [...element("clips").children].forEach((button, i) => button.setAttribute("aria-current", String(show.clips[i] === clip)));
   input("scrub").max = String(motion.frames.length - 1);
   Object.assign(element("notice"), { textContent: clip.notice, hidden: clip.notice === "" });
-  element("phases").replaceChildren();
-  for (let start = 0, end = 0; start < clip.phases.length; start = end) {
-    while (clip.phases[end] === clip.phases[start]) end++;
-    const name = phaseNames[clip.phases[start]], span = document.createElement("span");
-    Object.assign(span, { className: `phase${clip.phases[start]}`, textContent: name && `${name} ${end - start}` });
-    span.style.flexGrow = String(end - start);
-    element("phases").append(span);
-  }
+  element("phases").replaceChildren(...clip.spans.map(([phase, share, ticks]) => {
+    const text = phaseNames[phase] && `${phaseNames[phase]} ${ticks}`;
+    const span = Object.assign(document.createElement("span"), { className: `phase${phase}`, textContent: text, title: text });
+    span.style.flexGrow = String(share);
+    return span;
+  }));
   element("marks").replaceChildren(...clip.marks.map(([frame, label]) => {
     const mark = Object.assign(document.createElement("span"), { title: label, textContent: label === "cancel" ? label : "" });
     mark.style.left = `${(100 * frame) / clip.phases.length}%`;
     return mark;
   }));
-  element("contract").textContent = [clip.contract && `Contract: ${clip.contract}`, clip.reaction && `Reaction: ${clip.reaction}`].filter(Boolean).join(" · ");
+  element("contract").textContent = [clip.frameData && `Ticks: ${clip.frameData}`, clip.contract && `Contract: ${clip.contract}`, clip.reaction && `Reaction: ${clip.reaction}`].filter(Boolean).join(" · ");
   redraw();
 }
 

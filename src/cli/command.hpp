@@ -79,6 +79,7 @@ Command bake_command();
 Command moves_command();
 Command validate_command();
 Command preview_command();
+Command spar_command();
 Command package_command();
 Command inspect_command();
 Command export_command();

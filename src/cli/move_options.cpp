@@ -3,6 +3,7 @@
 #include "charpipe/mod/build.hpp"
 #include "charpipe/mod/move_settings.hpp"
 #include "charpipe/mod/recipe.hpp"
+#include "charpipe/moves/reports.hpp"
 #include "charpipe/rig/skeleton.hpp"
 
 namespace charpipe::cli {
@@ -101,12 +102,14 @@ void run_into(const Arguments& arguments, const Json& settings, Report& report) 
   const mod::Built built = mod::add_move(folder, arguments.text("--name"), settings, arguments.has("--force"),
                                          load_options(arguments), report.diagnostics);
   const mod::MoveScript& script = built.moves[0].script;
-  report.say("Added '{}' to {}, {}", script.id, folder,
-             script.controls.empty() ? "as a reaction" : "on " + join(script.controls, "+"));
+  report.say(
+      "Added '{}' to {}, {}", script.id, folder,
+      script.controls.empty() ? script.loops ? "as its idle" : "as a reaction" : "on " + join(script.controls, "+"));
   describe_move(built.moves[0], report);
   report.result.set("output", folder);
   report.result.set("changed", built.changed);
   report.say("Watch it with: charpipe preview {} --clip {}", folder, script.id);
+  if (script.hurts()) report.say("Test it with:  charpipe spar {} --move {}", folder, script.id);
 }
 
 void describe_measures(const std::vector<motion::Measure>& measures, Report& report) {
@@ -124,16 +127,16 @@ void describe_move(const mod::MadeMove& move, Report& report) {
     report.say("  source  {:.2f} to {:.2f} s of {}, at {:g} fps", made["from"].number(), made["to"].number(),
                made["source"].text(), made["source_fps"].number());
   }
-  report.say("  clip    {} frames, {:.2f} s; travels {:.2f} m", move.script.samples, made["seconds"].number(),
+  report.say("  clip    {} samples, {:.2f} s; travels {:.2f} m", move.script.samples, made["seconds"].number(),
              rounded(made["travel"].number() * rig::metres_per_unit, 2) + 0.0);
   for (const Json& hit : made["hits"].items()) {
-    report.say("  hit     {} with the {} at frame {} ({:.2f} s of the source)", hit["kind"].text(),
+    report.say("  hit     {} with the {} at sample {} ({:.2f} s of the source)", hit["kind"].text(),
                replace_all(hit["limb"].text(), "_", " "), hit["frame"].integer(), hit["source_time"].number());
   }
   if (made.has("startup")) {
     const double reach = made["reach"].number();
-    report.say("  frames  startup {}, active {}, recovery {}; reach {:.0f} units ({:.2f} m)", made["startup"].integer(),
-               made["active"].integer(), made["recovery"].integer(), reach, reach * rig::metres_per_unit);
+    report.say("  frames  {}; reach {:.0f} units ({:.2f} m){}", to_string(moves::frame_data_of(move)), reach,
+               reach * rig::metres_per_unit, made["pace"].text() == "game" ? "; at the game's pace" : "");
     const motion::Attack& attack = move.script.attacks[0];
     move.script.hurts() ? report.say("  attack  damage {}, {}, impulse {} {}, with {}", made["damage"].number(),
                                      move.script.hit_move.empty() ? attack.hit : move.script.hit_move, attack.impulse.x,

@@ -3,39 +3,22 @@
 #include "charpipe/base/parallel.hpp"
 #include "charpipe/mod/shows.hpp"
 #include "command.hpp"
+#include "pictures.hpp"
 
 namespace charpipe::cli {
 namespace {
 
-render::PreviewOptions preview_options(const Arguments& arguments, const std::string& kind) {
-  if (kind != ".png") arguments.forbid("--frames --steps", "except to a .png");
-  if (kind != ".gif") arguments.forbid("--slow-motion --no-phase-bar", "except to a .gif");
-  if (!is_one_of(kind, ".png .gif")) arguments.forbid("--view --classes", "except to a .png or .gif");
-  if (arguments.has("--frames")) arguments.forbid("--steps", "together with --frames");
-  render::PreviewOptions options{.stills = arguments.has("--stills"),
-                                 .facing_left = arguments.choice("--facing", "right left") == "left",
-                                 .view = arguments.choice("--view", render::view_names),
-                                 .class_colors = arguments.has("--classes"),
-                                 .steps = arguments.integer("--steps", 1, 96).value_or(0),
-                                 .slow_motion = arguments.number("--slow-motion", 1, 20).value_or(1),
-                                 .phase_bar = !arguments.has("--no-phase-bar")};
-  if (kind == ".gif" && options.view == "all") wrong_usage("a movie has one view; --view all is for a .png");
-  const std::string frames = replace_all(arguments.text("--frames"), ",", " ");
-  for (const std::string_view frame : words(frames))
-    options.samples.push_back(parse_integer_argument("--frames", std::string(frame), 0, rig::most_clip_samples));
-  return options;
-}
-
-std::optional<mod::Pairing> pairing_of(const Arguments& arguments, Report& report) {
+std::optional<mod::Pairing> pairing_of(const Arguments& arguments) {
   if (!arguments.has("--paired") && !arguments.has("--versus") && !arguments.has("--reaction")) {
-    arguments.forbid("--power", "without --paired");
+    arguments.forbid("--power --unguarded", "without --paired");
     return std::nullopt;
   }
   arguments.forbid("--stills", "to a paired preview");
-  mod::Pairing pairing{{}, arguments.text("--reaction"), arguments.number("--power", 0, 2)};
-  if (arguments.has("--versus"))
-    pairing.opponent = mod::show_of_mod(arguments.text("--versus"), {}, {}, report.diagnostics).model;
-  return pairing;
+  return mod::Pairing{{},
+                      arguments.text("--reaction"),
+                      arguments.number("--power", 0, 2),
+                      arguments.text("--versus"),
+                      arguments.has("--unguarded")};
 }
 
 std::vector<render::Show> load_shows(const Arguments& arguments, Report& report) {
@@ -44,7 +27,7 @@ std::vector<render::Show> load_shows(const Arguments& arguments, Report& report)
                                  arguments.all("--equipment"),
                                  arguments.all("--animation"),
                                  arguments.integer("--mid-frames", 0, rig::most_mid_frames),
-                                 pairing_of(arguments, report),
+                                 pairing_of(arguments),
                                  load_options(arguments)};
   if (arguments.has("--clip")) arguments.forbid("--animation", "together with --clip");
   if (!arguments.has("--animation"))
@@ -71,19 +54,14 @@ std::string default_output(const Arguments& arguments) {
 
 void run(const Arguments& arguments, Report& report) {
   const std::string output = arguments.text("--output", default_output(arguments)), kind = file_extension(output);
-  if (!is_one_of(kind, ".html .png .gif .json"))
-    wrong_usage(fmt::format("--output must end in .html, .png, .gif or .json, which '{}' does not", output));
   if (arguments.all("MOD").size() > 1 && kind != ".png") wrong_usage("several mods make a roster, which is a .png");
   if (!arguments.has("MOD") && !arguments.has("--rig") && !arguments.has("--skin") && !arguments.has("--equipment") &&
       !arguments.has("--animation"))
     wrong_usage("there is nothing to preview", "name a mod, or give --skin or --animation");
   require_not_input({output}, arguments.all("--animation"));
-  require_replaceable(output);
-  const render::PreviewOptions options = preview_options(arguments, kind);
+  const render::PreviewOptions options = picture_options(arguments, output);
   const std::vector<render::Show> shows = load_shows(arguments, report);
-  const auto write_one = kind == ".html" ? render::page_html : kind == ".gif" ? render::movie_gif : render::nodes_json;
-  write_file(output,
-             kind == ".png" ? render::sheet_png(shows, options) : write_one(shows[0], options, report.diagnostics));
+  write_picture(output, shows, options, report.diagnostics);
   Strings clips;
   for (const render::Act& act : shows[0].acts) clips.push_back(act.name);
   clips.resize(kind == ".html" ? clips.size() : 1);
@@ -92,6 +70,15 @@ void run(const Arguments& arguments, Report& report) {
     report.result.set("pair", Json::object({{"reaction", act.reaction->act->name},
                                             {"opponent_x", rounded(act.reaction->pelvis_x, 2)},
                                             {"contact_frame", act.reaction->start_tick}}));
+  }
+  Json& frame_data = report.result.set("frame_data", Json::array());
+  for (int i = 0; i < size_of(clips); ++i) {
+    const fight::FrameData frames = render::frame_data(shows[0].acts[i]);
+    if (frames.blows.empty()) continue;
+    frame_data.push(Json::object({{"clip", clips[i]},
+                                  {"startup", frames.startup()},
+                                  {"active", frames.active()},
+                                  {"recovery", frames.recovery()}}));
   }
   report.say("Wrote {}: {}", output, join_some(clips));
 }
@@ -107,9 +94,11 @@ Command preview_command() {
            {"--warrior", "ID", "Which of the mod's fighters (default: the first)"},
            {"--animation", "FILE",
             "Any .bytes clip, capture, keyed move or builtin:NAME; repeat to list several on a page", true},
-           {"--paired", "", "Show the attack landing on an opponent"},
+           {"--paired", "", "Play the attack at an idle opponent, by the game's fight rules"},
+           {"--unguarded", "", "The opponent does not block"},
            {"--versus", "MOD", "The opponent (default: the fighter's double)"},
-           {"--reaction", "NAME", "A move of the mod, a built-in one or a file (default: the attack's own)"},
+           {"--reaction", "NAME",
+            "Try this reaction instead of the game's choice: a move of the mod, a built-in one or a file"},
            {"--power", "X", "How big a keyed reaction is, 0 to 2"},
            {"--mid-frames", "N",
             "Its ticks between samples, 0 to 8 (default: from its sidecar, else 0; the game's clips use 2)"},

@@ -1,6 +1,7 @@
 #include "acts.hpp"
 
 #include "charpipe/mod/move_settings.hpp"
+#include "charpipe/moves/reports.hpp"
 #include "charpipe/rig/skeleton.hpp"
 #include "move_parts.hpp"
 
@@ -33,26 +34,13 @@ void add_contract(render::Act& act, const Json& contract) {
 ShownMove show_clip(std::string name, rig::Clip clip, const Json& sidecar, std::optional<int> mid_frames,
                     const rig::Model& model) {
   const int stated = std::clamp(sidecar["mid_frames"].integer(0), 0, rig::most_mid_frames);
-  ShownMove shown{{std::move(name), std::move(clip), {mid_frames.value_or(stated)}},
-                  sidecar["attacks"][0]["hit"].text()};
+  ShownMove shown{
+      {std::move(name), std::move(clip), {mid_frames.value_or(stated), std::max(0, sidecar["first_frame"].integer(0))}},
+      sidecar["attacks"][0]["hit"].text()};
   for (const Json& attack : sidecar["attacks"].items()) add_attack(shown.act, attack, attack["edges"], model);
+  shown.act.free_from = sidecar["free_from"].maybe_integer();
   add_contract(shown.act, sidecar["contract"]);
   return shown;
-}
-
-/// For each tick, the farthest that an opponent can stand and be touched; minus infinity while nothing is active.
-std::vector<double> contact_distances(const render::Act& act, const rig::Model& model) {
-  const skin::Playback playback(act.clip, act.play);
-  const render::Attack& attack = act.attacks[0];
-  Strings edges;
-  for (const int edge : attack.edges) edges.push_back(model.edges[edge].name);
-  std::vector<double> distances;
-  for (int tick = 0; tick < playback.tick_count() && playback.sample_index(tick) <= attack.to; ++tick) {
-    const bool is_active = playback.sample_index(tick) >= attack.from;
-    distances.push_back(is_active ? motion::farthest_contact(std::array{playback.pose(tick)}, edges).value_or(-HUGE_VAL)
-                                  : -HUGE_VAL);
-  }
-  return distances;
 }
 
 }  // namespace
@@ -66,7 +54,12 @@ ShownMove show_move(const CheckedMod& mod, const Move& move, const rig::Model& m
        {std::clamp(fields["mid_frames"].integer(0), 0, slowest_mid_frames), fields["first_frame"].integer(0),
         std::max(0, fields["end_frame"].integer(0)), fields["no_interpolation_frames"].boolean()}}};
   shown.act.control = move.keys;
+  shown.name = move.registration->id;
+  int free_from = 0;
   for (const Json& interval : fields["intervals"].items()) {
+    if (fight::Interval{interval["name"].text()}.is_busy() &&
+        interval["from"].integer(0) < shown.act.clip.sample_count() - 1)
+      free_from = std::max(free_from, std::min(interval["to"].integer(fight::to_the_end), fight::to_the_end) + 1);
     if (interval["type"].text() != "Attack") continue;
     if (shown.act.attacks.empty()) {
       shown.hit = interval["attack"]["hit"].text();
@@ -74,12 +67,13 @@ ShownMove show_move(const CheckedMod& mod, const Move& move, const rig::Model& m
     }
     add_attack(shown.act, interval, interval["attack"]["edges"], model);
   }
+  shown.act.free_from = free_from;
   add_contract(shown.act, mod.sidecar_of(mod.contents.find_asset(fields["animation"])->path)["contract"]);
   return shown;
 }
 
 ShownMove show_move(const MadeMove& move, const rig::Model& model) {
-  ShownMove shown = show_clip(move.script.id, move.clip, sidecar_extras(move), 0, model);
+  ShownMove shown = show_clip(move.script.id, move.clip, moves::sidecar_extras(move), move.script.mid_frames, model);
   shown.hit_move = move.script.hit_move;
   return shown;
 }
@@ -113,26 +107,6 @@ render::Act stock_act(const rig::Model& model) {
     travel.x = all.clip.at(all.clip.sample_count() - 1, rig::point::pivot).x;
   }
   return all;
-}
-
-std::string_view stand_in_for(const std::string& hit) {
-  if (hit.starts_with("Sweep") || hit == "Physycal" || contains(hit, "HighHeavy")) return "knockdown";
-  if (hit.starts_with("Middle")) return contains(hit, "Heavy") ? "chest_push" : "body_fold";
-  return hit.starts_with("Low") ? "leg_buckle" : hit.starts_with("Overhead") ? "body_fold" : "head_hit";
-}
-
-void pair(render::Act& act, const rig::Model& model, render::Act reaction, Diagnostics& diagnostics) {
-  // Hit capsules are thinner than most skins, so this much overlap already reads as a blow that lands.
-  constexpr double overlap = 3, out_of_the_way = 260;
-  const std::vector<double> distances = contact_distances(act, model);
-  const double farthest = distances.empty() ? -HUGE_VAL : *std::max_element(distances.begin(), distances.end());
-  const auto lands =
-      std::find_if(distances.begin(), distances.end(), [&](double each) { return each >= farthest - overlap; });
-  const bool touches = std::isfinite(farthest);
-  if (!touches) diagnostics.warning("move.reach"_code, {}, fmt::format("'{}' touches no opponent in guard", act.name));
-  act.reaction = {std::make_shared<render::Act>(std::move(reaction)),
-                  touches ? farthest - overlap : act.clip.at(0, rig::point::pivot).x + out_of_the_way,
-                  static_cast<int>((touches ? lands : distances.end()) - distances.begin())};
 }
 
 }  // namespace charpipe::mod

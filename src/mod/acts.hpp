@@ -10,6 +10,7 @@ struct ShownMove {
   render::Act act;
   /// What its first attack asks of the opponent: a hit's name, or the id of a move.
   std::string hit, hit_move;
+  std::string name;  ///< At run time, for a move of a mod.
 };
 
 ShownMove show_move(const CheckedMod& mod, const Move& move, const rig::Model& model);
@@ -19,10 +20,5 @@ ShownMove show_file(const std::string& path, const Json& settings, const rig::Mo
                     Diagnostics& diagnostics);
 /// Some of the built-in attacks, one after another.
 render::Act stock_act(const rig::Model& model);
-
-/// The built-in reaction that stands in for one of the game's.
-std::string_view stand_in_for(const std::string& hit);
-/// Stands the opponent where the attack just lands, and starts their reaction at that tick.
-void pair(render::Act& act, const rig::Model& model, render::Act reaction, Diagnostics& diagnostics);
 
 }  // namespace charpipe::mod

@@ -3,6 +3,7 @@
 #include "charpipe/mod/ids.hpp"
 #include "charpipe/mod/move_settings.hpp"
 #include "charpipe/motion/library.hpp"
+#include "charpipe/moves/game_rate.hpp"
 #include "parts.hpp"
 #include "reconcile.hpp"
 #include "scaffold.hpp"
@@ -43,7 +44,7 @@ class Builder {
   /// Makes a move that is not in the recipe yet, and puts it there with the name and key that it turns out to have.
   void add(const std::string& wanted_name, Json settings) {
     generate_character(Scope::missing_parts);
-    MadeMove move = make_move(wanted_name, settings, body(), sources_, diagnostics_);
+    MadeMove move = make_for_the_game(wanted_name, settings);
     const std::string name = move.script.id;
     settings.set("key", move.report["control"].text().empty() ? "none" : move.report["control"]);
     move.report.set("settings", overlaid(move.report["settings"], Json::object({{"key", settings["key"]}})).sorted());
@@ -120,6 +121,10 @@ class Builder {
     diagnostics_.stop_on_errors();
     return model;
   }
+  MadeMove make_for_the_game(const std::string& name, const Json& settings) {
+    return moves::at_game_rate(make_move(name, settings, body(), sources_, diagnostics_));
+  }
+
   void validate(Tree tree) {
     validate_mod(std::move(tree), game(), diagnostics_);
     diagnostics_.stop_on_errors();
@@ -209,7 +214,7 @@ class Builder {
     if (const auto report = keep(move_part(name), settings, clip_stem(name) + ".retarget.json", scope)) return *report;
     for (const char* key : {"source", "guard"})
       require_source(settings[key].text(), fmt::format("/moves/{}/{}", name, key));
-    take_in(name, settings, make_move(name, settings, body(), sources_, diagnostics_));
+    take_in(name, settings, make_for_the_game(name, settings));
     return built_.moves.back().report;
   }
 

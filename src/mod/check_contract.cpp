@@ -9,7 +9,7 @@ class ContractChecker {
   ContractChecker(const Json& contract, Place place, int mid_frames, Diagnostics& diagnostics)
       : contract_(contract), place_(std::move(place)), ticks_per_sample_(mid_frames + 1), diagnostics_(diagnostics) {}
 
-  /// Samples count from the first that is played. Each term is checked on its own, to one frame.
+  /// Samples count from the one before the first that is played. Each term is checked on its own, to one sample.
   void check(std::optional<std::pair<int, int>> active, int last_sample, std::optional<int> free_from) const {
     if (active) {
       require("windup", active->first, "the attack becomes active after");
@@ -22,7 +22,8 @@ class ContractChecker {
  private:
   void require(const char* term, int samples, const char* what) const {
     const double seconds = samples * ticks_per_sample_ / rig::ticks_per_second;
-    if (!contract_[term].is_number() || std::abs(seconds - contract_[term].number()) < 1.001 / rig::ticks_per_second)
+    if (!contract_[term].is_number() ||
+        std::abs(seconds - contract_[term].number()) < 1.001 * ticks_per_sample_ / rig::ticks_per_second)
       return;
     diagnostics_.warning(
         "move.contract"_code, place_,
@@ -69,7 +70,7 @@ void check_contracts(const CheckedMod& mod, Diagnostics& diagnostics) {
       if (interval["type"].text() == "Attack") attacks.push_back(interval);
       if (interval["name"].text() == "Uninterrupt") uninterrupts.push_back(interval);
     }
-    const int end = clip->sample_count() - 1, first = std::clamp(fields["first_frame"].integer(0), 0, end);
+    const int end = clip->sample_count() - 1, first = std::clamp(fields["first_frame"].integer(0), 1, end + 1) - 1;
     const int last = fields["end_frame"].integer(0) > 0 ? std::min(end, fields["end_frame"].integer()) : end;
     const auto busy = span_of(uninterrupts, first, last);
     const Place& place = move.registration->place;

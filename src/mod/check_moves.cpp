@@ -31,7 +31,7 @@ void lay_in_templates(const Contents& contents, const Json& own, Json& fields, s
   for (const std::string& key : own.keys()) {
     if (!fields.has(key)) {
       fields.set(key, own[key]);
-    } else if (is_one_of(key, "conditions locks intervals") && fields[key].is_array()) {
+    } else if (is_one_of(key, "conditions locks intervals core_templates templates") && fields[key].is_array()) {
       Json joined = fields[key];
       for (const Json& item : own[key].items()) joined.push(item);
       fields.set(key, joined);
@@ -85,15 +85,25 @@ class MoveChecker {
       warn("move.align"_code, "align", "without align, the fighter jumps to wherever the clip was recorded");
   }
 
-  /// For a move that starts by itself, rather than as another's reaction.
-  void check_selection() {
-    const bool restricted = holds_key(fields_["conditions"], "character") || holds_key(fields_["locks"], "character") ||
-                            holds_key(fields_["locks"], "perk") || holds_key(fields_["locks"], "name");
-    if (!restricted)
+  /// For a move that starts by itself, rather than as another's reaction. `is_scripted` if a callback may start it.
+  void check_selection(bool is_scripted) {
+    const Json& events = fields_["events"];
+    const bool has_events = events.size() > 0 || events.is_string();
+    if (!has_events && is_scripted) return;
+    const auto listens_for = [&](std::string_view event) {
+      return std::ranges::any_of(events.items(),
+                                 [&](const Json& each) { return each.text() == event || each.has(event); });
+    };
+    const std::vector<const Json*> needs = requirements(fields_);
+    const bool follows_a_move =
+        std::ranges::any_of(needs, [](const Json* each) { return each->has("animation") && !each->has("player"); });
+    if (!is_restricted())
       warn("move.no-character"_code, "conditions", "with no character condition, every fighter gets this move");
-    if (fields_["events"].size() == 0 && !fields_["events"].is_string())
-      warn("move.no-events"_code, "events", "with no events, this move never starts");
-    if (!fields_.has("direction"))
+    if (!has_events) warn("move.no-events"_code, "events", "with no events, this move never starts");
+    // An idle keeps its facing, as the game's does, and so may the second move of a chain.
+    const bool should_turn =
+        !follows_a_move && (events.is_string() || listens_for("key_pressed") || listens_for("hit"));
+    if (!fields_.has("direction") && should_turn)
       warn("move.direction"_code, "direction", "without direction, the old facing persists after the fighters cross");
     if (const std::string& type = fields_["type"].text(); !type.empty() && !is_one_of(type, "MOVE ATTACK")) {
       warn("move.type"_code, "type",
@@ -107,6 +117,25 @@ class MoveChecker {
   }
 
  private:
+  /// Whether its author has chosen who gets it: a warrior, the wearer of an item, or whoever meets one of the mod's
+  /// moves.
+  bool is_restricted() const {
+    const auto is_own_name = [](const Json& name) { return contains(name.text(), ":moves/"); };
+    const auto chooses = [&](const Json* need) {
+      const bool is_everyones = is_one_of((*need)["subtype"].text(), "Skeleton Fists");
+      return is_own_name((*need)["animation"]) ||
+             (holds_key(*need, "subtype") && !need->has("not_item") && !is_everyones);
+    };
+    const std::vector<Json>& events = fields_["events"].items();
+    const auto names_own_move = [&](const Json& event) { return std::ranges::any_of(event.items(), is_own_name); };
+    return std::ranges::any_of(words("character perk name"),
+                               [&](std::string_view key) {
+                                 return holds_key(fields_["conditions"], key) || holds_key(fields_["locks"], key);
+                               }) ||
+           std::ranges::any_of(requirements(fields_), chooses) ||
+           (!events.empty() && std::ranges::all_of(events, names_own_move));
+  }
+
   void warn(Code code, const std::string& field, std::string message, std::string hint = {}) {
     diagnostics_.warning(code, place(field), std::move(message), std::move(hint));
   }
@@ -226,13 +255,16 @@ void check_moves(const CheckedMod& mod, const Game& game, Diagnostics& diagnosti
   const std::vector<Move> moves = mod.moves();
   std::set<std::string> started_by_others;
   for (const Move& move : moves) collect_move_handles(move.fields, started_by_others);
+  const Strings& capabilities = mod.contents.manifest.capabilities;
+  const bool is_scripted = std::ranges::any_of(
+      capabilities, [](const std::string& each) { return is_one_of(each, "combat.animation combat.actors"); });
   const Fighter anyone{"", std::make_shared<rig::Rig>(game.skeleton), true};
   std::map<std::pair<std::string, std::string>, const Move*> by_trigger;
   for (const Move& move : moves) {
     const Fighter* own = mod.fighter_of(move);
     MoveChecker checker(move, mod.clip_of(move), own != nullptr ? *own : anyone, diagnostics);
     checker.check_playback();
-    if (!started_by_others.contains(move.registration->id)) checker.check_selection();
+    if (!started_by_others.contains(move.registration->id)) checker.check_selection(is_scripted);
     const auto trigger = trigger_of(move);
     const auto [earlier, is_first] = by_trigger.try_emplace(trigger, &move);
     if (is_first || trigger.first.empty()) continue;

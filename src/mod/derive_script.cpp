@@ -1,5 +1,9 @@
 #include "charpipe/mod/ids.hpp"
 #include "charpipe/mod/move_settings.hpp"
+#include "charpipe/moves/attack_window.hpp"
+#include "charpipe/moves/controls.hpp"
+#include "charpipe/moves/game_rate.hpp"
+#include "charpipe/moves/pace.hpp"
 #include "charpipe/rig/skeleton.hpp"
 #include "move_parts.hpp"
 
@@ -94,43 +98,99 @@ std::optional<int> free_from(const Json& settings, const MoveScript& script, Dia
     }
     return frame;
   }
-  if (!script.hurts()) return std::nullopt;
-  return std::max({script.attacks.back().to + 1, last - last / 5, last - 12});
+  if (!script.hurts() && !script.controls.empty()) return std::nullopt;
+  // On a whole sample of the game's rate, so that the clip has the same frame data at either.
+  constexpr int n = moves::frames_per_sample;
+  return std::max(script.hurts() ? script.attacks.back().to + 1 : 0, std::max(last - last / 5, last - 12) / n * n);
 }
 
-void measure_reach(const motion::Motion& motion, MoveScript& script, Diagnostics& diagnostics) {
-  // The game's elbow strike is its answer to an opponent within 130 units; nearer than this, the two are in a clinch.
+void warn_of_reach(const MoveScript& script, Diagnostics& diagnostics) {
+  // The game's elbow strike takes the key within 100 units; nearer than this, the two are in a clinch.
   constexpr double closest_opponent = 90;
-  for (const motion::Attack& attack : script.attacks) {
-    const auto active = std::span(motion.poses).subspan(attack.from, attack.to - attack.from + 1);
-    const std::optional<double> farthest = motion::farthest_contact(active, attack.edges);
-    const bool is_first = &attack == script.attacks.data();
-    const double start = (is_first ? motion.poses[0] : active[0])[rig::point::pivot].x;
-    if (is_first && farthest) script.reach = *farthest - start;
-    if (farthest.value_or(-HUGE_VAL) - start >= closest_opponent) continue;
-    diagnostics.report(
-        script.hurts() ? Severity::warning : Severity::note, "move.reach"_code,
-        {"", 0, fmt::format("sample {}", attack.from)},
-        !farthest ? "the blow passes over or under an opponent in guard"
-                  : fmt::format("the blow cannot reach an opponent in guard who is more than {:.0f} units away",
-                                std::max(0.0, *farthest - start)));
+  const Place place{"", 0, fmt::format("sample {}", script.attacks[0].from)};
+  if (script.hurts() && script.nearest_chosen) {
+    diagnostics.note(
+        "move.too-near"_code, place,
+        fmt::format("the blow misses a near opponent, so within {} units its keys give the game's own move",
+                    *script.nearest_chosen));
   }
+  if (script.reach.value_or(0) >= closest_opponent) return;
+  diagnostics.report(
+      script.hurts() ? Severity::warning : Severity::note, "move.reach"_code, place,
+      script.reach
+          ? fmt::format("the blow cannot reach an opponent in guard who is more than {:.0f} units away", *script.reach)
+          : "the blow passes over or under an opponent in guard");
+}
+
+/// A loop that goes somewhere is a walk, and one that does not is an idle.
+std::string default_key(const motion::Motion& motion, const MoveScript& script) {
+  constexpr double least_stride = 15;
+  if (!motion.loops || !motion.blows.empty()) return script.is_kick ? "Kick" : "Punch";
+  const double travel = (motion.poses.back()[rig::point::pivot] - motion.poses[0][rig::point::pivot]).x;
+  return std::abs(travel) < least_stride ? "none" : travel > 0 ? "Forward" : "Back";
+}
+
+/// A stored key that no player can enter only warns, so that the rest of its mod still builds.
+Strings controls_of(const Json& settings, const motion::Motion& motion, const MoveScript& script,
+                    Diagnostics& diagnostics) {
+  const std::string key = settings.has("key") ? settings["key"].text() : default_key(motion, script);
+  if (lower(key) == "none") return {};
+  Strings controls = moves::read_controls(key, {});
+  if (motion.loops && settings["source"].text() == std::string(builtin_prefix) + "idle") {
+    diagnostics.note("move.key-unused"_code, {}, fmt::format("an idle plays by itself, so {} is left free", key));
+    return {};
+  }
+  if (const auto fault = moves::controls_fault(controls))
+    diagnostics.warning("move.key"_code, {}, fault->message, fault->hint);
+  const fight::Controls taps = moves::input_for(controls).taps;
+  if (const auto diagonal = taps.size() == 2 ? fight::diagonal_of(taps[0], taps[1]) : std::nullopt) {
+    diagnostics.warning("move.input"_code, {}, fmt::format("{} is two taps in either order, not a diagonal", key),
+                        fmt::format("for the diagonal, write {}", to_string(*diagonal)));
+  }
+  return controls;
+}
+
+/// The heel that moves less while the game blends into the move.
+std::string planted_heel(const motion::Motion& motion) {
+  constexpr int blend_frames = 9;
+  const auto moved = [&](int side) {
+    const int heel = rig::point::heel[side];
+    return distance(motion.poses[0][heel], motion.poses[std::min(blend_frames, motion.last_frame())][heel]);
+  };
+  return moved(rig::left) + 1 < moved(rig::right) ? "NHeel_1" : "NHeel_2";
+}
+
+std::optional<int> floored_from(const motion::Motion& motion) {
+  // Lower than in any crouch.
+  constexpr double highest_lying_neck = 60;
+  const auto lies = [](const rig::Pose& pose) { return pose[rig::point::neck].y < highest_lying_neck; };
+  const auto first = std::ranges::find_if(motion.poses, lies);
+  return first == motion.poses.end() ? std::nullopt : std::optional<int>(first - motion.poses.begin());
 }
 
 }  // namespace
 
-MoveScript derive_script(const std::string& name, const Json& settings, const motion::Motion& motion, int samples,
-                         const rig::Model& body, Diagnostics& diagnostics) {
+MoveScript derive_script(const std::string& name, const Json& settings, const motion::Motion& motion,
+                         const rig::Clip& clip, std::optional<int> opening_frame, const rig::Model& body,
+                         Diagnostics& diagnostics) {
   MoveScript script{name.empty() ? default_name(settings, motion) : name};
   script.clip = script.id;
-  script.samples = samples;
+  script.samples = clip.sample_count();
+  // From sample 1, each frame is reached on the tick of its number.
+  script.first_frame = script.samples > 2 ? 1 : 0;
   script.loops = motion.loops;
   script.is_kick = !motion.blows.empty() && motion.blows[0].strike.limb.is_foot;
-  const std::string key = settings.has("key") ? settings["key"].text() : script.is_kick ? "Kick" : "Punch";
-  if (lower(key) != "none") script.controls = parse_controls(key, {});
+  script.controls = controls_of(settings, motion, script, diagnostics);
   script.priority = settings["priority"].maybe_integer();
+  const bool is_standard = !motion.poses.empty();
+  if (is_standard) script.align_node = planted_heel(motion);
+  script.floored_from = floored_from(motion);
   for (const motion::Blow& blow : motion.blows) script.attacks.push_back(motion::attack_of(blow));
+  if (!motion.blows.empty()) script.like = moves::like_of(motion.blows[0].strike).name;
   override_attacks(settings, body, script);
+  const bool is_timed =
+      settings.has("active") || settings.has("windup") || settings.has("contact") || settings.has("recovery");
+  if (is_standard && !is_timed && !script.attacks.empty()) moves::fit_attack_windows(script, clip, opening_frame);
   script.damage = settings["damage"].maybe_number();
   if (script.damage && script.attacks.empty())
     refuse("move.no-strike"_code, {}, "damage needs a blow, and none was found in the cut");
@@ -144,7 +204,10 @@ MoveScript derive_script(const std::string& name, const Json& settings, const mo
   add_sounds(settings, motion, script);
   script.ai = settings["ai"].boolean(!motion.loops);
   script.ai_like = settings.has("ai_like") ? settings["ai_like"].text() : script.is_kick ? "FrontKick" : "HighPunch";
-  if (!motion.poses.empty()) measure_reach(motion, script, diagnostics);
+  if (is_standard && !script.attacks.empty()) {
+    moves::measure_reach(script, clip);
+    warn_of_reach(script, diagnostics);
+  }
   return script;
 }
 

@@ -43,7 +43,8 @@ ExportedClip load_native(const std::string& path, const Json& settings, const ri
       std::clamp(settings["mid_frames"].integer(sidecar["mid_frames"].integer(0)), 0, rig::most_mid_frames);
   ExportedClip clip{{replace_all(file_stem(path), ".frames", ""), stored.poses(), mid_frames}, path};
   if (sidecar["attacks"].is_array()) clip.attacks = sidecar["attacks"];
-  if (const Json report = report_beside(path, stored.sample_count()); !report.is_null() && mid_frames == 0) {
+  if (const Json report = report_beside(path, stored.sample_count());
+      !report.is_null() && mid_frames == report["mid_frames"].integer(0)) {
     take_report(report, clip);
     if (file_stem(path) == "retargeted") clip.points.name = report["name"].text();
   } else if (rig::has_standard_points(body) && stored.sample_count() > 1) {

@@ -1,6 +1,7 @@
 #include "charpipe/mod/move.hpp"
 
 #include "charpipe/mod/move_settings.hpp"
+#include "charpipe/moves/pace.hpp"
 #include "charpipe/rig/skeleton.hpp"
 #include "move_parts.hpp"
 
@@ -99,6 +100,32 @@ void warn_of_failures(std::vector<motion::Measure> measures, const motion::Motio
   }
 }
 
+/// Whatever states a timing of its own wins over the game's pace.
+bool takes_game_pace(const LoadedTake& loaded, const motion::MotionOptions& options) {
+  const Json& settings = loaded.settings;
+  const bool is_captured_attack = loaded.take.origin == motion::Take::Origin::capture && settings.has("damage");
+  return (settings.has("pace") ? settings["pace"].text() == "game" : is_captured_attack) && !options.raw &&
+         !options.loop &&
+         std::ranges::none_of(words("speed windup contact recovery cancel active intro outro"),
+                              [&](std::string_view key) { return settings.has(key); });
+}
+
+/// Makes the motion again, and returns the frame at which its attack opens.
+int bring_to_game_pace(motion::Motion& motion, const motion::Take& take, motion::MotionOptions options,
+                       Diagnostics& diagnostics) {
+  const moves::Pace pace = moves::game_pace_for(motion);
+  if (pace.falls_short) {
+    diagnostics.warning("move.slow"_code, {},
+                        fmt::format("the first blow comes {:.2f} s into the cut, too late to bring to the game's pace",
+                                    motion.blows[0].frame / rig::ticks_per_second));
+  }
+  options.contract = pace.timing;
+  options.step_in = options.plant ? pace.step_in : 0;
+  Diagnostics already_reported;
+  motion = motion::make_motion(take, options, already_reported);
+  return pace.opening_frame;
+}
+
 MadeMove make(const std::string& name, const LoadedTake& loaded, const rig::Rig& rig, Sources& sources,
               Diagnostics& diagnostics) {
   const Json& settings = loaded.settings;
@@ -114,6 +141,9 @@ MadeMove make(const std::string& name, const LoadedTake& loaded, const rig::Rig&
   options.raw = options.raw || loaded.bound;
   if (settings.has("guard")) options.stance = load_stance(settings, sources, move.inputs, diagnostics);
   motion::Motion motion = is_standard ? motion::make_motion(loaded.take, options, diagnostics) : motion::Motion{};
+  std::optional<int> opening_frame;
+  if (!motion.blows.empty() && takes_game_pace(loaded, options))
+    opening_frame = bring_to_game_pace(motion, loaded.take, options, diagnostics);
   move.clip = loaded.bound.value_or(rig::Clip());
   for (int i = 0; loaded.bound && i < size_of(motion.poses); ++i) motion.poses[i] = move.clip.pose(i);
   if (!loaded.bound) move.clip = rig::Clip(motion.poses);
@@ -124,8 +154,11 @@ MadeMove make(const std::string& name, const LoadedTake& loaded, const rig::Rig&
         motion.poses, {options.loop, 0, options.stance ? motion::to_points(*options.stance) : rig::Pose{}});
     warn_of_failures(move.measures, options, diagnostics);
   }
-  move.script = derive_script(name, settings, motion, move.clip.sample_count(), rig.model, diagnostics);
+  move.script = derive_script(name, settings, motion, move.clip, opening_frame, rig.model, diagnostics);
+  if (move.contract.cancel && !move.script.controls.empty())
+    move.contract.cancel = std::max(*move.contract.cancel, fight::tap_life_ticks / rig::ticks_per_second);
   move.report = move_report(move, loaded, motion);
+  move.report.set("pace", opening_frame ? "game" : "natural");
   return move;
 }
 

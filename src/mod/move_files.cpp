@@ -3,6 +3,8 @@
 #include "charpipe/base/embedded.hpp"
 #include "charpipe/base/parallel.hpp"
 #include "charpipe/mod/move_settings.hpp"
+#include "charpipe/moves/game_rate.hpp"
+#include "charpipe/moves/reports.hpp"
 #include "charpipe/render/preview.hpp"
 #include "charpipe/rig/bake.hpp"
 #include "charpipe/rig/skeleton.hpp"
@@ -11,51 +13,11 @@
 namespace charpipe::mod {
 namespace {
 
-Json attacks_of(const MoveScript& script) {
-  Json rows = Json::array();
-  for (const motion::Attack& attack : script.attacks) {
-    rows.push(Json::object({{"from", attack.from},
-                            {"to", attack.to},
-                            {"edges", attack.edges},
-                            {"hit", attack.hit},
-                            {"impulse", Json::array({attack.impulse.x, attack.impulse.y})}}));
-  }
-  return rows;
-}
-
-Json contract_of(const motion::Contract& contract) {
-  Json json;
-  for (const auto& [key, seconds] : {std::pair{"windup", contract.windup},
-                                     {"contact", contract.contact},
-                                     {"recovery", contract.recovery},
-                                     {"cancel", contract.cancel}}) {
-    if (seconds) json.set(key, *seconds);
-  }
-  return json;
-}
-
 std::string frames_json(const rig::Clip& clip, const rig::Model& body) {
   return rig::write_frames_json(body.body_node_names(), clip.poses(), rig::ticks_per_second);
 }
 
-void add_frame_data(const MoveScript& script, Json& report) {
-  if (script.attacks.empty()) return;
-  const int first = script.attacks.front().from, last = script.attacks.back().to;
-  report.set("startup", first);
-  report.set("active", last - first + 1);
-  report.set("recovery", script.samples - 1 - last);
-  report.set("reach", script.reach ? Json(rounded(*script.reach, 1)) : Json());
-}
-
 }  // namespace
-
-Json sidecar_extras(const MadeMove& move) {
-  Json extras = Json::object();
-  if (!move.script.attacks.empty()) extras.set("attacks", attacks_of(move.script));
-  if (const Json contract = contract_of(move.contract); !contract.is_null()) extras.set("contract", contract);
-  if (move.ends_alike) extras.set("ends_alike", true);
-  return extras;
-}
 
 Json move_report(const MadeMove& move, const LoadedTake& loaded, const motion::Motion& motion) {
   const motion::Take& take = loaded.take;
@@ -82,8 +44,6 @@ Json move_report(const MadeMove& move, const LoadedTake& loaded, const motion::M
        {"source_fps", rounded(take.source_rate, 4)},
        {"from", times[0]},
        {"to", times[times.size() - 1]},
-       {"samples", script.samples},
-       {"seconds", rounded((script.samples - 1) / rig::ticks_per_second, 4)},
        {"scale", rounded(take.units_per_source_unit, 6)},
        {"rest_floor", rounded(take.source_floor, 6)},
        {"calibration_frame", take.dropped_calibration_frame},
@@ -92,11 +52,10 @@ Json move_report(const MadeMove& move, const LoadedTake& loaded, const motion::M
         overlaid(settings, Json::object({{"source", {}}, {"mapping", {}}, {"guard", name_of(settings["guard"])}}))
             .sorted()},
        {"hits", hits},
-       {"attacks", attacks_of(script)},
        {"damage", script.hurts() ? settings["damage"] : Json()},
        {"priority", script.effective_priority()}});
-  add_frame_data(script, report);
-  if (const Json contract = contract_of(move.contract); !contract.is_null()) report.set("contract", contract);
+  moves::describe_playback(move, report);
+  if (!script.like.empty()) report.set("like", script.like);
   if (!script.hit_move.empty()) report.set("hit_move", script.hit_move);
   if (!motion.poses.empty())
     report.set("travel", rounded((motion.poses.back()[rig::point::pivot] - motion.poses[0][rig::point::pivot]).x, 1));
@@ -110,16 +69,18 @@ Json move_report(const MadeMove& move, const LoadedTake& loaded, const motion::M
 FileSet clip_files(const MadeMove& move, const rig::Rig& rig, const std::string& path) {
   FileSet files;
   const std::string& bytes = files[path] = move.clip.encode();
-  files[rig::sidecar_path(path)] = rig::write_sidecar(rig, bytes, {.extras = sidecar_extras(move)});
+  files[rig::sidecar_path(path)] =
+      rig::write_sidecar(rig, bytes, {move.script.mid_frames, "", moves::sidecar_extras(move)});
   return files;
 }
 
 std::string clip_stem(const std::string& name) { return "assets/animations/" + name; }
 
-FileSet files_in_a_mod(const MadeMove& move, const rig::Rig& rig) {
+FileSet files_in_a_mod(const MadeMove& made, const rig::Rig& rig) {
+  const MadeMove move = moves::at_game_rate(made);
   const std::string stem = clip_stem(move.script.id);
   FileSet files = clip_files(move, rig, stem + ".bytes");
-  files[stem + ".frames.json"] = frames_json(move.clip, rig.model);
+  files[stem + ".frames.json"] = frames_json(move.full_rate_clip.value_or(move.clip), rig.model);
   files[stem + ".retarget.json"] = move.report.dump(2) + "\n";
   files[move_script_path(move.script.id)] = write_move_script(move.script);
   return files;
@@ -136,9 +97,10 @@ FileSet files_on_their_own(const MadeMove& move, const rig::Rig& rig, Diagnostic
     page = render::page_html(show, {}, diagnostics);
   });
   if (move.script.hurts()) {
-    MoveScript script = move.script;
-    script.clip = "retargeted";
-    files["move.lua"] = write_move_script(script);
+    MadeMove played = moves::at_game_rate(move);
+    played.script.clip = "move";
+    files.merge(clip_files(played, rig, "move.bytes"));
+    files["move.lua"] = write_move_script(played.script);
   }
   return files;
 }

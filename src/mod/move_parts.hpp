@@ -6,10 +6,11 @@
 namespace charpipe::mod {
 
 /// Works the attack out from the motion's blows, then applies the overrides. An empty name is taken from the blow.
-MoveScript derive_script(const std::string& name, const Json& settings, const motion::Motion& motion, int samples,
-                         const rig::Model& body, Diagnostics& diagnostics);
-/// What previews and checks need to know of a clip that is on its own.
-Json sidecar_extras(const MadeMove& move);
+/// `opening_frame` is that of a move that has been brought to the game's pace.
+MoveScript derive_script(const std::string& name, const Json& settings, const motion::Motion& motion,
+                         const rig::Clip& clip, std::optional<int> opening_frame, const rig::Model& body,
+                         Diagnostics& diagnostics);
+
 Json move_report(const MadeMove& move, const LoadedTake& loaded, const motion::Motion& motion);
 
 }  // namespace charpipe::mod

@@ -5,6 +5,7 @@
 #include "charpipe/mod/ids.hpp"
 #include "charpipe/mod/move_settings.hpp"
 #include "charpipe/motion/library.hpp"
+#include "charpipe/preview/fights.hpp"
 #include "charpipe/rig/skeleton.hpp"
 
 namespace charpipe::mod {
@@ -48,21 +49,27 @@ void require_fit(const render::Act& act, const rig::Model& model, const std::str
                      model.documents[0].file, model.body_node_count()));
 }
 
-/// `mod` is null for loose files.
-render::Act reaction_to(const ShownMove& attack, const CheckedMod* mod, const rig::Model& opponent,
-                        const ShowOptions& options, const Pairing& pairing, Diagnostics& diagnostics) {
+/// The built-in reaction that is most like the game's to a hit of this name.
+std::string built_in_for(const std::string& hit) {
+  if (hit.starts_with("Sweep") || hit == "Physycal" || contains(hit, "HighHeavy")) return "knockdown";
+  if (hit.starts_with("Middle")) return contains(hit, "Heavy") ? "chest_push" : "body_fold";
+  return hit.starts_with("Low") ? "leg_buckle" : hit.starts_with("Overhead") ? "body_fold" : "head_hit";
+}
+
+/// What the user asked to see instead of the game's choice, or what a keyed move on its own names. `mod` is null for
+/// loose files.
+std::optional<render::Act> forced_reaction(const ShownMove& attack, const CheckedMod* mod, const rig::Model& opponent,
+                                           const ShowOptions& options, const Pairing& pairing,
+                                           Diagnostics& diagnostics) {
+  const bool is_left_to_the_game = !attack.name.empty() || attack.hit_move.empty();
+  if (pairing.reaction.empty() && !pairing.power && is_left_to_the_game) return std::nullopt;
   std::string wanted = pairing.reaction.empty() ? attack.hit_move : pairing.reaction;
   for (const Move& move : mod != nullptr && !wanted.empty() && !pairing.power ? mod->moves() : std::vector<Move>{}) {
     if (is_called(move.registration->id, wanted) && mod->clip_of(move) != nullptr)
       return show_move(*mod, move, opponent).act;
   }
   if (pairing.reaction.empty()) wanted.erase(0, wanted.find('/') + 1);
-  if (pairing.reaction.empty() && !is_one_of(wanted, motion::library_names)) {
-    wanted = stand_in_for(attack.hit);
-    diagnostics.note(
-        "preview.stand-in"_code, {},
-        fmt::format("the game's own reaction to '{}' is not available, so {} stands in", attack.act.name, wanted));
-  }
+  if (pairing.reaction.empty() && !is_one_of(wanted, motion::library_names)) wanted = built_in_for(attack.hit);
   const bool is_built_in = file_extension(wanted).empty() && !wanted.starts_with(builtin_prefix);
   return show_file(is_built_in ? std::string(builtin_prefix) + wanted : wanted,
                    Json::object({{"power", pairing.power ? Json(*pairing.power) : Json()}}), opponent, options,
@@ -70,29 +77,43 @@ render::Act reaction_to(const ShownMove& attack, const CheckedMod* mod, const ri
       .act;
 }
 
-void pair_all(render::Show& show, std::vector<ShownMove>& shown, const CheckedMod* mod, const ShowOptions& options,
-              const Pairing& pairing, Diagnostics& diagnostics) {
+void pair_all(render::Show& show, std::vector<ShownMove>& shown, const CheckedMod* mod, sparring::Corner own,
+              const ShowOptions& options, const Pairing& pairing, Diagnostics& diagnostics) {
   std::erase_if(shown, [](const ShownMove& each) { return each.act.attacks.empty(); });
   if (shown.empty()) refuse("preview.no-attack"_code, {}, "there is no attack for an opponent to react to");
-  const rig::Model& opponent = show.opponent.emplace(pairing.opponent.value_or(show.model));
+  own.outfit.model = std::make_shared<rig::Model>(show.model);
+  sparring::Corner other =
+      pairing.opponent_mod.empty() ? own : sparring::open_corner(pairing.opponent_mod, "", diagnostics);
+  if (pairing.opponent && pairing.opponent_mod.empty())
+    other.outfit = {std::make_shared<rig::Model>(*pairing.opponent)};
+  rig::Model& opponent = show.opponent.emplace(*other.outfit.model);
+  render::add_plain_body(opponent);
   if (!rig::has_standard_points(show.model) || !rig::has_standard_points(opponent))
     refuse("rig.not-standard"_code, {}, "a paired preview needs the standard skeleton's 67 points on both fighters");
   for (ShownMove& each : shown) {
-    render::Act reaction = reaction_to(each, mod, opponent, options, pairing, diagnostics);
-    require_fit(reaction, opponent, "");
-    pair(each.act, show.model, std::move(reaction), diagnostics);
+    const preview::PairOptions how{pairing.unguarded,
+                                   forced_reaction(each, mod, opponent, options, pairing, diagnostics)};
+    if (how.forced_reaction) require_fit(*how.forced_reaction, opponent, "");
+    const auto declared = std::ranges::find(own.moves, each.name, &fight::Move::name);
+    preview::pair(each.act,
+                  declared != own.moves.end()
+                      ? *declared
+                      : std::make_shared<fight::Move>(preview::move_of(each.act, show.model, each.hit)),
+                  own, other, how, diagnostics);
   }
 }
 
 /// Adds the clip files, an opponent, something to perform if there is nothing else, and something to draw.
-void complete(render::Show& show, std::vector<ShownMove> shown, const CheckedMod* mod, const ShowOptions& options,
-              Diagnostics& diagnostics) {
+void complete(render::Show& show, std::vector<ShownMove> shown, const CheckedMod* mod, const Fighter* fighter,
+              const ShowOptions& options, Diagnostics& diagnostics) {
   const rig::Model& model = show.model;
   render::add_plain_body(show.model);
   for (const ShownMove& each : shown) require_fit(each.act, model, "");
   for (const std::string& path : options.animations)
     require_fit(shown.emplace_back(show_file(path, {}, model, options, diagnostics)).act, model, path);
-  if (options.pairing) pair_all(show, shown, mod, options, *options.pairing, diagnostics);
+  if (options.pairing)
+    pair_all(show, shown, mod, mod != nullptr ? sparring::corner_of(*mod, fighter) : sparring::Corner{}, options,
+             *options.pairing, diagnostics);
   for (ShownMove& each : shown) show.acts.push_back(std::move(each.act));
   if (options.clip.empty() && options.animations.empty() && !options.pairing && rig::has_standard_points(model))
     show.acts.push_back(stock_act(model));
@@ -127,14 +148,14 @@ render::Show show_of_mod(const CheckedMod& mod, const ShowOptions& options, Diag
   }
   // A sheet or movie shows the first, which should not be a reaction.
   std::stable_partition(shown.begin(), shown.end(), [](const ShownMove& each) { return !each.act.control.empty(); });
-  complete(show, std::move(shown), &mod, options, diagnostics);
+  complete(show, std::move(shown), &mod, fighter, options, diagnostics);
   return show;
 }
 
 render::Show show_of_mod(const std::string& path, const Game& game, const ShowOptions& options,
                          Diagnostics& diagnostics) {
   Diagnostics found;
-  const CheckedMod mod = validate_mod(open_tree(path, found), game, found);
+  const CheckedMod mod = load_mod(open_tree(path, found), game, found);
   for (const Diagnostic& diagnostic : found.all()) {
     const bool in_a_model = is_one_of(file_extension(diagnostic.place.file), ".xml .modelz");
     const bool harmless =
@@ -160,7 +181,7 @@ render::Show show_of_files(const std::string& rig, const Strings& skins, const S
     if (diagnostic.severity == Severity::error) diagnostics.add(diagnostic);
   }
   diagnostics.stop_on_errors();
-  complete(show, {}, nullptr, options, diagnostics);
+  complete(show, {}, nullptr, nullptr, options, diagnostics);
   return show;
 }
 

@@ -1,5 +1,6 @@
 #include "charpipe/base/parallel.hpp"
 #include "charpipe/base/progress.hpp"
+#include "charpipe/validation/play.hpp"
 #include "checks.hpp"
 
 namespace charpipe::mod {
@@ -105,13 +106,24 @@ Json CheckedMod::sidecar_of(const std::string& clip_path) const {
   return sidecar;
 }
 
-CheckedMod validate_mod(Tree tree, const Game& game, Diagnostics& diagnostics) {
+CheckedMod load_mod(Tree tree, const Game& game, Diagnostics& diagnostics) {
   CheckedMod mod{read_contents(std::move(tree), diagnostics)};
   mod.fighters = compose_fighters(mod.contents, game, diagnostics);
   check_clips(mod, game, diagnostics);
   check_media(mod.contents, diagnostics);
   check_moves(mod, game, diagnostics);
+  return mod;
+}
+
+CheckedMod validate_mod(Tree tree, const Game& game, Diagnostics& diagnostics) {
+  CheckedMod mod = load_mod(std::move(tree), game, diagnostics);
   check_contracts(mod, diagnostics);
+  // Half-read moves would only be faulted for what is missing.
+  const auto spoils_moves = [](const Diagnostic& each) {
+    return each.code == "lua.stopped" ||
+           (each.severity == Severity::error && (each.code.starts_with("lua.") || each.code.starts_with("move.")));
+  };
+  if (std::ranges::none_of(diagnostics.all(), spoils_moves)) validation::check_play(mod, diagnostics);
   return mod;
 }
 

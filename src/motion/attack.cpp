@@ -1,7 +1,6 @@
 #include "charpipe/motion/attack.hpp"
 
 #include "charpipe/rig/skeleton.hpp"
-#include "torso.hpp"
 
 namespace charpipe::motion {
 namespace {
@@ -23,19 +22,19 @@ Vec3 impulse_of(const Strike& strike) {
   return {5 * std::round(size * way.x / 5), 5 * std::round(size * way.y / 5), 0};
 }
 
-Capsule flat_capsule(const rig::Pose& pose, const rig::Edge& edge, double facing) {
+std::array<Vec3, 2> flat_segment(const rig::Pose& pose, const rig::Edge& edge, double facing) {
   const auto at = [&](double share) {
     const Vec3 point = lerp(pose[edge.end1], pose[edge.end2], share);
     return Vec3{facing * point.x, point.y, 0};
   };
-  return {at(edge.margin1), at(1 - edge.margin2), edge.radius};
+  return {at(edge.margin1), at(1 - edge.margin2)};
 }
 
-/// The largest X by which `target` can be moved and still touch `blow`: their difference is a rounded parallelogram,
-/// whose outline is made of the four capsules below.
-double farthest_touch(const Capsule& blow, const Capsule& target) {
-  const double radius = blow.radius + target.radius;
-  const std::array corners{blow.from - target.from, blow.to - target.from, blow.to - target.to, blow.from - target.to};
+}  // namespace
+
+// The difference of two segments is a parallelogram. Rounded, its outline is made of the four capsules below.
+double farthest_touch(std::array<Vec3, 2> blow, std::array<Vec3, 2> target, double radius) {
+  const std::array corners{blow[0] - target[0], blow[1] - target[0], blow[1] - target[1], blow[0] - target[1]};
   double farthest = -HUGE_VAL;
   for (int i = 0; i < 4; ++i) {
     const Vec3 a = corners[i], b = corners[(i + 1) % 4];
@@ -46,8 +45,6 @@ double farthest_touch(const Capsule& blow, const Capsule& target) {
   }
   return farthest;
 }
-
-}  // namespace
 
 Attack attack_of(const Blow& blow) {
   Attack attack{blow.first_active, blow.last_active, {}, reaction_to(blow.strike), impulse_of(blow.strike)};
@@ -64,8 +61,9 @@ std::optional<double> farthest_contact(std::span<const rig::Pose> poses, const S
     for (const std::string& name : target.collisible ? edges : Strings{}) {
       const int edge = skeleton.find_edge(name);
       for (const rig::Pose& pose : poses.first(edge < 0 ? 0 : poses.size())) {
-        farthest = std::max(farthest, farthest_touch(flat_capsule(pose, skeleton.edges[edge], 1),
-                                                     flat_capsule(rig::guard_pose(), target, -1)));
+        farthest = std::max(farthest, farthest_touch(flat_segment(pose, skeleton.edges[edge], 1),
+                                                     flat_segment(rig::guard_pose(), target, -1),
+                                                     skeleton.edges[edge].radius + target.radius));
       }
     }
   }

@@ -32,6 +32,9 @@ Arrival plan_outro(const Frame& edge, const Frame& onward, const Posture& start,
 /// `outward` runs from the core's edge to the clip's end, and `progress` with it up to 1.
 void arrive(std::span<Frame> outward, std::span<const double> progress, const Arrival& arrival);
 
+/// Adds a lunge that ends as the blow lands. Then the rear foot follows, or with `returns` the lead foot goes back.
+void step_in(Frames& frames, int landing_frame, double units, bool returns);
+
 /// A planted foot either lies still or pivots on its ball; any other is clear of the floor.
 void settle_feet(Frames& frames);
 /// Moves the pelvis so that the legs reach the planted feet.

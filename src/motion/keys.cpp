@@ -63,6 +63,8 @@ KeyedMove::KeyedMove(const Json& json, const std::string& file, double power) {
 
 bool KeyedMove::has_power() const { return data_->channels.has_power; }
 bool KeyedMove::lies_down() const { return !data_->channels.of(Part::pelvis, Field::lying).is_empty(); }
+double KeyedMove::end_seconds() const { return data_->channels.end_seconds; }
+
 Posture KeyedMove::at(double seconds) const {
   return pose_over(guard_posture(), data_->channels, data_->over_guard, seconds);
 }

@@ -161,6 +161,8 @@ void clean_up(Frames& frames, const Timeline& timeline, bool is_keyed, const Mot
   if (options.plant) pin_feet(frames, is_keyed);
   const bool ends_in_stance = options.guard && !options.loop;
   if (ends_in_stance) blend_ends(frames, timeline.blending, options);
+  if (options.step_in > 0 && !timeline.holds.empty())
+    step_in(frames, timeline.holds[0].first, options.step_in, options.in_place);
   const Posture first = frames.front().posture, last = frames.back().posture;
   clear_body(frames, is_keyed, options);
   if (options.loop) {

@@ -33,7 +33,7 @@ Painter::Painter(const Show& show, bool in_class_colors) : show_(show), figure_(
   }
 }
 
-Cell Painter::paint(const rig::Pose& nodes, const Camera& camera, const Act& act, int sample) const {
+Cell Painter::paint(const rig::Pose& nodes, const Camera& camera, const std::vector<int>& attacking_edges) const {
   const std::vector<Point2> points = project(nodes, camera.turn);
   Cell cell{"", {}, camera.sees_floor};
   if (opponent_)
@@ -41,11 +41,12 @@ Cell Painter::paint(const rig::Pose& nodes, const Camera& camera, const Act& act
   cell.layers.push_back({figure_.contours(points)});
   for (const auto& [tracer, color] : classes_) cell.layers.push_back({tracer.trace(points), color});
   Layer& lit = cell.layers.emplace_back(Layer{{}, phase_colors[static_cast<int>(Phase::active)]});
-  for (const Attack& attack : act.attacks) {
-    for (const int index : sample >= attack.from && sample <= attack.to ? attack.edges : std::vector<int>{}) {
-      const rig::Edge& edge = show_.model.edges[index];
-      add_capsule(lit.contours, points[edge.end1], points[edge.end2], std::max(2.5, edge.radius / 2));
-    }
+  for (const int index : attacking_edges) {
+    const int own_count = size_of(show_.model.edges), first_node = index < own_count ? 0 : size_of(show_.model.nodes);
+    const rig::Edge& edge =
+        index >= own_count && show_.opponent ? show_.opponent->edges[index - own_count] : show_.model.edges[index];
+    add_capsule(lit.contours, points[first_node + edge.end1], points[first_node + edge.end2],
+                std::max(2.5, edge.radius / 2));
   }
   return cell;
 }

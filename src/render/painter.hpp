@@ -5,7 +5,7 @@
 
 namespace charpipe::render {
 
-inline constexpr std::array phase_colors{rgb(0x8c8372), rgb(0xe0a526), rgb(0xd93a2b), rgb(0x3d84b8)};
+inline constexpr std::array phase_colors{rgb(0x8c8372), rgb(0xe0a526), rgb(0xd93a2b), rgb(0x3d84b8), rgb(0xe0a526)};
 
 inline constexpr Color opponent_color = rgb(0x6b5d49);
 
@@ -21,8 +21,8 @@ std::vector<Camera> cameras_for(const PreviewOptions& options);
 class Painter {
  public:
   Painter(const Show& show, bool in_class_colors);
-  /// The silhouette, then the edges that are attacking at `sample`.
-  Cell paint(const rig::Pose& nodes, const Camera& camera, const Act& act, int sample) const;
+  /// The silhouette, then the edges that are attacking.
+  Cell paint(const rig::Pose& nodes, const Camera& camera, const std::vector<int>& attacking_edges) const;
 
  private:
   const Show& show_;

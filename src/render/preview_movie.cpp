@@ -21,11 +21,11 @@ struct Picture {
 };
 
 /// Within a sixth of a second of an active frame.
-bool is_near_blow(const Performance& performance, const Act& act, int frame) {
+bool is_near_blow(const Performance& performance, int frame) {
   const int reach = static_cast<int>(performance.frames_per_second() / 6);
   for (int other = std::max(0, frame - reach); other <= std::min(frame + reach, performance.frame_count() - 1);
        ++other) {
-    if (phase_at(act, performance.sample_at(other)) == Phase::active) return true;
+    if (performance.phase_at(other) == Phase::active) return true;
   }
   return false;
 }
@@ -37,7 +37,7 @@ std::vector<Picture> schedule(const Performance& performance, const Act& act, co
   double elapsed = 0;
   int shown = 0;
   for (int frame = 0; frame < performance.frame_count(); ++frame) {
-    const bool slowed = options.slow_motion > 1 && is_near_blow(performance, act, frame);
+    const bool slowed = options.slow_motion > 1 && is_near_blow(performance, frame);
     elapsed += 100 / performance.frames_per_second() * (slowed ? options.slow_motion : 1);
     const int due = static_cast<int>(std::lround(elapsed)) - shown;
     if (due < frame_centiseconds && !pictures.empty()) continue;
@@ -51,7 +51,7 @@ std::vector<Picture> schedule(const Performance& performance, const Act& act, co
     pictures.push_back({frame, std::max(due, frame_centiseconds), slowed});
     shown += pictures.back().centiseconds;
   }
-  if (options.slow_motion > 1 && act.attacks.empty())
+  if (options.slow_motion > 1 && std::ranges::none_of(pictures, &Picture::slowed))
     diagnostics.warning("preview.no-blow"_code, {}, fmt::format("'{}' has no attack to slow down at", act.name));
   return pictures;
 }
@@ -165,7 +165,7 @@ void draw_phase_bar(Canvas& canvas, const Performance& performance, const Act& a
   constexpr int margin = 10, text_width = 150;
   const int top = stage_height, span = canvas.width() - 2 * margin - text_width;
   canvas.fill_rectangle(0, top, canvas.width(), bar_height, ink::frame);
-  const auto phase_of = [&](int frame) { return phase_at(act, performance.sample_at(frame)); };
+  const auto phase_of = [&](int frame) { return performance.phase_at(frame); };
   for (int x = 0; x < span; ++x) {
     canvas.fill_rectangle(
         margin + x, top + 12, 1, 10,
@@ -192,8 +192,8 @@ std::string movie_gif(const Show& show, const PreviewOptions& options, Diagnosti
   const Painter painter(show, options.class_colors);
   const Camera camera = cameras_for(options).at(0);
   const auto paint = [&](const Picture& picture) {
-    Cell cell = painter.paint(performance.pose(picture.frame), camera, act, performance.sample_at(picture.frame));
-    cell.label = fmt::format("{}: {}{}", show.title, act.name,
+    Cell cell = painter.paint(performance.pose(picture.frame), camera, performance.attacking_edges(picture.frame));
+    cell.label = fmt::format("{}: {}{}", show.title, act.recording ? performance.caption(picture.frame) : act.name,
                              picture.slowed ? fmt::format("  (slowed {:g} times)", options.slow_motion) : "");
     return cell;
   };

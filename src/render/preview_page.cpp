@@ -41,6 +41,28 @@ std::string encode_poses(Performance& performance, int count, int stride, int no
   return encode_base64(bytes);
 }
 
+/// Each stretch of one phase: the phase, the frames that it covers, and its length in ticks of play. That length is
+/// the same however the page is thinned or trimmed.
+Json phase_spans(const Performance& performance, const Act& act, int shown_frames) {
+  const fight::FrameData frames = frame_data(act);
+  std::vector<std::pair<Phase, int>> played;
+  for (int tick = 0; tick < (act.recording ? size_of(*act.recording) : frames.ticks); ++tick) {
+    const Phase phase = act.recording ? performance.phase_at(tick) : phase_at(frames, tick);
+    if (played.empty() || played.back().first != phase) played.emplace_back(phase, 0);
+    ++played.back().second;
+  }
+  Json spans = Json::array();
+  auto next = played.begin();
+  for (int start = 0, end = 0; start < shown_frames; start = end) {
+    const Phase phase = performance.phase_at(start);
+    while (end < shown_frames && performance.phase_at(end) == phase) ++end;
+    const auto same = std::ranges::find(next, played.end(), phase, &std::pair<Phase, int>::first);
+    spans.push(Json::array({static_cast<int>(phase), end - start, same == played.end() ? 0 : same->second}));
+    if (same != played.end()) next = same + 1;
+  }
+  return spans;
+}
+
 Json describe_act(const Show& show, const Act& act, bool stills, int allowed_frames, Diagnostics& diagnostics) {
   Performance performance(show, act, stills, skin::Depth::flat);
   const int stride = std::min(most_thinning, (performance.frame_count() + allowed_frames - 1) / allowed_frames);
@@ -53,16 +75,15 @@ Json describe_act(const Show& show, const Act& act, bool stills, int allowed_fra
       notice += fmt::format(" and stops after {:.0f} of its {:.0f} seconds", count / rate, whole / rate);
     diagnostics.warning("preview.shortened"_code, {}, notice);
   }
-  Json samples, phases, attacks = Json::array();
-  for (int frame = 0; frame < count; ++frame) {
-    samples.push(performance.sample_at(frame * stride));
-    phases.push(static_cast<int>(phase_at(act, performance.sample_at(frame * stride))));
+  Json samples, phases, attacking, captions;
+  for (int frame = 0; frame < count * stride; frame += stride) {
+    samples.push(performance.sample_at(frame));
+    phases.push(static_cast<int>(performance.phase_at(frame)));
+    const std::vector<int> edges = performance.attacking_edges(frame);
+    attacking.push(Json::array({edges.begin(), edges.end()}));
+    if (act.recording) captions.push(performance.caption(frame));
   }
-  for (const Attack& attack : act.attacks) {
-    attacks.push(Json::object({{"from", attack.from},
-                               {"to", attack.to},
-                               {"edges", Json::array({attack.edges.begin(), attack.edges.end()})}}));
-  }
+  const fight::FrameData frames = frame_data(act);
   Json marks = Json::array();
   for (const auto& [sample, label] : act.marks) {
     if (const int frame = performance.frame_of(sample) / stride; frame < count) marks.push(Json::array({frame, label}));
@@ -76,7 +97,10 @@ Json describe_act(const Show& show, const Act& act, bool stills, int allowed_fra
                        {"notice", notice},
                        {"samples", samples},
                        {"phases", phases},
-                       {"attacks", attacks},
+                       {"spans", phase_spans(performance, act, std::min(count * stride, performance.frame_count()))},
+                       {"frameData", frames.blows.empty() ? "" : to_string(frames)},
+                       {"attacking", attacking},
+                       {"captions", captions},
                        {"poses", encode_poses(performance, count, stride, show.node_count())}});
 }
 
@@ -111,11 +135,7 @@ std::string page_html(const Show& show, const PreviewOptions& options, Diagnosti
   // Short acts take what they need, and the longer ones share what is left.
   std::multiset<int> lengths;
   for (const Act& act : show.acts)
-    lengths.insert(
-        options.stills && !act.reaction
-            ? act.clip.sample_count()
-            : skin::Playback(act.clip, act.play).tick_count() +
-                  (act.reaction ? skin::Playback(act.reaction->act->clip, act.reaction->act->play).tick_count() : 0));
+    lengths.insert(Performance(show, act, options.stills, skin::Depth::flat).frame_count());
   int allowed_frames = 2, left = most_positions / std::max(300, show.node_count()), waiting = size_of(lengths);
   for (const int frames : lengths) {
     allowed_frames = std::max(allowed_frames, left / waiting--);

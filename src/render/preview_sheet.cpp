@@ -10,16 +10,29 @@ struct Moment {
 };
 
 Moment at_frame(const Performance& performance, const Act& act, int frame, int sample) {
-  const bool is_free = std::any_of(act.marks.begin(), act.marks.end(),
-                                   [&](const auto& mark) { return mark.second == "cancel" && sample >= mark.first; });
+  if (act.recording) {
+    const RecordedTick& tick = (*act.recording)[frame];
+    const std::string_view state = tick.blow.empty() ? to_string(tick.phase) : tick.blow;
+    return {frame, fmt::format("tick {}  {}  {}", frame, performance.caption(frame), state)};
+  }
+  const Phase phase = performance.phase_at(frame);
   return {frame, fmt::format("{}  {:.2f} s  {}", sample, frame / performance.frames_per_second(),
-                             is_free && phase_at(act, sample) == Phase::recovery ? "can cancel"
-                                                                                 : to_string(phase_at(act, sample)))};
+                             phase == Phase::none && !act.attacks.empty() ? "can cancel" : to_string(phase))};
 }
 
 int middle_of_blow(const Act& act) {
   const int last = act.clip.sample_count() - 1;
   return (std::clamp(act.attacks[0].from, 0, last) + std::clamp(act.attacks[0].to, 0, last)) / 2;
+}
+
+/// The frames that a sheet should not miss.
+std::vector<int> frames_of_blows(const Performance& performance, const Act& act) {
+  std::vector<int> frames;
+  for (int frame = 0; act.recording && frame < size_of(*act.recording); ++frame) {
+    if (!(*act.recording)[frame].blow.empty()) frames.push_back(frame);
+  }
+  if (!frames.empty() || act.attacks.empty()) return frames;
+  return {act.reaction && !act.recording ? act.reaction->start_tick : performance.frame_of(middle_of_blow(act))};
 }
 
 /// With room for only one picture, an attack shows its blow and anything else its start.
@@ -49,9 +62,8 @@ std::vector<Moment> choose_moments(const Performance& performance, const Act& ac
     const int frame = static_cast<int>(std::lround(step * (performance.frame_count() - 1.0) / std::max(1, steps - 1)));
     moments.push_back(at_frame(performance, act, frame, performance.sample_at(frame)));
   }
-  // Even steps can miss the blow, so the nearest of them moves onto it.
-  if (options.steps == 0 && !act.attacks.empty() && steps > 2) {
-    const int blow = act.reaction ? act.reaction->start_tick : performance.frame_of(middle_of_blow(act));
+  // Even steps can miss a blow, so the nearest of them moves onto it.
+  for (const int blow : options.steps == 0 && steps > 2 ? frames_of_blows(performance, act) : std::vector<int>{}) {
     const auto is_nearer = [&](const Moment& a, const Moment& b) {
       return std::abs(a.frame - blow) < std::abs(b.frame - blow);
     };
@@ -81,7 +93,7 @@ std::string sheet_png(const std::vector<Show>& shows, const PreviewOptions& opti
     for (const Moment& moment : moments) {
       const rig::Pose& nodes = performance.pose(moment.frame);
       for (const Camera& camera : cameras) {
-        Cell& cell = cells.emplace_back(painter.paint(nodes, camera, act, performance.sample_at(moment.frame)));
+        Cell& cell = cells.emplace_back(painter.paint(nodes, camera, performance.attacking_edges(moment.frame)));
         const std::string detail = cameras.size() > 1 ? fmt::format("{}: {}", camera.name, moment.label) : moment.label;
         cell.label = !roster ? detail : cells_per_show == 1 ? show.title : fmt::format("{}: {}", show.title, detail);
       }
@@ -90,7 +102,8 @@ std::string sheet_png(const std::vector<Show>& shows, const PreviewOptions& opti
   std::string title =
       roster ? fmt::format("{} fighters", shows.size()) : fmt::format("{}: {}", shows[0].title, shows[0].acts[0].name);
   if (const Act& act = shows[0].acts[0]; !roster) {
-    if (act.reaction) title += ", answered by " + act.reaction->act->name;
+    if (act.reaction && !act.reaction->act->name.empty()) title += ", answered by " + act.reaction->act->name;
+    if (const fight::FrameData frames = frame_data(act); !frames.blows.empty()) title += "; " + to_string(frames);
     if (!act.contract.empty()) title += "; contract: " + act.contract;
   }
   if (options.view != "game") title += fmt::format(" ({} view{})", options.view, cameras.size() > 1 ? "s" : "");

@@ -16,6 +16,8 @@ struct MadeMove {
   std::vector<motion::Measure> measures;  ///< Empty on a body with points of its own.
   Json report;                            ///< The content of retarget.json.
   Strings inputs;                         ///< Every file that was read.
+  /// The clip at 60 samples a second, once `clip` has been thinned to the game's rate.
+  std::optional<rig::Clip> full_rate_clip;
 };
 
 /// The settings have been checked, and have a source. Without a key, the move gets the one for its limb.
@@ -26,6 +28,7 @@ MadeMove make_move(const std::string& name, const Json& settings, const rig::Rig
 FileSet clip_files(const MadeMove& move, const rig::Rig& rig, const std::string& path);
 /// Where a mod keeps a move's clip, less the extension.
 std::string clip_stem(const std::string& name);
+/// At the game's rate.
 FileSet files_in_a_mod(const MadeMove& move, const rig::Rig& rig);
 /// What `retarget --output` writes.
 FileSet files_on_their_own(const MadeMove& move, const rig::Rig& rig, Diagnostics& diagnostics);

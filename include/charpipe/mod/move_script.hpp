@@ -10,7 +10,7 @@ namespace charpipe::mod {
 /// Every text in it has been checked to be a name.
 struct MoveScript {
   std::string id, clip;
-  Strings controls;  ///< Pressed together. With none, the move is a reaction that another move's blow starts.
+  Strings controls;  ///< Pressed together. With none, it is a reaction to a blow, or if it loops an idle.
   int samples = 0, mid_frames = 0;
   bool loops = false;
   std::optional<int> priority;
@@ -28,17 +28,24 @@ struct MoveScript {
 
   bool ai = true;
   std::string ai_like;
-  std::optional<double> reach;
+  std::optional<double> reach;  ///< The farthest opponent that it touches, pelvis to pelvis.
+  double nearest_reach = 0;
+  std::optional<int> nearest_chosen;  ///< Nearer than this, its keys are left to the game's own move.
+  int first_frame = 0;
+  std::string align_node = "NHeel_1";
+  std::optional<int> floored_from;  ///< The sample at which a reaction has the fighter down.
+  std::string like;                 ///< The game's attack of the same kind.
 
   bool hurts() const { return damage && !attacks.empty(); }
-  /// Above the game's own moves, which are on round numbers, and higher for a longer combination.
-  int effective_priority() const { return priority.value_or(159 + 2 * size_of(controls)); }
+  /// By default, one more than that of the game's own move on the same input.
+  int effective_priority() const;
 };
 
 std::string move_script_path(const std::string& id);
 std::string write_move_script(const MoveScript& move);
 
-/// "forward + punch" as {"Punch", "Forward"}: buttons first, in the game's spelling. Refuses anything else.
+/// "forward + punch" as {"Punch", "Forward"}: buttons first, in the game's spelling. Refuses anything else,
+/// and what no player could enter.
 Strings parse_controls(std::string_view text, const Place& place);
 
 }  // namespace charpipe::mod

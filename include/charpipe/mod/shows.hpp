@@ -7,12 +7,14 @@
 
 namespace charpipe::mod {
 
-/// An attack shown landing on an opponent.
+/// An attack played at an idle opponent, by the fight simulator.
 struct Pairing {
   std::optional<rig::Model> opponent;  ///< Without one, the fighter's double.
-  /// A move of the mod, a built-in one or a file. Empty takes the attack's own, or one of ours that suits its hit.
+  /// A move of the mod, a built-in one or a file. Empty leaves the reaction to the game's rules.
   std::string reaction;
   std::optional<double> power;
+  std::string opponent_mod;  ///< Instead of `opponent`: a folder or ZIP, whose own idle and reactions count too.
+  bool unguarded = false;    ///< The opponent does not block.
 };
 
 struct ShowOptions {

@@ -43,7 +43,9 @@ struct CheckedMod {
   Json sidecar_of(const std::string& clip_path) const;
 };
 
-/// Refuses a tree that is not a mod at all.
+/// Reports all that would stop the game loading it. Refuses a tree that is not a mod at all.
+CheckedMod load_mod(Tree tree, const Game& game, Diagnostics& diagnostics);
+/// The same, and then plays its moves.
 CheckedMod validate_mod(Tree tree, const Game& game, Diagnostics& diagnostics);
 
 struct LooseFiles {

@@ -22,6 +22,8 @@ class KeyedMove {
 
   bool has_power() const;
   bool lies_down() const;
+  /// When every curve is back in the guard.
+  double end_seconds() const;
   /// Over the guard, with no clean-up.
   Posture at(double seconds) const;
   /// `flesh` is needed only by a move that lies down.

@@ -37,6 +37,7 @@ struct MotionOptions {
   std::optional<Posture> stance;       ///< Instead of the guard.
   Contract contract;
   bool hurts = false;  ///< Then even a blow that was only found is aimed, however far that turns the fighter.
+  double step_in = 0;  ///< Units by which the fighter lunges into the first blow, beyond what the take does.
 };
 
 struct Blow {

@@ -1,0 +1,83 @@
+#include "charpipe/moves/attack_window.hpp"
+
+#include "charpipe/fight/core_moves.hpp"
+#include "charpipe/fight/trials.hpp"
+#include "charpipe/loader/entrants.hpp"
+#include "charpipe/moves/controls.hpp"
+#include "charpipe/moves/declaration.hpp"
+#include "charpipe/moves/game_rate.hpp"
+#include "charpipe/rig/skeleton.hpp"
+
+namespace charpipe::moves {
+namespace {
+
+constexpr int n = frames_per_sample;
+/// The game's idle sways by about this much, and ours stands still.
+constexpr int sway_units = 8;
+
+/// It has only an idle, so the game's other moves need not be made.
+const fight::Contender& sparring_dummy() {
+  static const fight::Contender dummy(
+      loader::plain_outfit(),
+      {std::make_shared<fight::Move>(fight::Move{.labels = {"IdleStance"},
+                                                 .clip = std::make_shared<rig::Clip>(std::vector(2, rig::guard_pose())),
+                                                 .align = fight::Align{}})});
+  return dummy;
+}
+
+fight::Ranges connecting_distances(mod::MoveScript script, const rig::Clip& thinned_clip) {
+  script.damage = 0;
+  return fight::connecting_distances({{&sparring_dummy(), &sparring_dummy()}},
+                                     definition_of(thinned(std::move(script)), thinned_clip));
+}
+
+/// Where the stretch that runs out to the full reach begins.
+int nearest_without_a_gap(const fight::Ranges& ranges) {
+  return ranges.empty() ? fight::widest_distance : ranges.back().near;
+}
+
+}  // namespace
+
+void fit_attack_windows(mod::MoveScript& script, const rig::Clip& clip, std::optional<int> opening_frame) {
+  // The game's attacks connect from about here. Each sample more is kept only if it gains some ground.
+  constexpr int wanted_nearest = 50, least_gain = 5, earliest_frame = 2 * n;
+  int earliest = 0;
+  for (motion::Attack& attack : script.attacks) {
+    if (opening_frame && earliest == 0) attack.from = std::min(attack.from, *opening_frame);
+    attack.from = std::max(attack.from / n * n, earliest);
+    attack.to = std::min(std::max(attack.to / n * n, attack.from + n) + n - 1, script.samples - 2);
+    attack.from = std::min(attack.from, attack.to);
+    earliest = attack.to + 1;
+  }
+  const rig::Clip thinned_clip = thinned(clip);
+  mod::MoveScript trial = script;
+  trial.attacks.resize(1);
+  const motion::Attack own = script.attacks[0];
+  const int latest_frame = script.attacks.size() > 1 ? script.attacks[1].from - 1 : script.samples - 2;
+  int nearest = nearest_without_a_gap(connecting_distances(trial, thinned_clip));
+  for (const auto& [sooner, later] : {std::pair{1, 0}, {2, 0}, {0, 1}, {3, 0}, {0, 2}}) {
+    trial.attacks[0].from = std::min(script.attacks[0].from, own.from - sooner * n);
+    trial.attacks[0].to = std::max(script.attacks[0].to, own.to + later * n);
+    const bool is_allowed =
+        sooner > 0 ? !opening_frame && trial.attacks[0].from >= earliest_frame : trial.attacks[0].to <= latest_frame;
+    if (nearest <= wanted_nearest || !is_allowed) continue;
+    const int reached = nearest_without_a_gap(connecting_distances(trial, thinned_clip));
+    if (reached > nearest - least_gain) continue;
+    nearest = reached;
+    script.attacks[0] = trial.attacks[0];
+  }
+}
+
+void measure_reach(mod::MoveScript& script, const rig::Clip& clip) {
+  const fight::Ranges ranges = connecting_distances(script, thinned(clip));
+  if (ranges.empty()) return;
+  script.reach = ranges.back().far;
+  script.nearest_reach = ranges.front().near;
+  const fight::CoreMove* replaced = fight::core_move_on(input_for(script.controls));
+  const int surely_from = nearest_without_a_gap(ranges) + sway_units;
+  if (replaced != nullptr && replaced->chosen_from > 0 && surely_from > replaced->chosen_from &&
+      surely_from < *script.reach)
+    script.nearest_chosen = surely_from;
+}
+
+}  // namespace charpipe::moves

@@ -1,0 +1,242 @@
+#include "charpipe/moves/declaration.hpp"
+
+#include "charpipe/fight/core_moves.hpp"
+#include "charpipe/loader/move_definition.hpp"
+#include "charpipe/moves/controls.hpp"
+
+namespace charpipe::moves {
+namespace {
+
+using fight::Control;
+using fight::Input;
+using mod::MoveScript;
+
+Json one(std::string_view key, Json value) { return Json::object({{key, std::move(value)}}); }
+Json list(std::vector<Json> items) { return Json::array(std::move(items)); }
+Json any_of(std::vector<Json> parts) { return one("any", list(std::move(parts))); }
+Json all_of(std::vector<Json> parts) { return one("all", list(std::move(parts))); }
+Json handle(std::string_view kind, const std::string& id) { return Json::object({{"$kind", kind}, {"$id", id}}); }
+std::string run_time_name(const std::string& id) { return ":moves/" + id; }
+Json pelvis_of(const char* player) { return Json::object({{"node", "NPivot"}, {"player", player}}); }
+
+Json pelvis_distance() {
+  return Json::object({{"distance", "X"}, {"from", pelvis_of("Me")}, {"to", pelvis_of("Enemy")}});
+}
+
+bool is_walk(const Input& input) {
+  return input.taps.size() == 1 && (input.taps[0] == Control::forward || input.taps[0] == Control::back);
+}
+
+/// The direction that the game files a move under, which is how its combinations know what they may cut into.
+std::string way_of(const Input& input) {
+  return !input.holds.empty()          ? label_of(input.holds[0])
+         : is_direction(input.taps[0]) ? label_of(input.taps[0])
+                                       : "Central";
+}
+
+Strings labels_of(const MoveScript& script, const Input& input) {
+  if (role_of(script) == Role::idle) return {"IdleStance", "Stance"};
+  if (role_of(script) == Role::reaction) return {"Recoil", "Hit", "NotTitan"};
+  Strings labels{fmt::format("{}key", std::min(3, size_of(script.controls))), way_of(input)};
+  if (role_of(script) == Role::while_held && is_walk(input)) labels.insert(labels.end(), {"Step", labels[1] + "Step"});
+  if (script.hurts()) labels.insert(labels.end(), {"Unarmed", script.is_kick ? "Kick" : "Punch"});
+  labels.insert(labels.end(), {"Controlled", "NotTitan"});
+  return labels;
+}
+
+Json keys_condition(const Input& input) {
+  if (input.taps.size() + input.holds.size() == 1) {
+    return input.holds.empty() ? one("key", to_string(input.taps[0]))
+                               : Json::object({{"key", to_string(input.holds[0])}, {"press", "Hold"}});
+  }
+  Json keys;
+  for (const Control control : input.taps) keys.push(to_string(control));
+  for (const Control control : input.holds) keys.push(Json::object({{"[1]", to_string(control)}, {"press", "Hold"}}));
+  return one("keys", keys);
+}
+
+Json input_condition(const MoveScript& script, const Input& input) {
+  Input other = input;
+  if (script.loops && input.taps.size() == 1) {
+    other.holds.push_back(std::exchange(other.taps, {})[0]);
+  } else if (input.taps.size() == 2 && input.taps[0] != input.taps[1]) {
+    // The game ignores their order. Listing both says that this is meant.
+    std::swap(other.taps[0], other.taps[1]);
+  } else {
+    return keys_condition(input);
+  }
+  return any_of({keys_condition(input), keys_condition(other)});
+}
+
+/// The first keys of a combination have already started another move, whose opening `controllable` would refuse.
+void add_readiness(const Input& input, Json& conditions) {
+  if (input.taps.size() + input.holds.size() == 1) return void(conditions.push(one("controllable", true)));
+  std::vector<Json> openings{one("not_interval", "SemiUninterrupt"),
+                             all_of({one("animation", "1key"), one("animation", way_of(input))})};
+  std::vector<Json> not_busy{one("not_interval", "Uninterrupt")};
+  if (input.taps.size() > 1 && !input.holds.empty())
+    openings.push_back(all_of({one("animation", "2key"), one("animation", way_of(input))}));
+  for (const Control tap : input.taps.size() > 1 ? input.taps : fight::Controls{}) {
+    if (is_direction(tap) && label_of(tap) != way_of(input))
+      openings.push_back(all_of({one("animation", "1key"), one("animation", label_of(tap))}));
+    // Some of the game's attacks have no opening, and can only be followed by name.
+    const fight::CoreMove* first = fight::core_move_on({{tap}, input.holds});
+    if (first != nullptr && first->opening_ticks == 0 && first->frames.free_at > 0 &&
+        not_busy.back()["animation"].text() != first->name)
+      not_busy.push_back(one("animation", first->name));
+  }
+  conditions.push(any_of(openings));
+  conditions.push(not_busy.size() == 1 ? not_busy[0] : any_of(not_busy));
+  conditions.push(one("stage", "Fight"));
+  conditions.push(one("not_animation", "Physical"));
+}
+
+Json conditions_of(const MoveScript& script, const Input& input) {
+  // A reaction plays on the opponent, whoever that is.
+  if (role_of(script) == Role::reaction) return list({one("not_animation", "Physical"), one("not_mod", "MOD_TITAN")});
+  Json conditions = list({one("character", handle("warrior", ""))});
+  if (role_of(script) == Role::idle) {
+    for (const char* label : {"Loss", "EndStance", "Physical"}) conditions.push(one("not_animation", label));
+    return conditions;
+  }
+  conditions.push(input_condition(script, input));
+  add_readiness(input, conditions);
+  if (role_of(script) == Role::while_held)
+    conditions.push(one("not_all", list({one("interval", "SelfUninterrupt"),
+                                         one("animation", is_walk(input) ? "Step" : run_time_name(script.id))})));
+  if (script.hurts() && script.nearest_chosen) conditions.push(pelvis_distance()).set("min", *script.nearest_chosen);
+  return conditions;
+}
+
+Json locks_of(const MoveScript& script, const Input& input) {
+  Json locks = list({Json::object({{"item", "Skeleton"}, {"subtype", "Skeleton"}})});
+  // With a weapon in hand, Punch is the weapon's button, and the stance is the weapon's too.
+  const bool is_punch = std::ranges::count(input.taps, Control::punch) > 0 || (script.hurts() && !script.is_kick);
+  if (role_of(script) == Role::idle || (is_punch && !input.empty()))
+    locks.push(Json::object({{"item", "Weapon"}, {"subtype", "Fists"}}));
+  return locks;
+}
+
+Json span(const char* name, int from, int to) { return Json::object({{"name", name}, {"from", from}, {"to", to}}); }
+
+Json attack_interval(const MoveScript& script, int index) {
+  const motion::Attack& attack = script.attacks[index];
+  Json table = Json::object({{"edges", attack.edges}, {"damage", script.damage.value_or(0)}});
+  script.hit_move.empty() ? table.set("hit", attack.hit)
+                          : table.set("hit_move", handle("move", run_time_name(script.hit_move)));
+  // The victim turns by the sign of X, which is cut to a whole number.
+  const double push = std::abs(attack.impulse.x) < 1 ? 1 : rounded(attack.impulse.x, 3);
+  table.set("impulse", Json::object({{"x", push}, {"y", rounded(attack.impulse.y, 3)}}));
+  if (script.attacks.size() > 1) table.set("id", index);
+  // None of the game's blocks listens for a move's name, so a block would change the damage and nothing else.
+  if (!script.hit_move.empty()) table.set("options", one("ignores_block", true));
+  return Json::object({{"type", "Attack"}, {"from", attack.from}, {"to", attack.to}, {"attack", table}});
+}
+
+Json intervals_of(const MoveScript& script, const Input& input) {
+  const Role role = role_of(script);
+  const int last = script.samples - 1, tap_lapses = std::min(sample_reached_by(script, fight::tap_life_ticks), last);
+  const bool is_never_busy = role == Role::idle || role == Role::while_held;
+  const int guards_from = is_never_busy ? 0 : std::min(script.free_from.value_or(last), last);
+  Json intervals = Json::array();
+  if (role == Role::while_held) intervals.push(span("SelfUninterrupt", 0, std::max(0, last - 2)));
+  if (!is_never_busy) {
+    // It is busy until its own tap has lapsed, or that tap would start it again. Its opening lets a longer combination
+    // cut in, and ends before it does, since only the end of Uninterrupt wakes a buffered move.
+    const int free_from = input.empty() ? guards_from : std::max(guards_from, tap_lapses);
+    const int opens_until = input.taps.size() == 1 ? std::min(tap_lapses, free_from - 1) : 0;
+    const bool has_opening = opens_until > script.first_frame;
+    if (has_opening) intervals.push(span("SemiUninterrupt", 0, opens_until - 1));
+    if (free_from > script.first_frame)
+      intervals.push(span("Uninterrupt", has_opening ? opens_until : 0, free_from < last ? free_from - 1 : last));
+  }
+  if (guards_from < last) {
+    if (script.blocks) intervals.push(Json::object({{"type", "Block"}, {"name", "Block"}, {"from", guards_from}}));
+    intervals.push(Json::object({{"name", "Throwable"}, {"from", guards_from}}));
+  }
+  if (role == Role::reaction && script.floored_from && *script.floored_from < guards_from) {
+    intervals.push(Json::object(
+        {{"type", "Invulnerable"}, {"name", "Recovery"}, {"from", *script.floored_from}, {"to", guards_from - 1}}));
+  }
+  for (int i = 0; script.hurts() && i < size_of(script.attacks); ++i) intervals.push(attack_interval(script, i));
+  return intervals;
+}
+
+Json timeline_of(const MoveScript& script) {
+  std::map<int, std::vector<Json>> actions;
+  for (const auto& [sample, names] : script.sounds) {
+    for (const std::string& name : names) actions[sample].push_back(one("sound", name));
+  }
+  // The game plays whichever is for the fighter's own voice.
+  for (const auto& [voice, mark] : {std::pair{"Male", "m"}, {"MaleLow", "low"}, {"Female", "f"}}) {
+    if (script.cry_at)
+      actions[*script.cry_at].push_back(
+          Json::object({{"play_sound", fmt::format("snd_{}_pl_attack1", mark)}, {"voice", voice}}));
+  }
+  Json timeline;
+  for (const auto& [sample, all] : actions)
+    timeline.set(fmt::format("[{}]", sample), all.size() == 1 ? all[0] : list(all));
+  if (script.hurts() && !script.hit_sounds.empty()) timeline.set("strike", one("sound", script.hit_sounds));
+  return timeline;
+}
+
+void add_tactics(const MoveScript& script, Json& table) {
+  if (script.controls.empty()) return;
+  // These never both hold, which is the only way to keep the game's own tactic off a move.
+  if (!script.ai) return void(table.set("tactic_conditions", list({one("stage", "Fight"), one("not_stage", "Fight")})));
+  if (script.hurts() && !script.ai_like.empty()) table.set("tactic_equivalent", script.ai_like);
+  if (!script.hurts() || !script.reach) return;
+  Json& range = table.set("tactic_distance", pelvis_distance());
+  range.set("min", std::min(script.nearest_reach, *script.reach));
+  range.set("max", *script.reach);
+}
+
+}  // namespace
+
+Role role_of(const MoveScript& script) {
+  if (script.controls.empty()) return script.loops ? Role::idle : Role::reaction;
+  return script.loops && !script.hurts() ? Role::while_held : Role::on_keys;
+}
+
+int default_priority(const MoveScript& script) {
+  // One more than the game's unarmed idle, and than its recoils.
+  constexpr int idle = 1, reaction = 501;
+  return !script.controls.empty() ? priority_for(input_for(script.controls)) : script.loops ? idle : reaction;
+}
+
+int sample_reached_by(const MoveScript& script, int tick) {
+  return script.first_frame + (tick + script.mid_frames) / (script.mid_frames + 1) - 1;
+}
+
+Json declaration_of(const MoveScript& script) {
+  const Role role = role_of(script);
+  const Input input = input_for(script.controls);
+  Json table = Json::object({{"id", script.id},
+                             {"animation", "animations/" + script.clip},
+                             {"type", script.hurts() ? "ATTACK" : "MOVE"},
+                             {"priority", script.effective_priority()},
+                             {"core_templates", labels_of(script, input)},
+                             {"mid_frames", script.mid_frames},
+                             {"first_frame", script.first_frame},
+                             {"end_frame", script.samples - 1},
+                             {"mirror_node", "NHeel_1"}});
+  table.set("direction", role == Role::reaction ? one("impulse", one("reverse", true)) : Json("face_enemy"));
+  table.set("align", Json::object({{"axes", Strings{"X", "Z"}},
+                                   {"pivot", one("node", role == Role::reaction ? "NPivot" : script.align_node)},
+                                   {"position", one("pivot", "Me")}}));
+  table.set("locks", locks_of(script, input));
+  table.set("events", role == Role::reaction ? list({one("hit", run_time_name(script.id))})
+                      : role == Role::idle   ? list({"animation_end"})
+                                             : Json("controlled"));
+  table.set("conditions", conditions_of(script, input));
+  add_tactics(script, table);
+  table.set("intervals", intervals_of(script, input));
+  if (const Json timeline = timeline_of(script); !timeline.is_null()) table.set("timeline", timeline);
+  return table;
+}
+
+fight::Move definition_of(const MoveScript& script, const rig::Clip& clip) {
+  return loader::define_move(declaration_of(script), run_time_name(script.id), std::make_shared<rig::Clip>(clip));
+}
+
+}  // namespace charpipe::moves

@@ -1,0 +1,168 @@
+#include "charpipe/sparring/match.hpp"
+
+#include "charpipe/fight/trials.hpp"
+
+namespace charpipe::sparring {
+namespace {
+
+using fight::opponent;
+using fight::player;
+
+const mod::Fighter* find_warrior(const mod::CheckedMod& mod, const std::string& name) {
+  Strings names;
+  for (const mod::Fighter& fighter : mod.fighters) {
+    names.push_back(fighter.id.substr(fighter.id.find('/') + 1));
+    if (name.empty() || fighter.id == lower(name) || names.back() == lower(name)) return &fighter;
+  }
+  if (name.empty()) return nullptr;
+  refuse("preview.warrior"_code, {mod.contents.tree.root},
+         fmt::format("the mod has no warrior '{}'; it has {}", name, names.empty() ? "none" : join_some(names)));
+}
+
+void add_unknown_edges(const fight::Contender& contender, const fight::Move& move, fight::Doubts& doubts) {
+  for (const fight::Interval& interval : move.intervals) {
+    for (const std::string& edge : interval.attack.edges) {
+      if (contender.model().find_edge(edge) < 0)
+        doubts.insert({move.id, fmt::format("its edge {}, which the fighter lacks", edge)});
+    }
+  }
+}
+
+void report_keys(const fight::Setup& setup, Diagnostics& diagnostics) {
+  for (const fight::KeyPresses& presses : setup.keys) {
+    for (const fight::KeyPress& press : presses) {
+      if (!is_one_of(to_string(press.control), "Magic Ranged Super")) continue;
+      diagnostics.note(
+          "spar.unjudged"_code, {},
+          fmt::format("{} is taken to be ready; the game ignores it without a charge or during its cool-down",
+                      to_string(press.control)));
+    }
+  }
+}
+
+void report_log(const Match& match, const fight::Log& log, Diagnostics& diagnostics) {
+  fight::Doubts doubts = log.doubts;
+  Strings stand_ins;
+  for (const fight::MoveStart& start : log.starts) {
+    add_unknown_edges(*match.setup().contenders[start.side], *start.move, doubts);
+    const bool is_worth_saying = start.move->is_the_games &&
+                                 (!start.move->is_called("IdleStance") || match.company() == loader::Company::mod_only);
+    if (is_worth_saying && std::ranges::count(stand_ins, start.move->id) == 0) stand_ins.push_back(start.move->id);
+  }
+  for (const fight::Hit& hit : log.hits) {
+    const auto hears = [&](const fight::MovePointer& move) {
+      return !move->is_ragdoll && move->hears(hit.attack->hit);
+    };
+    if (match.company() == loader::Company::mod_only || hit.attack->names_a_move || hit.attack->hit == "Physycal" ||
+        (hit.attack->hit == "NoReaction" && !hit.move->is_called("Throw")) ||
+        std::ranges::any_of(match.setup().contenders[1 - hit.side]->moves(), hears))
+      continue;
+    doubts.insert({hit.move->id, hit.move->is_called("Throw") ? "what its victim does"
+                                                              : "the game's reaction to " + hit.attack->hit});
+  }
+  for (const fight::Tie& tie : log.ties) {
+    Strings names;
+    for (const fight::Move* move : tie.moves) names.push_back(move->id);
+    diagnostics.warning("spar.tie"_code, {},
+                        fmt::format("{} tie at priority {}, and the game would pick one at random",
+                                    join(names, " and "), tie.moves[0]->priority));
+  }
+  if (!stand_ins.empty()) {
+    diagnostics.note("preview.stand-in"_code, {},
+                     fmt::format("charpipe's own motion stands in for the game's {}", join_some(stand_ins)));
+  }
+  report_doubts(match, std::move(doubts), diagnostics);
+}
+
+}  // namespace
+
+Corner corner_of(const mod::CheckedMod& mod, const mod::Fighter* fighter) {
+  const std::vector<mod::Move> registered = mod.moves();
+  Corner corner{mod.contents.manifest.id, mod.contents.manifest.name, loader::outfit_of(mod, fighter),
+                loader::define_moves(mod, registered), fighter != nullptr && fighter->wears_unknown_equipment};
+  for (const mod::Move& move : registered) {
+    if (const mod::Asset* clip = mod.contents.find_asset(move.fields["animation"]))
+      corner.likes[move.registration->id] = mod.sidecar_of(clip->path)["like"].text();
+  }
+  return corner;
+}
+
+Corner open_corner(const std::string& path, const std::string& warrior, Diagnostics& diagnostics) {
+  Diagnostics found;
+  const mod::CheckedMod mod = mod::load_mod(mod::open_tree(path, found), {}, found);
+  for (const Diagnostic& diagnostic : found.all()) {
+    const bool is_needed = diagnostic.code.starts_with("lua.") || diagnostic.code.starts_with("manifest.") ||
+                           is_one_of(file_extension(diagnostic.place.file), ".xml .modelz");
+    const bool was_cut_short =
+        diagnostic.code == "lua.stopped" || contains(diagnostic.message, "not checked past here");
+    if ((diagnostic.severity == Severity::error && is_needed) || was_cut_short) diagnostics.add(diagnostic);
+  }
+  diagnostics.stop_on_errors();
+  if (found.has_errors()) {
+    diagnostics.warning("preview.invalid-mod"_code, {path},
+                        fmt::format("this is played, but the game would not load it: it has {}",
+                                    counted(found.count(Severity::error), "error")));
+  }
+  for (const Diagnostic& diagnostic : found.all()) {
+    if (diagnostic.code == "lua.not-checked" && contains(diagnostic.message, "sf2.moves.") &&
+        !contains(diagnostic.message, "register_trigger"))
+      diagnostics.warning("spar.unjudged"_code, diagnostic.place, diagnostic.message);
+  }
+  return corner_of(mod, find_warrior(mod, warrior));
+}
+
+Match::Match(Corner first, Corner second, loader::Company company)
+    : corners_{std::move(first), std::move(second)}, company_(company) {
+  for (const int side : {player, opponent}) contenders_.push_back(contender_in(side, corners_[side].outfit));
+}
+
+fight::Contender Match::contender_in(int side, const fight::Outfit& outfit) const {
+  fight::Moves moves = corners_[side].moves;
+  if (const Corner& other = corners_[1 - side]; other.mod_id != corners_[side].mod_id)
+    moves.insert(moves.end(), other.moves.begin(), other.moves.end());
+  return loader::make_contender(outfit, std::move(moves), company_);
+}
+
+void report_doubts(const Match& match, fight::Doubts in_play, Diagnostics& diagnostics) {
+  for (const int side : {player, opponent}) {
+    const fight::Doubts& doubts = match.setup().contenders[side]->doubts();
+    in_play.insert(doubts.begin(), doubts.end());
+    if (!match.corner(side).may_be_armed) continue;
+    diagnostics.warning(
+        "spar.unjudged"_code, {},
+        fmt::format("{} wears an item that charpipe does not know, and is played unarmed", match.corner(side).title),
+        "name the subtype of a weapon with --weapon or --opponent-weapon");
+  }
+  for (const auto& [move, what] : in_play)
+    diagnostics.warning("spar.unjudged"_code, {"", 0, "move " + move}, fmt::format("{} could not be judged", what));
+}
+
+int natural_length_ticks(const fight::Setup& setup) {
+  constexpr int longest_wait_ticks = 900, last_moment_ticks = 10;
+  int last_key = 0;
+  for (const fight::KeyPresses& presses : setup.keys) {
+    for (const fight::KeyPress& press : presses) last_key = std::max(last_key, press.to_tick);
+  }
+  fight::Fight fight(setup);
+  const auto is_at_rest = [&](int side) {
+    const fight::Fighter& fighter = fight.fighter(side);
+    return !fighter.pending && (!fighter.playing || fighter.move->is_called("IdleStance"));
+  };
+  fight.run_until(last_key + 2);
+  while (fight.tick() < last_key + longest_wait_ticks && !(is_at_rest(player) && is_at_rest(opponent))) fight.step();
+  return fight.tick() + last_moment_ticks;
+}
+
+fight::Log play(const Match& match, const fight::Setup& setup, int ticks,
+                const std::function<void(const fight::Fight&)>& watch, Diagnostics& diagnostics) {
+  fight::Fight fight(setup);
+  while (fight.tick() < ticks) {
+    fight.step();
+    watch(fight);
+  }
+  report_keys(setup, diagnostics);
+  report_log(match, fight.log(), diagnostics);
+  return fight.log();
+}
+
+}  // namespace charpipe::sparring
