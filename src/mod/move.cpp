@@ -1,6 +1,8 @@
 #include "charpipe/mod/move.hpp"
 
 #include "charpipe/mod/move_settings.hpp"
+#include "charpipe/moves/attack_window.hpp"
+#include "charpipe/moves/game_rate.hpp"
 #include "charpipe/moves/pace.hpp"
 #include "charpipe/rig/skeleton.hpp"
 #include "move_parts.hpp"
@@ -113,16 +115,24 @@ bool takes_game_pace(const LoadedTake& loaded, const motion::MotionOptions& opti
 /// Makes the motion again, and returns the frame at which its attack opens.
 int bring_to_game_pace(motion::Motion& motion, const motion::Take& take, motion::MotionOptions options,
                        Diagnostics& diagnostics) {
-  const moves::Pace pace = moves::game_pace_for(motion);
+  // The game's own punch jumps 29 units when it starts from its opening stance.
+  constexpr double longest_entry_step = 28;
+  constexpr int most_extra_frames = 2 * moves::frames_per_sample;
+  const motion::Motion natural = std::move(motion);
+  moves::Pace pace;
+  for (int extra_frames = 0; extra_frames <= most_extra_frames; extra_frames += moves::frames_per_sample) {
+    pace = moves::game_pace_for(natural, extra_frames);
+    options.contract = pace.timing;
+    options.step_in = options.plant ? pace.step_in : 0;
+    Diagnostics already_reported;
+    motion = motion::make_motion(take, options, already_reported);
+    if (moves::entry_step_of(rig::Clip(motion.poses)) <= longest_entry_step) break;
+  }
   if (pace.falls_short) {
     diagnostics.warning("move.slow"_code, {},
                         fmt::format("the first blow comes {:.2f} s into the cut, too late to bring to the game's pace",
-                                    motion.blows[0].frame / rig::ticks_per_second));
+                                    natural.blows[0].frame / rig::ticks_per_second));
   }
-  options.contract = pace.timing;
-  options.step_in = options.plant ? pace.step_in : 0;
-  Diagnostics already_reported;
-  motion = motion::make_motion(take, options, already_reported);
   return pace.opening_frame;
 }
 

@@ -41,6 +41,8 @@ int nearest_without_a_gap(const fight::Ranges& ranges) {
 void fit_attack_windows(mod::MoveScript& script, const rig::Clip& clip, std::optional<int> opening_frame) {
   // The game's attacks connect from about here. Each sample more is kept only if it gains some ground.
   constexpr int wanted_nearest = 50, least_gain = 5, earliest_frame = 2 * n;
+  // A move that has been paced opens sooner only to cover the distances beyond the game's close-range moves.
+  constexpr int close_range = 100 - sway_units;
   int earliest = 0;
   for (motion::Attack& attack : script.attacks) {
     if (opening_frame && earliest == 0) attack.from = std::min(attack.from, *opening_frame);
@@ -58,14 +60,24 @@ void fit_attack_windows(mod::MoveScript& script, const rig::Clip& clip, std::opt
   for (const auto& [sooner, later] : {std::pair{1, 0}, {2, 0}, {0, 1}, {3, 0}, {0, 2}}) {
     trial.attacks[0].from = std::min(script.attacks[0].from, own.from - sooner * n);
     trial.attacks[0].to = std::max(script.attacks[0].to, own.to + later * n);
-    const bool is_allowed =
-        sooner > 0 ? !opening_frame && trial.attacks[0].from >= earliest_frame : trial.attacks[0].to <= latest_frame;
+    const bool is_allowed = sooner > 0
+                                ? (!opening_frame || nearest > close_range) && trial.attacks[0].from >= earliest_frame
+                                : trial.attacks[0].to <= latest_frame;
     if (nearest <= wanted_nearest || !is_allowed) continue;
     const int reached = nearest_without_a_gap(connecting_distances(trial, thinned_clip));
     if (reached > nearest - least_gain) continue;
     nearest = reached;
     script.attacks[0] = trial.attacks[0];
   }
+}
+
+double entry_step_of(const rig::Clip& clip) {
+  const fight::Move move{.clip = std::make_shared<rig::Clip>(thinned(clip)),
+                         .mid_frames = n - 1,
+                         .first_frame = 1,
+                         .mirror_node = "NHeel_1",
+                         .align = fight::Align{.pivot = {.node = "NHeel_2"}}};
+  return fight::entry_step({{&sparring_dummy(), &sparring_dummy()}}, move).units;
 }
 
 void measure_reach(mod::MoveScript& script, const rig::Clip& clip) {

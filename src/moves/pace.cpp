@@ -43,17 +43,20 @@ const fight::CoreMove& like_of(const motion::Strike& strike) {
   return *fight::find_core_move(is_cross ? "HeavyPunch" : names[static_cast<int>(strike.technique)]);
 }
 
-Pace game_pace_for(const motion::Motion& natural) {
+Pace game_pace_for(const motion::Motion& natural, int extra_frames) {
   // The game's attacks reach full extension about this long after they open.
   constexpr int frames_on_the_way = 5;
   const motion::Blow &first = natural.blows.front(), &last = natural.blows.back();
   const fight::FrameData& like = like_of(first.strike).frames;
-  const int wanted = startup_for(first.strike) + frames_on_the_way;
+  const int slowest = static_cast<int>(startup_tolerance * like.startup()) / n * n;
+  const int wanted = std::min(startup_for(first.strike) + extra_frames, slowest) + frames_on_the_way;
   const double lands = std::clamp<double>(wanted, first.frame / most_windup_speed, first.frame);
   const double speed = first.frame / std::max(lands, 1.0);
   const double contact = (last.last_active + 1 - first.frame) / std::min(speed, most_combination_speed);
   const double returning = natural.last_frame() - last.last_active;
-  const double recovery = std::clamp(like.ticks - wanted - 2.0 * n, returning / most_recovery_speed, returning);
+  // Control returns about three samples before the end, and the blow must leave the game's opening before that.
+  const double usual_recovery = std::max(like.ticks - wanted - 2.0 * n, like.recovery() + 3.0 * n);
+  const double recovery = std::clamp(usual_recovery, returning / most_recovery_speed, returning);
   return {{lands / rig::ticks_per_second, contact / rig::ticks_per_second, recovery / rig::ticks_per_second},
           std::max(2, static_cast<int>(lands - frames_on_the_way) / n) * n,
           step_for(natural),

@@ -12,6 +12,8 @@ namespace charpipe::moves {
 /// nearer opponent. With `opening_frame`, the first opens there.
 void fit_attack_windows(mod::MoveScript& script, const rig::Clip& clip, std::optional<int> opening_frame);
 
+/// The farthest that a point moves in a tick as the game blends from the idle into the clip.
+double entry_step_of(const rig::Clip& clip);
 /// Sets the reach. Where the keys would give the move at a distance too near for it, they are left to the game's own.
 void measure_reach(mod::MoveScript& script, const rig::Clip& clip);
 

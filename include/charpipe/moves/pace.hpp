@@ -17,6 +17,7 @@ struct Pace {
 };
 
 /// `natural` is the move at the performer's own pace, and has a blow. Nothing is ever slowed down.
-Pace game_pace_for(const motion::Motion& natural);
+/// The blow opens `extra_frames` later than the game's would, or as much of that as still keeps up with it.
+Pace game_pace_for(const motion::Motion& natural, int extra_frames = 0);
 
 }  // namespace charpipe::moves
