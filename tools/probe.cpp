@@ -5,6 +5,7 @@
 //   densify WORKER MODEL GLB COUNT  writes the model with at least that many triangles, gently rippled
 //   rigging WORKER MODEL CLIP...    our rig of the stripped model against the artist's, on every fourth sample
 //   cloth MOD CLIP                  how far the mod's springs turn in the clip, played three times
+//   play MOD                        milliseconds that playing the mod's moves adds to validating it
 //   export GLB CLIP                 how the first animation of an exported character follows its clip
 #include <chrono>
 #include <cstdio>
@@ -15,6 +16,7 @@
 #include "charpipe/skin/evaluator.hpp"
 #include "charpipe/source/subdivide.hpp"
 #include "charpipe/source/write.hpp"
+#include "charpipe/validation/play.hpp"
 #include "compare/compare.hpp"
 
 namespace charpipe {
@@ -125,6 +127,15 @@ Json pose(const Strings& arguments) {
   return Json::object({{"microseconds", passes[passes.size() / 2]}});
 }
 
+Json play(const Strings& arguments) {
+  Diagnostics diagnostics;
+  const mod::CheckedMod mod = mod::load_mod(mod::folder_tree(arguments.at(1)), {}, diagnostics);
+  const auto start = std::chrono::steady_clock::now();
+  validation::check_play(mod, diagnostics);
+  const std::chrono::duration<double, std::milli> spent = std::chrono::steady_clock::now() - start;
+  return Json::object({{"milliseconds", spent.count()}, {"moves", mod.moves().size()}});
+}
+
 Json exported(const Strings& arguments) {
   const compare::ExportErrors errors = compare::measure_export(arguments.at(1), rig::read_clip_file(arguments.at(2)));
   return Json::object({{"free_degrees", errors.free_limb_degrees},
@@ -142,7 +153,7 @@ int main(int argc, char** argv) {
     const std::map<std::string, charpipe::Json (*)(const charpipe::Strings&)> probes{
         {"fidelity", charpipe::fidelity}, {"pose", charpipe::pose},       {"export", charpipe::exported},
         {"strip", charpipe::strip},       {"rigging", charpipe::rigging}, {"cloth", charpipe::cloth},
-        {"densify", charpipe::densify}};
+        {"densify", charpipe::densify},   {"play", charpipe::play}};
     std::puts(probes.at(arguments.at(0))(arguments).dump().c_str());
   } catch (const std::exception& error) {
     std::fprintf(stderr, "charpipe_probe: %s\n", error.what());

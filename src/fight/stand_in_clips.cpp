@@ -15,6 +15,12 @@ void slide(rig::Pose& pose, double x) {
   for (Vec3& point : pose) point.x += x;
 }
 
+/// Alignment puts this node of the first played sample where the guard has it.
+double alignment_x(const CoreMove& move, const std::vector<rig::Pose>& poses) {
+  const int node = rig::standard_skeleton().find_node(align_node_of(move));
+  return rig::guard_pose()[node].x - poses[1][node].x;
+}
+
 /// How far the blow must be slid forward to connect just as far out as the game's.
 double shortfall(const CoreMove& move, const std::vector<rig::Pose>& poses, TickSpan blow, const Strings& edges) {
   const rig::Clip clip(poses);
@@ -22,12 +28,14 @@ double shortfall(const CoreMove& move, const std::vector<rig::Pose>& poses, Tick
   std::vector<rig::Pose> active;
   for (int tick = blow.first; tick <= blow.last; ++tick) active.push_back(playback.pose(tick));
   const std::optional<double> farthest = motion::farthest_contact(active, edges);
-  // Alignment puts the rear heel of the first played sample where the guard has it.
-  const int heel = rig::point::heel[rig::right];
-  return move.far && farthest ? *move.far + 0.5 - (*farthest - poses[1][heel].x + rig::guard_pose()[heel].x) : 0;
+  return move.far && farthest ? *move.far + 0.5 - *farthest - alignment_x(move, poses) : 0;
 }
 
 }  // namespace
+
+std::string align_node_of(const CoreMove& move) {
+  return !move.hears.empty() ? "NPivot" : move.close_range_heel.empty() ? "NHeel_2" : move.close_range_heel;
+}
 
 const StandInClips::Source& StandInClips::source(const std::string& name) {
   if (const auto known = sources_.find(name); known != sources_.end()) return known->second;
@@ -73,7 +81,8 @@ rig::Clip StandInClips::clip_for(const CoreMove& move) {
   // The slide is steady while the last blow is active, and over before the last two samples, where the move ends.
   const TickSpan blow = move.far ? move.frames.blows.back() : TickSpan{n, n};
   const double at_blow = move.far ? shortfall(move, poses, blow, edges_for(move, size_of(move.attacks) - 1)) : 0;
-  const double at_end = move.travel ? *move.travel - poses[last][rig::point::pivot].x : 0;
+  const double end_x = midpoint(poses[last - 1][rig::point::pivot], poses[last][rig::point::pivot]).x;
+  const double at_end = move.travel ? *move.travel - end_x - alignment_x(move, poses) : 0;
   const int arrives = std::max(2, blow.first / n - 1), leaves = move.far ? blow.last / n + 2 : 1;
   for (int i = 0; i <= last; ++i) {
     slide(poses[i], at_blow * smoothstep(1, arrives, i) +

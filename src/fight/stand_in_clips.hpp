@@ -11,6 +11,8 @@ namespace charpipe::fight {
 /// Stand-ins are declared as the game's moves are, so that sample i is reached on tick 3i.
 inline constexpr int stand_in_ticks_per_sample = 3;
 
+std::string align_node_of(const CoreMove& move);
+
 /// Reads each keyed move once.
 class StandInClips {
  public:

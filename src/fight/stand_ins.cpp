@@ -106,10 +106,7 @@ Move plain_move(const std::string& name, rig::Clip clip, const std::string& alig
 }
 
 Move stand_in_for(const CoreMove& core, StandInClips& clips) {
-  Move move = plain_move(core.name, clips.clip_for(core),
-                         !core.hears.empty()             ? "NPivot"
-                         : core.close_range_heel.empty() ? "NHeel_2"
-                                                         : core.close_range_heel);
+  Move move = plain_move(core.name, clips.clip_for(core), align_node_of(core));
   move.labels = labels_of(core);
   move.priority = core.priority;
   move.conditions = conditions_of(core);

@@ -9,7 +9,7 @@ class ContractChecker {
   ContractChecker(const Json& contract, Place place, int mid_frames, Diagnostics& diagnostics)
       : contract_(contract), place_(std::move(place)), ticks_per_sample_(mid_frames + 1), diagnostics_(diagnostics) {}
 
-  /// Samples count from the one before the first that is played. Each term is checked on its own, to one sample.
+  /// Samples count from the one before the first that is played. Each term is checked on its own.
   void check(std::optional<std::pair<int, int>> active, int last_sample, std::optional<int> free_from) const {
     if (active) {
       require("windup", active->first, "the attack becomes active after");
@@ -22,8 +22,10 @@ class ContractChecker {
  private:
   void require(const char* term, int samples, const char* what) const {
     const double seconds = samples * ticks_per_sample_ / rig::ticks_per_second;
+    // Rounding both ends of a span to samples costs less than a whole one.
+    const double slack_ticks = std::max(1.001, ticks_per_sample_ - 0.4);
     if (!contract_[term].is_number() ||
-        std::abs(seconds - contract_[term].number()) < 1.001 * ticks_per_sample_ / rig::ticks_per_second)
+        std::abs(seconds - contract_[term].number()) * rig::ticks_per_second < slack_ticks)
       return;
     diagnostics_.warning(
         "move.contract"_code, place_,

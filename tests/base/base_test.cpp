@@ -73,16 +73,30 @@ TEST_CASE("the manual lists exactly the codes that the source uses") {
 }
 
 TEST_CASE("a module includes only the modules above it") {
-  const Strings order{"base", "rig", "source", "skin", "anatomy", "motion", "render", "fit", "exchange", "mod", "cli"};
+  // Those of one row may include each other.
+  const Strings order{"base",
+                      "rig",
+                      "source",
+                      "skin",
+                      "anatomy",
+                      "motion",
+                      "fight",
+                      "render",
+                      "fit",
+                      "exchange",
+                      "mod loader moves validation sparring preview",
+                      "cli"};
   for (const char* root : {"src", "include/charpipe"}) {
     for (const FileEntry& entry : list_files(project_path(root))) {
       const std::string text = read_file(join_path(project_path(root), entry.path));
-      const auto own = std::find(order.begin(), order.end(), split(entry.path, '/')[0]);
+      const auto own = std::ranges::find_if(
+          order, [&](const std::string& row) { return is_one_of(split(entry.path, '/')[0], row); });
       REQUIRE(own != order.end());
       INFO(entry.path);
-      CHECK(std::none_of(own + 1, order.end(), [&](const std::string& later) {
-        return contains(text, "#include \"charpipe/" + later + "/");
-      }));
+      for (auto later = own + 1; later != order.end(); ++later) {
+        for (const std::string_view name : words(*later))
+          CHECK_FALSE(contains(text, fmt::format("#include \"charpipe/{}/", name)));
+      }
     }
   }
 }

@@ -58,7 +58,7 @@ TEST_CASE("a mod that moves with its sources is still up to date, and a missing 
 
 TEST_CASE("moves are replaced and removed, and an edited script is never lost") {
   const WithMoves here;
-  here.edit("local.hero/scripts/moves/boot.lua", "priority = 161", "priority = 171");
+  here.edit("local.hero/scripts/moves/boot.lua", "priority = 111", "priority = 112");
   const FileSet edited_files = here.files();
   CHECK(here.say("retarget take.bvh --strike 2 --into local.hero --name boot --damage 0.2").has("build.edited"));
   CHECK(here.say("build local.hero --remove boot").status == 1);
@@ -67,7 +67,7 @@ TEST_CASE("moves are replaced and removed, and an edited script is never lost") 
   CHECK(here.say("bake builtin:jab --into local.hero").status == 0);
   CHECK(here.say("build local.hero --remove dragon").status == 0);
   CHECK(join(list_names(here / "local.hero/scripts/moves")) == "boot.lua, jab.lua");
-  CHECK(contains(here.script("boot"), "171"));
+  CHECK(contains(here.script("boot"), "priority = 112"));
   CHECK(
       here.say("retarget take.bvh --strike 2 --into local.hero --name boot --damage 0.2 --force").has("move.replaced"));
   CHECK(contains(here.script("boot"), "damage = 0.2"));
@@ -121,12 +121,11 @@ TEST_CASE("validate holds a move to its contract, and sounds follow the timing")
                    "--recovery 0.5 "
                    "--cancel 1.1 --no-sounds --sound 1.26 snd_mine")
               .status == 0);
-  for (const char* text : {"from = 42, to = 47", "end_frame = 78", "from = 0, to = 65"})
+  for (const char* text :
+       {"from = 14, to = 15", "end_frame = 26", "from = 5, to = 21", "[14] = { sound = \"snd_mine\""})
     CHECK(contains(here.script("boot"), text));
-  CHECK((contains(here.script("boot"), "[42] = { sound = \"snd_mine\"") ||
-         contains(here.script("boot"), "[43] = { sound = \"snd_mine\"")));
   CHECK(here.say("validate local.hero --strict").status == 0);
-  here.edit("local.hero/scripts/moves/boot.lua", "from = 42, to = 47", "from = 39, to = 44");
+  here.edit("local.hero/scripts/moves/boot.lua", "from = 14, to = 15", "from = 13, to = 14");
   CHECK(contains(here.say("validate local.hero").diagnostic("move.contract")["message"].text(), "windup is 0.7 s"));
   here.edit("local.hero/assets/animations/boot.rig.json", "\"recovery\": 0.5", "\"recovery\": 0.4");
   CHECK(here.say("validate local.hero/assets/animations/boot.bytes").has("move.contract"));
@@ -148,7 +147,8 @@ TEST_CASE("a paired preview stands the opponent at the blow, and they react from
     };
     const Pair tip = reaction[0] == 'k' ? point::knuckles : point::toe;
     double gap = HUGE_VAL;
-    for (const auto& [from, to] : {std::pair{point::pivot, point::neck}, {point::neck, point::top}})
+    for (const auto& [from, to] :
+         {std::pair{point::pivot, point::neck}, {point::neck, point::top}, {point::hip[left], point::knee[left]}})
       gap = std::min(gap, distance(at(contact, tip[right]),
                                    nearest_on_segment(at(contact, tip[right]), at(contact, opponent + from),
                                                       at(contact, opponent + to))));

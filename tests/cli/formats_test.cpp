@@ -82,7 +82,9 @@ TEST_CASE("loose files become a preview mod") {
   REQUIRE(package({"--clip", "slow", "Kick", "2", "kick.bytes", "--clip", "end", "Up", "0", "kick.bytes", "--playable",
                    "--modelz"})
               .status == 0);
-  CHECK(here.run({"validate", "local.loose", "--strict"}).status == 0);
+  // The clips are played at the rate that was asked for, and two of them snap in.
+  CHECK(here.run({"validate", "local.loose"}).has("move.pops"));
+  CHECK(here.run({"validate", "local.loose", "--strict", "--ignore", "move.pops"}).status == 0);
   CHECK(here.run({"inspect", "local.loose"}).json["result"]["moves"].size() == 3);
   CHECK(here.run({"inspect", "local.loose/assets/animations/slow.bytes"}).json["result"]["seconds"].number() == 1.5);
   CHECK(contains(here.read("local.loose/scripts/main.lua"), "player_character"));

@@ -23,7 +23,7 @@ local sf2 = require("sf2")
 sf2.moves.register {
     id = "%s", animation = "animations/jab", type = "ATTACK", events = "controlled",
     conditions = { { character = require("character").warrior }, { key = "Punch" } },
-    intervals = { { type = "Attack", from = 13, to = 21, attack = { edges = { "EForearm_1", "EHand_1" } } } },
+    intervals = { { type = "Attack", from = 13, to = 21, attack = { edges = { "EForearm_1", "EHand_1" } } }, { name = "Uninterrupt" } },
 }
 """
 COUNT = """
@@ -57,7 +57,7 @@ class Page(unittest.TestCase):
         (folder / "local.ronin/scripts/custom.lua").write_text(LUA % MOVE)
         charpipe("preview", "local.ronin", "--output", "played.json")
         charpipe("preview", "local.ronin")
-        charpipe("preview", "local.ronin", "--animation", "builtin:uppercut", "--paired", "--output", "paired.html")
+        charpipe("preview", "local.ronin", "--animation", "builtin:uppercut", "--reaction", "knockdown", "--output", "paired.html")
         cls.paired_url = (folder / "paired.html").as_uri()
         cls.played = json.loads((folder / "played.json").read_text())["frames"]
         cls.url = (folder / "local.ronin.html").as_uri()
@@ -145,7 +145,7 @@ class Page(unittest.TestCase):
         self.assertTrue(self.find("tooltip").text.startswith("NKnee_1 "))
 
     def test_draws_an_opponent_and_the_contract(self):
-        self.assertEqual((self.pixels(OPPONENT)[0] > 1000, self.find("contract").text), (False, ""))
+        self.assertEqual((self.pixels(OPPONENT)[0] > 1000, self.find("contract").text), (False, "Ticks: startup 14, active 9, recovery 14"))
         self.browser.get(self.paired_url)
         self.press(Keys.HOME)
         self.assertGreater(self.pixels(OPPONENT)[0], 5000)

@@ -21,7 +21,7 @@ TEST_CASE("a capture becomes a damaging move of a mod, and the rest is left as i
         "assets/animations/boot.rig.json import.json scripts/move_list.lua scripts/moves/boot.lua");
   CHECK(here.files().at("assets/models/skin1.xml") == before.at("assets/models/skin1.xml"));
   for (const char* text : {"type = \"ATTACK\"", "\"ECalf_2\"", "damage = 0.12", "{ key = \"Kick\" }",
-                           "type = \"Block\"", "name = \"Uninterrupt\"", "priority = 161",
+                           "type = \"Block\"", "name = \"Uninterrupt\"", "priority = 111",
                            "tactic_equivalent = \"FrontKick\"", "snd_swish3", "align = ", "direction = "})
     CHECK(contains(here.script("boot"), text));
   CHECK(contains(here.read("local.hero/CREDITS.md"), "boot: from take.bvh; Ann"));
@@ -36,11 +36,12 @@ TEST_CASE("without damage a move is harmless, and every part of an attack can be
   REQUIRE(here.say("retarget take.bvh --strike 2 --into local.hero --name own --key Forward+Kick --damage 0.3 --active "
                    "10 14 --edges EToe_2 "
                    "--hit-type sweep --impulse 100 -50 --no-sounds --sound 1.26 snd_mine --cancel 0.5 --no-block "
-                   "--priority 7 --no-ai")
+                   "--priority 127 --no-ai")
               .status == 0);
   for (const char* text :
-       {"from = 10, to = 14", "edges = { \"EToe_2\" }", "hit = \"Sweep\", impulse = { x = 100, y = -50 }", "snd_mine",
-        "\"Uninterrupt\", from = 0, to = 29", "priority = 7", "ai = false", R"("Kick", { "Forward", press = "Hold" })"})
+       {"from = 3, to = 4", "edges = { \"EToe_2\" }", "hit = \"Sweep\", impulse = { x = 100, y = -50 }", "snd_mine",
+        "\"Uninterrupt\", from = 5, to = 9", "priority = 127", "ai = false",
+        R"("Kick", { "Forward", press = "Hold" })"})
     CHECK(contains(here.script("own"), text));
   for (const char* text : {"snd_swish", "snd_hit", "Block", "tactic_equivalent"})
     CHECK_FALSE(contains(here.script("own"), text));

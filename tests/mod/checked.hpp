@@ -30,6 +30,16 @@ inline FileSet with_edit(const std::string& path, std::string_view old_text, std
   return with_file(path, edited(good_mod().at(path), old_text, new_text));
 }
 
+inline constexpr const char* main_lua = "scripts/main.lua";
+
+/// Each line of Lua runs just before the mod registers its `move`.
+inline void check_lines(const std::string& expected, std::initializer_list<const char*> lines) {
+  for (const char* line : lines) {
+    INFO(line);
+    CHECK(summary(validated(with_edit(main_lua, "--edit", line))) == expected);
+  }
+}
+
 inline void check_breaks(const std::string& path, std::initializer_list<Break> breaks) {
   for (const Break& each : breaks) {
     INFO(each.new_text);

@@ -1,20 +1,6 @@
 #include "checked.hpp"
 
 namespace charpipe::test {
-namespace {
-
-constexpr const char* main_lua = "scripts/main.lua";
-
-/// Each line of Lua runs just before the mod registers its `move`.
-void check_lines(const std::string& expected, std::initializer_list<const char*> lines) {
-  for (const char* line : lines) {
-    INFO(line);
-    CHECK(summary(validated(with_edit(main_lua, "--edit", line))) == expected);
-  }
-}
-
-}  // namespace
-
 TEST_CASE("scripts run in the game's sandbox") {
   check_lines(
       "",
@@ -99,9 +85,10 @@ TEST_CASE("registered fields are checked") {
   check_lines("warning lua.unknown-field", {"sf2.zones.register { id = 'z', colour = 1 }"});
   check_lines(
       "",
-      {"move.conditions[4] = { any = { { keys = { 'Up', { 'Kick', press = 'Hold' } } }, { not_interval = 'Block', "
+      {"move.conditions[4] = { any = { { keys = { 'Kick', { 'Kick', press = 'Hold' } } }, { not_animation = 'Block', "
        "player = 'Enemy' } } }",
-       "move.conditions[4] = { distance = 'X', from = { pivot = 'Me' }, to = { node = 'NPivot', player = 'Enemy' }, "
+       "move.conditions[4] = { distance = 'X', from = { node = 'NHeel_2' }, to = { node = 'NPivot', player = 'Enemy' "
+       "}, "
        "max = 130 }",
        "move.events = { 'key_pressed', { interval_end = 'Uninterrupt' } }",
        "move.animation = sf2.assets.binary('animations/kick')", "move.timeline = { { shake = { effect_time = 3 } } }",
@@ -122,7 +109,7 @@ TEST_CASE("ids and assets must exist") {
 
 TEST_CASE("unmodelled parts of the API draw a note and no error") {
   for (const char* line :
-       {"local perk = sf2.perks.register { anything = 1 } move.locks = { { perk = perk } }",
+       {"local perk = sf2.perks.register { anything = 1 } move.locks = { { not_perk = perk } }",
         "move.priority = sf2.settings.get('p') + 1",
         "sf2.events.on('x' .. sf2.story.NAME, function() end) if sf2.random.next() > 1 then end",
         "string.format('%d', sf2.state.get('n'))", "for i = 1, sf2.random.int(1, 3) do end",
@@ -161,12 +148,13 @@ TEST_CASE("a short script cannot make the checks that follow it huge") {
 TEST_CASE("moves that register but play wrongly are reported") {
   check_lines("error move.end-frame", {"move.end_frame = 30"});
   check_lines("error move.attack-missing", {"move.intervals[2].attack = nil"});
-  check_lines("warning move.first-frame", {"move.first_frame = 29 move.intervals = nil"});
+  check_lines("warning move.fires-twice, warning move.first-frame", {"move.first_frame = 29 move.intervals = nil"});
   check_lines("warning move.edge-unknown", {"move.intervals[2].attack.edges = { 'EHeel_1' }"});
-  check_lines("warning move.interval-range", {"move.intervals[3] = { type = 'Block', from = 29 }",
-                                              "move.intervals[1].to = 60", "move.first_frame = 17"});
+  check_lines("warning move.interval-range",
+              {"move.intervals[3] = { type = 'Block', from = 29 }", "move.intervals[1].to = 60"});
+  check_lines("warning move.interval-range, warning move.pops", {"move.first_frame = 17"});
   check_lines("warning move.interval-kind",
-              {"move.intervals[1] = { type = 'Uninterrupt' }", "move.intervals[1] = { name = 'Block' }"});
+              {"move.intervals[3] = { type = 'Uninterrupt' }", "move.intervals[3] = { name = 'Block' }"});
   check_lines("warning move.timeline-late", {"move.timeline[29] = { sound = 'a' }"});
   check_lines("warning move.mirror-node", {"move.mirror_node = 'NPivot'", "move.mirror_node = 'NPaw_1'"});
   check_lines("warning move.no-character", {"table.remove(move.conditions, 1)"});
@@ -176,9 +164,7 @@ TEST_CASE("moves that register but play wrongly are reported") {
   check_lines("warning move.type", {"move.type = 'Attack'"});
   check_lines("warning move.control-clash",
               {"local b = kick() b.id = 'b' b.conditions[2] = { keys = { 'Kick' } } sf2.moves.register(b)"});
-  check_lines("", {"local b = kick() b.id = 'b' b.conditions[2].press = 'Hold' sf2.moves.register(b)",
-                   "local a = move.intervals[2].attack a.hit = nil a.hit_move = sf2.moves.register { id = 'r', "
-                   "animation = move.animation, align = move.align }"});
+  check_lines("", {"local b = kick() b.id = 'b' b.conditions[2].key = 'Magic' sf2.moves.register(b)"});
 }
 
 }  // namespace charpipe::test

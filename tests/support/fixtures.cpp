@@ -29,13 +29,13 @@ local hero = sf2.warriors.register {
 }
 local function kick()
     return {
-        id = "kick", animation = "animations/kick", type = "ATTACK", priority = 160, mid_frames = 1, end_frame = 29,
+        id = "kick", animation = "animations/kick", type = "ATTACK", priority = 111, mid_frames = 1, end_frame = 29,
         mirror_node = "NHeel_1", events = "controlled", direction = "face_enemy",
         align = { axes = { "X", "Z" }, pivot = { node = "NHeel_1" }, position = { pivot = "Me" } },
         conditions = { { character = hero }, { key = "Kick" }, { controllable = true } },
         intervals = {
             { name = "Uninterrupt", to = 24 },
-            { type = "Attack", from = 12, to = 16, attack = { edges = { "ECalf_2", "EFoot_2" }, damage = 0.1, hit = "Middle" } },
+            { type = "Attack", from = 12, to = 16, attack = { edges = { "ECalf_2", "EFoot_2" }, damage = 0.1, hit = "Middle", impulse = { x = 245 } } },
         },
         timeline = { [8] = { sound = "snd_swish1" }, strike = { sound = { "snd_hit1", "snd_hit2" } } },
     }

@@ -5,13 +5,14 @@ import tempfile
 from pathlib import Path
 
 from characters import corpus, export, fidelity, rigging
+from fights import fights
 from game_files import formats, preview
 from harness import SHARED
 from hostile import damage, limits
 from motion import library, moves
 from scale import scale
 
-PARTS = {part.__name__: part for part in (corpus, fidelity, formats, preview, moves, library, export, rigging, scale, limits, damage)}
+PARTS = {part.__name__: part for part in (corpus, fidelity, formats, preview, moves, library, fights, export, rigging, scale, limits, damage)}
 
 if not SHARED.is_dir():
     sys.exit(f"the benchmarks need the reference material in {SHARED}")
