@@ -102,7 +102,7 @@ TEST_CASE("a declaration that does not mean what it seems to is reported") {
   check_each("move.attack-overlap", {"move.intervals[3] = { type = 'Attack', from = 15, to = 18, attack = attack }"});
   check_each("move.pops", {"move.mid_frames = 0", "move.first_frame = 13"});
   check_each("move.velocity", {"move.velocity = { x = 1 }"});
-  check_each("move.reach", {"attack.edges = { 'EChest' } move.intervals[2].from = 14"});
+  check_each("move.reach", {"attack.edges = { 'EChest' } move.intervals[2].from = 2 move.intervals[2].to = 3"});
 }
 
 }  // namespace charpipe::test
