@@ -32,13 +32,6 @@ fight::KeyPresses presses_of(const Arguments& arguments, const std::string& opti
   return presses;
 }
 
-sparring::Corner armed(sparring::Corner corner, const std::string& weapon) {
-  if (weapon.empty()) return corner;
-  corner.outfit.equip({"Weapon", weapon});
-  corner.may_be_armed = false;
-  return corner;
-}
-
 void play_exchange(const Arguments& arguments, const sparring::Match& match, const fight::Setup& setup,
                    Report& report) {
   const int ticks = arguments.has("--ticks") ? arguments.integer("--ticks", 1, most_ticks).value_or(0)
@@ -87,7 +80,8 @@ void run(const Arguments& arguments, Report& report) {
                                      : sparring::open_corner(arguments.text("--opponent", path),
                                                              arguments.text("--opponent-warrior"), report.diagnostics);
   const sparring::Match match(
-      armed(own, arguments.text("--weapon")), armed(other, arguments.text("--opponent-weapon")),
+      sparring::armed(own, arguments.text("--weapon"), report.diagnostics),
+      sparring::armed(other, arguments.text("--opponent-weapon"), report.diagnostics),
       arguments.has("--mod-only") ? loader::Company::mod_only : loader::Company::with_the_games_moves);
   fight::Setup setup = match.setup();
   setup.distance = distance.value_or(setup.distance);

@@ -98,6 +98,14 @@ std::optional<Cue> by_a_blow(const Setup& base, const Move& move) {
   return std::nullopt;
 }
 
+/// Whether the condition can hold only during some particular move.
+bool needs_a_leader(const Condition& condition) {
+  if (condition.negated) return false;
+  if (condition.kind == Kind::any) return std::ranges::all_of(condition.parts, needs_a_leader);
+  return condition.kind == Kind::animation || condition.kind == Kind::interval ||
+         std::ranges::any_of(condition.parts, needs_a_leader);
+}
+
 /// Whether `move` asks for something that `leader` has: its name, one of its intervals, or its blow.
 bool may_follow(const Move& move, const Move& leader) {
   const auto has_interval = [&](const std::string& name) {
@@ -153,6 +161,9 @@ std::optional<Cue> search(const Setup& base, const Move& move, std::vector<const
   if (dead_ends.contains(&move)) return std::nullopt;
   if (auto cue = by_a_blow(base, move)) return cue;
   if (auto cue = from_neutral(base, move)) return cue;
+  // A move that is meant to start from its keys alone does not work just because they can be buffered during another.
+  if (move.listens_for(EventKind::key_pressed) && std::ranges::none_of(move.conditions, needs_a_leader))
+    return std::nullopt;
   chain.push_back(&move);
   int tried = 0;
   for (const MovePointer& leader : base.contenders[player]->moves()) {

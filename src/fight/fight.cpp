@@ -146,6 +146,9 @@ void Fight::test_blows() {
     const Attack& attack = contact->interval->attack;
     if (attack.ignores_block || setup_.unguarded[victim.side])
       std::erase_if(victim.active, [](const Interval* each) { return each->type == Interval::Type::block; });
+    // Throwable goes with Block in the game's moves, and mods tell a blocked blow by it.
+    if (setup_.unguarded[victim.side])
+      std::erase_if(victim.active, [](const Interval* each) { return each->name == "Throwable"; });
     const bool blocked = victim.is_in(Interval::Type::block);
     victim.impact = {{attack.impulse.x * attacker.facing, -attack.impulse.y, attack.impulse.z}, contact->struck_edge};
     log_.hits.push_back({tick_, side, attacker.move, &attack, blocked, damage_of(*contact, attacker, victim, blocked),

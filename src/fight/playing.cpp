@@ -78,7 +78,7 @@ bool align_clip(Fighter& fighter, const Fighter& enemy) {
                           ? *position + Vec3{align.position.forward * fighter.facing, align.position.up, 0} - *pivot
                           : fighter.pose[pelvis] - clip_point(fighter, head.start_sample, pelvis, false);
   for (int axis = 0; axis < 3; ++axis) head.alignment[axis] = align.axes[axis] ? offset[axis] : 0;
-  return pivot && position;
+  return pivot && position && !align.shifts_model_node;
 }
 
 void make_lead_in(Fighter& fighter) {

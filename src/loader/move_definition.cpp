@@ -180,7 +180,10 @@ fight::Direction direction_in(const Json& value) {
 fight::Align align_in(const Json& table) {
   const Strings axes = table["axes"].texts();
   const auto has = [&](const char* axis) { return std::ranges::count(axes, axis) > 0; };
-  return {{has("X"), has("Y"), has("Z")}, point_in(table["pivot"]), point_in(table["position"])};
+  return {{has("X"), has("Y"), has("Z")},
+          point_in(table["pivot"]),
+          point_in(table["position"]),
+          table.has("shift_model_node")};
 }
 
 }  // namespace

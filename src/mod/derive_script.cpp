@@ -107,7 +107,7 @@ std::optional<int> free_from(const Json& settings, const MoveScript& script, Dia
 void warn_of_reach(const MoveScript& script, Diagnostics& diagnostics) {
   // The game's elbow strike takes the key within 100 units; nearer than this, the two are in a clinch.
   constexpr double closest_opponent = 90;
-  const Place place{"", 0, fmt::format("sample {}", script.attacks[0].from)};
+  const Place place{"", 0, fmt::format("frame {}", script.attacks[0].from)};
   if (script.hurts() && script.nearest_chosen) {
     diagnostics.note(
         "move.too-near"_code, place,

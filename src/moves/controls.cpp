@@ -31,7 +31,8 @@ Strings read_controls(std::string_view text, const Place& place) {
       refuse("move.key"_code, place, fmt::format("a combination has at most {} controls", most_controls));
     controls.push_back(*control);
   }
-  const auto first_direction = std::ranges::stable_partition(controls, std::not_fn(fight::is_direction)).begin();
+  const auto first_direction =
+      std::stable_partition(controls.begin(), controls.end(), std::not_fn(fight::is_direction));
   if (first_direction != controls.begin() && controls.end() - first_direction == 2) {
     if (const std::optional<Control> diagonal = fight::diagonal_of(*first_direction, controls.back())) {
       *first_direction = *diagonal;

@@ -122,14 +122,15 @@ Json span(const char* name, int from, int to) { return Json::object({{"name", na
 Json attack_interval(const MoveScript& script, int index) {
   const motion::Attack& attack = script.attacks[index];
   Json table = Json::object({{"edges", attack.edges}, {"damage", script.damage.value_or(0)}});
-  script.hit_move.empty() ? table.set("hit", attack.hit)
-                          : table.set("hit_move", handle("move", run_time_name(script.hit_move)));
+  // On an earlier blow, the reaction would carry the victim clear of the rest.
+  const bool names_a_move = !script.hit_move.empty() && index + 1 == size_of(script.attacks);
+  !names_a_move ? table.set("hit", attack.hit) : table.set("hit_move", handle("move", run_time_name(script.hit_move)));
   // The victim turns by the sign of X, which is cut to a whole number.
   const double push = std::abs(attack.impulse.x) < 1 ? 1 : rounded(attack.impulse.x, 3);
   table.set("impulse", Json::object({{"x", push}, {"y", rounded(attack.impulse.y, 3)}}));
   if (script.attacks.size() > 1) table.set("id", index);
   // None of the game's blocks listens for a move's name, so a block would change the damage and nothing else.
-  if (!script.hit_move.empty()) table.set("options", one("ignores_block", true));
+  if (names_a_move) table.set("options", one("ignores_block", true));
   return Json::object({{"type", "Attack"}, {"from", attack.from}, {"to", attack.to}, {"attack", table}});
 }
 

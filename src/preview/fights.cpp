@@ -1,5 +1,6 @@
 #include "charpipe/preview/fights.hpp"
 
+#include "charpipe/fight/cards.hpp"
 #include "charpipe/fight/trials.hpp"
 
 namespace charpipe::preview {
@@ -16,16 +17,22 @@ int blows_landed(const fight::Setup& setup, const fight::Move& attack, int dista
   return static_cast<int>(std::ranges::count(fight.log().hits, player, &fight::Hit::side));
 }
 
-/// As far out as it can be, since there the fighters overlap least. Empty if the attack touches nobody.
+/// As far out as it can be, since there the fighters overlap least, and never where its keys give a close-range
+/// move instead. Empty if the attack touches nobody.
 std::optional<int> best_distance(const fight::Setup& setup, const fight::Move& attack) {
   // Hit capsules are thinner than most skins, so this much overlap already reads as a blow that lands.
   constexpr int overlap = 3, stride = 6;
   const fight::Ranges ranges = fight::connecting_distances(setup, attack);
   if (ranges.empty()) return std::nullopt;
   if (ranges.back().far >= fight::widest_distance) return static_cast<int>(fight::usual_distance);
+  int nearest = ranges.front().near;
+  if (const auto cue = fight::find_cue(setup, attack); cue && fight::starts_from_idle(*cue, attack)) {
+    const fight::Ranges chosen = fight::choosing_distances(*cue, attack);
+    if (!chosen.empty()) nearest = std::max(nearest, chosen.front().near);
+  }
   const int all_blows = size_of(fight::frame_data(attack).blows);
   int best = std::max(ranges.back().near, ranges.back().far - overlap), most = blows_landed(setup, attack, best);
-  for (int distance = best - stride; distance >= ranges.front().near && most < all_blows; distance -= stride) {
+  for (int distance = best - stride; distance >= nearest && most < all_blows; distance -= stride) {
     if (const int landed = blows_landed(setup, attack, distance); landed > most)
       std::tie(best, most) = std::pair(distance, landed);
   }

@@ -1,5 +1,7 @@
 #include "charpipe/sparring/match.hpp"
 
+#include <utility>
+#include "charpipe/fight/core_moves.hpp"
 #include "charpipe/fight/trials.hpp"
 
 namespace charpipe::sparring {
@@ -109,6 +111,26 @@ Corner open_corner(const std::string& path, const std::string& warrior, Diagnost
       diagnostics.warning("spar.unjudged"_code, diagnostic.place, diagnostic.message);
   }
   return corner_of(mod, find_warrior(mod, warrior));
+}
+
+Corner armed(Corner corner, const std::string& weapon, Diagnostics& diagnostics) {
+  if (weapon.empty()) return corner;
+  corner.outfit.equip({"Weapon", weapon});
+  corner.may_be_armed = false;
+  Strings known;
+  for (const fight::Moves* moves : {&std::as_const(corner.moves), &fight::stand_ins()}) {
+    for (const fight::MovePointer& move : *moves) {
+      for (const fight::Condition* lock : fight::all_conditions(move->locks)) {
+        if (lock->name == "Weapon") known.push_back(lock->item_subtype);
+      }
+    }
+  }
+  if (std::ranges::count(known, weapon) == 0) {
+    diagnostics.warning("spar.unjudged"_code, {},
+                        fmt::format("no move here is for the weapon '{}', so its attacks are missing", weapon),
+                        suggest(weapon, known, "name a subtype that one of the mod's moves is locked to"));
+  }
+  return corner;
 }
 
 Match::Match(Corner first, Corner second, loader::Company company)

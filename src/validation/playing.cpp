@@ -28,6 +28,9 @@ std::string name_of(const Move& move) {
   return fmt::format(fmt::runtime(move.is_the_games ? "the game's {}" : "'{}'"), move.id);
 }
 
+/// The next above `taken` that is not one of the game's too: a weapon's steps have 11.
+int priority_above(int taken) { return taken == 10 ? 12 : taken + 1; }
+
 /// The last move that these keys start, from the idle; null if they start none.
 const Move* outcome_of(Setup setup, const Input& input, int lead_ticks = 0) {
   setup.keys[player] = fight::presses_for(input, 1, lead_ticks);
@@ -42,7 +45,13 @@ void explain_failure(const ExaminedMove& examined, const Setup& setup) {
   const auto warn = [&](const std::string& why, std::string hint = {}) {
     examined.warn("move.never-starts"_code, "conditions", "it never starts: " + why, std::move(hint));
   };
-  if (examined.requires_that(Kind::controllable) && examined.requires_that(Kind::interval)) {
+  const fight::Condition* window = fight::find_requirement(move.conditions, Kind::interval);
+  const auto has_window = [&](const fight::MovePointer& each) {
+    return std::ranges::count(each->intervals, window->name, &fight::Interval::name) > 0;
+  };
+  if (window != nullptr && std::ranges::none_of(setup.contenders[player]->moves(), has_window))
+    return warn(fmt::format("no move has an interval named '{}'", window->name), "check the spelling of that name");
+  if (examined.requires_that(Kind::controllable) && window != nullptr) {
     return warn("its window lies where the move before it is busy, so controllable fails",
                 "take controllable out of a chain or a cancel");
   }
@@ -55,7 +64,7 @@ void explain_failure(const ExaminedMove& examined, const Setup& setup) {
   }
   if (winner->priority > move.priority) {
     return warn(fmt::format("{} gives {}, at priority {}", to_string(inputs[0]), name_of(*winner), winner->priority),
-                winner->is_the_games ? fmt::format("give it the priority {}", winner->priority + 1)
+                winner->is_the_games ? fmt::format("give it the priority {}", priority_above(winner->priority))
                                      : "give the longer combination the higher priority, or one of them other keys");
   }
   if (inputs[0].taps.size() < 2) return warn(fmt::format("its conditions fail, so its keys give {}", name_of(*winner)));
@@ -79,7 +88,7 @@ void check_ties(const ExaminedMove& examined, const Fight& fight) {
       examined.warn("move.control-clash"_code, "priority",
                     fmt::format("its priority, {}, ties with that of {}, so a coin toss decides each time",
                                 examined.move.priority, name_of(*other)),
-                    fmt::format("give it the priority {}", examined.move.priority + 1));
+                    fmt::format("give it the priority {}", priority_above(examined.move.priority)));
     }
   }
 }
@@ -115,6 +124,13 @@ void check_one_tap_does_one_thing(const ExaminedMove& examined, Fight fight) {
   }
 }
 
+/// `fight` has just started a move whose key is still held.
+void check_hold_does_not_stutter(const ExaminedMove& examined, Fight fight) {
+  if (fight::run_to_start(fight, examined.move, fight.tick() + 1) == nullptr) return;
+  examined.warn("move.fires-twice"_code, "conditions", "it starts again on every tick while its key is held",
+                R"(add { not_animation = "$Move" })");
+}
+
 void check_lead(const ExaminedMove& examined, const Cue& cue) {
   const Input input = fight::inputs_of(examined.move)[0];
   if (input.taps.empty() || input.holds.size() != 1 || !is_direction(input.holds[0])) return;
@@ -131,16 +147,18 @@ void check_shadows(const ExaminedMove& examined, Setup setup) {
   const Move& move = examined.move;
   const Input own = fight::inputs_of(move)[0];
   const bool is_a_direction = own.holds.empty() && own.taps.size() == 1 && is_direction(own.taps[0]);
+  const fight::Condition* range = fight::find_requirement(move.conditions, Kind::distance);
+  const bool has_a_range = range != nullptr && range->max < fight::usual_distance;
   Strings hidden;
   for (const fight::CoreMove& core : fight::core_moves()) {
-    const bool is_close = !core.close_range_heel.empty(), is_replaced = own.includes(core.input) && !is_close;
+    const bool is_close = !core.close_range_heel.empty(), has_its_keys = own.includes(core.input);
+    // A move with a range of its own is meant to replace a close-range one.
+    const bool is_replaced = has_its_keys && (!is_close || has_a_range);
     const bool comes_first = is_a_direction && core.input.holds == own.taps;
-    const bool may_hide = core.input.includes(own) && (move.priority >= core.priority || comes_first);
-    if (core.input.empty() || is_replaced || !may_hide ||
-        !is_one_of(core.weapon.empty() ? "Fists" : core.weapon, "Fists"))
-      continue;
+    const bool may_hide = (has_its_keys || core.input.includes(own)) && (move.priority >= core.priority || comes_first);
+    if (core.input.empty() || is_replaced || !may_hide || (!core.weapon.empty() && core.weapon != "Fists")) continue;
     setup.distance = is_close ? close_distance : fight::usual_distance;
-    if (outcome_of(setup, core.input, comes_first ? 3 : 0) == &move) hidden.push_back(core.name);
+    if (outcome_of(setup, has_its_keys ? own : core.input, comes_first ? 3 : 0) == &move) hidden.push_back(core.name);
   }
   if (!hidden.empty()) {
     const fight::CoreMove* replaced = fight::core_move_on(own);
@@ -247,8 +265,9 @@ void check_by_playing(const ExaminedMove& examined, const Setup& any_setup) {
   Fight fight(cue->setup);
   fight.run_until(cue->start_tick + 1);
   check_ties(examined, fight);
-  if (const std::vector<Input> inputs = fight::inputs_of(move); !inputs.empty() && !inputs[0].taps.empty())
-    check_one_tap_does_one_thing(examined, fight);
+  if (const std::vector<Input> inputs = fight::inputs_of(move); !inputs.empty() && inputs[0].releases.empty())
+    inputs[0].taps.empty() ? check_hold_does_not_stutter(examined, fight)
+                           : check_one_tap_does_one_thing(examined, fight);
   if (!from_idle) return;
   check_lead(examined, *cue);
   check_shadows(examined, setup);

@@ -49,6 +49,15 @@ void check_stage_move(const ExaminedMove& examined) {
                            : "without ends_stage, the round never closes",
                   "add ends_stage = true");
   }
+  // The highest of the game's own intros, and of its victories.
+  constexpr int intro_priority = 12, victory_priority = 2;
+  const bool is_victory = is_ending && examined.requires_that(Kind::round_result, "Victory");
+  if ((is_intro && move.priority <= intro_priority) || (is_victory && move.priority <= victory_priority)) {
+    examined.warn("move.control-clash"_code, "priority",
+                  fmt::format("at priority {}, the game's own {} can outrank it or tie with it", move.priority,
+                              is_intro ? "intro" : "victory"),
+                  "give it the priority 20");
+  }
   const auto is_avoided = [&](const std::string& name) { return examined.requires_that(Kind::animation, name, true); };
   const bool wakes_itself = std::ranges::any_of(move.events, [&](const fight::Event& event) {
     return event.kind == EventKind::animation_end && (event.filter.empty() || move.is_called(event.filter));

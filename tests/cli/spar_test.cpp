@@ -174,6 +174,8 @@ TEST_CASE("spar draws an exchange, repeats its bouts, and explains wrong keys") 
   for (const char* wrong : {"--keys 9-3:Up", "--keys Punch", "--output a.gif", "--bouts 2 --keys 1:Up"})
     CHECK(here.say(fmt::format("spar local.hero {}", wrong)).status == 2);
   CHECK(here.say("spar local.hero --keys 50:Up --ticks 20").has("spar.key-late"));
+  CHECK(here.say("spar local.hero --keys 1:Punch --weapon Katanna").diagnostic("spar.unjudged")["hint"].text() ==
+        "did you mean 'Katana'?");
 }
 
 }  // namespace charpipe::test

@@ -40,6 +40,8 @@ void check_each(const std::string& code, std::initializer_list<const char*> line
 TEST_CASE("moves that are declared as the game needs draw no warning") {
   for (const char* line :
        {"floor()", "add('idle', idle)", "add('intro', intro)", "chain('Magic')",
+        "floor() attack.options = nil add('parry', react, { priority = 521, conditions = { { interval = 'Throwable' } "
+        "} })",
         "as { priority = 121, conditions = { me, { keys = { 'Kick', { 'Back', press = 'Hold' } } }, ready } }"}) {
     INFO(line);
     CHECK(verdict_on(line).empty());
@@ -55,10 +57,13 @@ TEST_CASE("a reaction that does not play as meant is reported") {
 }
 
 TEST_CASE("a move that cannot be entered, or is entered twice, is reported") {
-  check_each("move.never-starts",
-             {"move.priority = 100", "chain('Magic', ready)",
-              "as { priority = 116, conditions = { me, { keys = { 'Kick', 'Kick' } }, ready } }",
-              "as { priority = 116, conditions = { me, { keys = { 'Kick', 'Kick', 'Kick' } }, ready } }"});
+  check_each(
+      "move.never-starts",
+      {"move.priority = 100",
+       "add('two', { priority = 116, conditions = { me, { keys = { 'Kick', 'Kick' } }, { not_interval = 'Uninterrupt' "
+       "}, { any = { { not_interval = 'SemiUninterrupt' }, { animation = '1key' } } } } })",
+       "chain('Magic', ready)", "as { priority = 116, conditions = { me, { keys = { 'Kick', 'Kick' } }, ready } }",
+       "as { priority = 116, conditions = { me, { keys = { 'Kick', 'Kick', 'Kick' } }, ready } }"});
   check_each("move.input",
              {"as { priority = 121, conditions = { me, { keys = { 'Kick', { 'Up', press = 'Hold' } } }, ready } }",
               "as { priority = 116, conditions = { me, { keys = { 'Magic', 'Kick' } }, ready } }",
@@ -69,13 +74,18 @@ TEST_CASE("a move that cannot be entered, or is entered twice, is reported") {
   CHECK(contains(
       verdict_on("move.conditions[2] = { keys = { 'Kick', { 'Down', press = 'Hold' }, { 'Back', press = 'Hold' } } }"),
       "move.input"));
-  check_each("move.fires-twice", {"move.intervals[1].to = 3", "table.remove(move.intervals, 1)", "chain('Kick')"});
+  check_each("move.fires-twice",
+             {"move.intervals[1].to = 3", "table.remove(move.intervals, 1)", "chain('Kick')",
+              "as { events = { 'every_frame' }, conditions = { me, { key = 'Magic', press = 'Hold' } } }"});
 }
 
 TEST_CASE("a move that ties with or hides the game's is reported") {
-  check_each("move.control-clash", {"move.priority = 110", "add('idle', idle, { priority = 0 })"});
-  check_each("move.shadows", {"move.priority = 125", "move.priority = 161", "move.conditions[2].key = 'Punch'",
-                              "add('idle', idle, { priority = 15 })"});
+  check_each("move.control-clash",
+             {"move.priority = 110", "add('idle', idle, { priority = 0 })", "add('intro', intro, { priority = 5 })"});
+  check_each("move.shadows",
+             {"move.priority = 125", "move.priority = 161",
+              "as { priority = 161, conditions = { me, { keys = { 'Kick', { 'Back', press = 'Hold' } } }, ready } }",
+              "move.conditions[2].key = 'Punch'", "add('idle', idle, { priority = 15 })"});
 }
 
 TEST_CASE("a stance or loop that goes wrong is reported") {

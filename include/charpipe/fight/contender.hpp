@@ -27,7 +27,8 @@ struct Outfit {
 /// Something that the simulator met and could not judge or play as the game would.
 struct Doubt {
   std::string move, what;
-  auto operator<=>(const Doubt&) const = default;
+  bool operator==(const Doubt&) const = default;
+  bool operator<(const Doubt& other) const { return move != other.move ? move < other.move : what < other.what; }
 };
 using Doubts = std::set<Doubt>;
 

@@ -112,6 +112,7 @@ struct Interval {
 struct Align {
   std::array<bool, 3> axes{true, false, true};
   Point pivot, position{Point::Kind::pivot};
+  bool shifts_model_node = false;  ///< What that does in the engine is not known.
 };
 
 struct Direction {

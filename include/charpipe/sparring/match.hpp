@@ -20,6 +20,9 @@ Corner corner_of(const mod::CheckedMod& mod, const mod::Fighter* fighter);
 /// From a folder or ZIP. An empty `warrior` is the first. Refuses a mod whose Lua or models have errors.
 Corner open_corner(const std::string& path, const std::string& warrior, Diagnostics& diagnostics);
 
+/// With a weapon of this subtype, if it is not empty. Warns of one that no move is locked to.
+Corner armed(Corner corner, const std::string& weapon, Diagnostics& diagnostics);
+
 class Match {
  public:
   /// As in the game, each is offered the other mod's moves too, unless both are copies of one mod.
