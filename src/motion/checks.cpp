@@ -130,6 +130,8 @@ Measure stretch(Poses poses) {
 }
 
 void measure_poses(Poses poses, std::vector<Measure>& measures) {
+  // Stations run from the shoulder at 0, through the elbow at 1, to the wrist at 2.
+  constexpr double mid_forearm_station = 1.5;
   Measure fold{"fold", "motion.fold"_code, "units between an ankle and its hip", 20, true};
   Measure floor{"floor", "motion.floor"_code, "units is the lowest height of a point", -2, true};
   Measure arms{"arms", "motion.arms"_code, "units of arm inside the torso", 2};
@@ -145,7 +147,7 @@ void measure_poses(Poses poses, std::vector<Measure>& measures) {
         const Vec3 at = along_arm(pose[point::shoulder[s]], pose[point::elbow[s]], pose[point::wrist[s]], station);
         for (const Capsule& part : torso) {
           record(arms, length(part.push(at, arm_radius, x_axis)), frame,
-                 point_name((station < 1.5 ? point::elbow : point::wrist)[s]));
+                 point_name((station < mid_forearm_station ? point::elbow : point::wrist)[s]));
         }
       }
     }

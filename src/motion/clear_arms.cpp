@@ -10,6 +10,7 @@ namespace {
 void push_out(Posture& posture, int side) {
   using rig::native_length;
   constexpr double margin = arm_radius + 2, head_radius = 9;
+  constexpr double tolerated_depth_units = 0.2;
   const Vec3 stomach = posture.pivot + posture.pelvis.a * native_length(rig::segment::pelvis);
   const Vec3 chest = stomach + posture.stomach.a * native_length(rig::segment::stomach);
   const Vec3 neck = chest + posture.chest.a * native_length(rig::segment::chest);
@@ -28,7 +29,7 @@ void push_out(Posture& posture, int side) {
         where = station;
       }
     }
-    if (length(deepest) < 0.2) return;
+    if (length(deepest) < tolerated_depth_units) return;
     // The elbow turns about the arm first; the hand gives way only as it must.
     const double at_hand = std::clamp(where - 1, 0.25, 1.0);
     arm.end = bones.end + deepest * at_hand;

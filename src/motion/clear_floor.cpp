@@ -70,13 +70,14 @@ void raise_middle(Frames& frames, Limb which) {
 
 void raise_hand(Posture& posture, int s) {
   constexpr double longest_hand = 18, radius = 2;
+  constexpr double tolerated_depth_units = 0.05;
   for (int round = 0; round < 4 && posture.arms[s].end.y < longest_hand + radius; ++round) {
     const Pose pose = to_points(posture);
     double lowest = HUGE_VAL;
     for (const Pair pair : {point::wrist, point::knuckles, point::knuckles_side, point::fingertips,
                             point::fingertips_side, point::finger_end})
       lowest = std::min(lowest, pose[pair[s]].y);
-    if (lowest > radius - 0.05) return;
+    if (lowest > radius - tolerated_depth_units) return;
     posture.arms[s].end = pose[point::wrist[s]] + y_axis * (radius - lowest);
   }
 }

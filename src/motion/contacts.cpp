@@ -16,15 +16,20 @@ class Contacts {
 
   std::array<bool, 2> at(int index) const {
     if (take_.origin == Take::Origin::keys) return {is_exactly_planted(index, 0), is_exactly_planted(index, 1)};
+    constexpr double floor_search_seconds = 0.4;
     // A captured floor is seldom level, so heights are taken from the lowest that a foot gets around this time.
     double floor = 7;
-    for (double offset = -0.4; offset <= 0.4; offset += 0.04)
+    for (double offset = -floor_search_seconds; offset <= floor_search_seconds; offset += 0.04)
       floor = std::min({floor, ball(after(index, offset), 0).y, ball(after(index, offset), 1).y});
+    // A foot bears the body if the other is well above it, and then it is down however fast it moves.
+    constexpr int lifted_foot_units = 12, highest_bearing_units = 8, highest_planted_units = 6;
+    constexpr int fastest_planted_units_per_second = 70;
     std::array<bool, 2> planted{};
     for (const int s : rig::sides) {
       const double height = ball(index, s).y - std::max(floor, -4.0);
-      const bool bears_the_body = ball(index, 1 - s).y > ball(index, s).y + 12;
-      const bool is_down = height < (bears_the_body ? 8 : 6) && (bears_the_body || speed(index, s, 0.035) < 70);
+      const bool bears_the_body = ball(index, 1 - s).y > ball(index, s).y + lifted_foot_units;
+      const bool is_down = height < (bears_the_body ? highest_bearing_units : highest_planted_units) &&
+                           (bears_the_body || speed(index, s, 0.035) < fastest_planted_units_per_second);
       planted[s] = is_sole_down(index, s) && !skids(index, s) && (is_down || stands_on_a_step(index, s));
     }
     return planted;
@@ -51,23 +56,31 @@ class Contacts {
     return std::min(length(foot), dot(body, unit(foot))) * take_.rate() > slowest_skid * (to - from);
   }
   bool is_sole_down(int index, int side) const {
+    constexpr double most_roll_sine = 0.7, least_heel_lift_radians = radians(-25);
+    constexpr double most_heel_lift_radians = radians(85);
     const LimbPosture& leg = take_.postures[index].legs[side];
     const double heel_lift = angles_of(leg, side).heel_lift;
-    return std::abs(leg.axes.c.y) < 0.7 && heel_lift > radians(-25) && heel_lift < radians(85);
+    return std::abs(leg.axes.c.y) < most_roll_sine && heel_lift > least_heel_lift_radians &&
+           heel_lift < most_heel_lift_radians;
   }
   /// Nothing hangs still in the air, so a foot that does is on a stair or a platform, which the arena lacks.
   bool stands_on_a_step(int index, int side) const {
     constexpr double half_span = 0.1;
+    constexpr double most_drift_units = 2.5;
+    constexpr int level_feet_units = 3, least_hip_height_units = 90;
     const auto is_near = [&](double offset) {
-      return distance(ball(after(index, offset), side), ball(index, side)) < 2.5;
+      return distance(ball(after(index, offset), side), ball(index, side)) < most_drift_units;
     };
-    const bool is_lower = ball(index, side).y < ball(index, 1 - side).y + 3;
-    const bool is_under_body = take_.postures[index].pivot.y - ball(index, side).y > 90;
+    const bool is_lower = ball(index, side).y < ball(index, 1 - side).y + level_feet_units;
+    const bool is_under_body = take_.postures[index].pivot.y - ball(index, side).y > least_hip_height_units;
     return is_lower && is_under_body && index > 0 && index + 1 < take_.count() && is_near(-half_span) &&
            is_near(half_span);
   }
   bool is_exactly_planted(int index, int side) const {
-    return is_sole_down(index, side) && ball(index, side).y < 0.5 && speed(index, side, 0.008) < 12;
+    constexpr double highest_units = 0.5;
+    constexpr int fastest_units_per_second = 12;
+    return is_sole_down(index, side) && ball(index, side).y < highest_units &&
+           speed(index, side, 0.008) < fastest_units_per_second;
   }
 
   const Take& take_;
@@ -88,6 +101,7 @@ void fill_gaps(std::vector<Vec3>& values, const std::vector<Run>& known) {
 /// other fast slide is the animator's licence, and following it all would fling the body about.
 void tame_slides(std::vector<Vec3>& slides, const std::vector<int>& standing) {
   constexpr double fastest_slip = 2.5, slowest_treadmill = 1.2;
+  constexpr double steady_share_of_path = 0.85;
   Vec3 sum;
   double path = 0, frames = 0;
   for (int i = 0; i < size_of(slides); ++i) {
@@ -95,7 +109,7 @@ void tame_slides(std::vector<Vec3>& slides, const std::vector<int>& standing) {
     path += length(slides[i]);
     frames += standing[i] > 0 ? 1 : 0;
   }
-  const bool is_treadmill = length(sum) > slowest_treadmill * frames && length(sum) > 0.85 * path;
+  const bool is_treadmill = length(sum) > slowest_treadmill * frames && length(sum) > steady_share_of_path * path;
   for (int i = 0; i < size_of(slides); ++i) {
     if (is_treadmill && standing[i] == 0) slides[i] = sum / frames;
     if (!is_treadmill) slides[i] = unit(slides[i]) * std::min(fastest_slip, length(slides[i]));
@@ -122,6 +136,8 @@ std::vector<Run> tidy_plants(const Frames& frames, int side, bool merges) {
 /// A foot that creeps too far for one plant takes a step.
 std::vector<Run> split_creeping(const Frames& frames, int side, const std::vector<Run>& plants, bool keep_ends) {
   constexpr double farthest_creep = 14;
+  // A foot that is planted throughout has to step if the ends are kept and it is not in the same place at both.
+  constexpr double same_place_units = 0.3;
   constexpr int step_frames = 6;
   std::vector<Run> result;
   for (Run run : plants) {
@@ -133,7 +149,8 @@ std::vector<Run> split_creeping(const Frames& frames, int side, const std::vecto
       result.push_back({run.first, i - step_frames});
       run.first = i;
     }
-    if (keep_ends && run.size() == size_of(frames) && crept(run.last) > 0.3 && run.size() > 2 * step_frames) {
+    if (keep_ends && run.size() == size_of(frames) && crept(run.last) > same_place_units &&
+        run.size() > 2 * step_frames) {
       result.push_back({0, run.last / 2 - step_frames / 2});
       run.first = run.last / 2 + step_frames / 2;
     }

@@ -54,13 +54,14 @@ Strike stated_strike(const Take& take, const std::vector<Strike>& found, const H
 
 /// From the body to where the first blow lands, and the blows that go the same way.
 double heading_of_blows(const Take& take, const std::vector<Strike>& strikes) {
+  constexpr double same_way_cosine = 0.7;
   Vec3 sum;
   for (const Strike& strike : strikes) {
     const Posture posture = take.at(strike.seconds);
     const Vec3 out = level(strike.limb.in(posture).end - posture.pivot);
     // A blow straight up says little, and the body's own facing takes over.
     const Vec3 way = unit(out + unit(level(posture.pelvis.b + posture.head.b)) * std::max(0.0, 45 - length(out)));
-    if (sum == Vec3{} || dot(way, unit(sum)) > 0.7) sum += way;
+    if (sum == Vec3{} || dot(way, unit(sum)) > same_way_cosine) sum += way;
   }
   return heading_of(sum);
 }
@@ -89,8 +90,10 @@ double facing_of(const Take& take, Window window) {
     }
     return sum / (last - first + 1);
   };
+  // A mean of unit directions is short if the performer turns; then the start of the window decides.
+  constexpr double steady_mean_length = 0.8, same_way_cosine = 0.7;
   const Vec3 whole = mean_until(window.to_seconds), start = mean_until(window.from_seconds + 0.1);
-  return heading_of(length(whole) > 0.8 && dot(unit(whole), start) > 0.7 ? whole : start);
+  return heading_of(length(whole) > steady_mean_length && dot(unit(whole), start) > same_way_cosine ? whole : start);
 }
 
 Cut choose_cut(const Take& take, const MotionOptions& options, Diagnostics& diagnostics) {
@@ -116,9 +119,11 @@ Cut choose_cut(const Take& take, const MotionOptions& options, Diagnostics& diag
            fmt::format("the keys run from {:.2f} to {:.2f} s, outside the cut, which runs from {:.2f} to {:.2f} s",
                        (*keyed)[0], (*keyed)[1], cut.window.from_seconds, cut.window.to_seconds));
   }
+  // A stated hit this close to the end of a strike's cut extends the cut.
+  constexpr double extending_hit_seconds = 0.5;
   if (options.hits) cut.strikes.clear();
   for (const Hit& hit : options.hits.value_or(std::vector<Hit>{})) {
-    if (options.strike && std::abs(hit.seconds - cut.window.to_seconds) < 0.5) {
+    if (options.strike && std::abs(hit.seconds - cut.window.to_seconds) < extending_hit_seconds) {
       cut.window.to_seconds = std::min(take.end_seconds, std::max(cut.window.to_seconds, hit.seconds + 0.1));
       cut.available.to_seconds = std::max(cut.available.to_seconds, cut.window.to_seconds);
     }
@@ -140,7 +145,8 @@ Cut choose_cut(const Take& take, const MotionOptions& options, Diagnostics& diag
   const double facing = facing_of(take, cut.window), aim = by_blows ? heading_of_blows(take, cut.strikes) : facing;
   // A leg that whips round in a roll can pass for a back kick. Only a blow that was asked for turns the fighter's back.
   const bool is_meant = options.strike || options.hits || options.hurts;
-  cut.heading = is_meant || std::cos(aim - facing) > -0.3 ? aim : facing;
+  constexpr double behind_cosine = -0.3;
+  cut.heading = is_meant || std::cos(aim - facing) > behind_cosine ? aim : facing;
   return cut;
 }
 

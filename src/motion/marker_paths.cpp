@@ -29,8 +29,10 @@ Run frames_in_view(const source::Scene& scene, const anatomy::MarkerSet& set) {
     for (int frame = 0; frame < size_of(seen); ++frame)
       seen[frame] += is_finite(scene.markers[marker].positions[frame]) ? 1 : 0;
   }
+  constexpr double in_view_share_of_most = 0.9;
   const int most = *std::max_element(seen.begin(), seen.end());
-  const std::vector<Run> runs = runs_where(size_of(seen), [&](int frame) { return seen[frame] >= 0.9 * most; });
+  const std::vector<Run> runs =
+      runs_where(size_of(seen), [&](int frame) { return seen[frame] >= in_view_share_of_most * most; });
   return {runs.front().first, runs.back().last};
 }
 

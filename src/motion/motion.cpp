@@ -53,7 +53,8 @@ bool returns_home(const Frame& edge, const Posture& start, const MotionOptions& 
 
 /// An end that is already in the stance needs no blend.
 bool is_in(const Posture& stance, const Frame& frame) {
-  return pose_distance(to_points(frame.posture), to_points(stance)) < 0.5;
+  constexpr double same_pose_units = 0.5;
+  return pose_distance(to_points(frame.posture), to_points(stance)) < same_pose_units;
 }
 
 void plan_blends(const Performance& performance, const Cut& cut, const MotionOptions& options, Timing& timing) {

@@ -150,10 +150,12 @@ class Landmarks {
     const int foot = last_bone(root);
     const Vec3 ankle = limb.end.point(world), shin = limb.middle.point(world) - ankle;
     const Vec3 sole_up = stands ? body_.b : unit(shin, body_.b);
+    constexpr double least_toe_share_of_shin = 0.1;
     Vec3 toes = body_.a;
     for (const int bone : armature_.subtree(foot)) {
       const Vec3 reach = reject(armature_.bones[bone].position - ankle, sole_up);
-      if (length(reach) > 0.1 * length(shin) && angle_between(reach, body_.a) < radians(stands ? 50 : 100))
+      if (length(reach) > least_toe_share_of_shin * length(shin) &&
+          angle_between(reach, body_.a) < radians(stands ? 50 : 100))
         toes = reach;
     }
     limb.first_axis = direction_on(foot, basis(sole_up, toes).b);

@@ -28,7 +28,10 @@ double slouch(const Reference& reference, const std::vector<Affine>& node_to_wor
   const Vec3 hips = at(role::thigh[0]) - at(role::thigh[1]),
              shoulders = at(role::upper_arm[0]) - at(role::upper_arm[1]);
   const Vec3 down = midpoint(at(role::thigh[0]), at(role::thigh[1])) - at(role::head), left = unit(hips);
-  if (length(hips) < 0.02 * length(down) || length(shoulders) < 0.02 * length(down)) return pi;
+  constexpr double least_width_share_of_trunk = 0.02;
+  if (length(hips) < least_width_share_of_trunk * length(down) ||
+      length(shoulders) < least_width_share_of_trunk * length(down))
+    return pi;
   double worst = std::max(angle_between(hips, shoulders), std::abs(angle_between(hips, down) - pi / 2));
   for (const rig::Pair pair : {role::thigh, role::shin, role::upper_arm}) {
     const Vec3 one = bone(pair[0]), other = bone(pair[1]);
@@ -94,8 +97,9 @@ int calibration_frames(const source::Scene& scene, const Clock& clock, const Ref
   const std::vector<Bone>& bones = reference.armature.bones;
   const double trunk =
       distance(bones[reference.roles[role::head]].position, bones[reference.roles[role::thigh[0]]].position);
+  constexpr double least_leap_share_of_trunk = 0.2;
   double leap = step(0);
-  if (leap < 0.2 * trunk || slouch(reference, pose(0)) > standing_slouch) return 0;
+  if (leap < least_leap_share_of_trunk * trunk || slouch(reference, pose(0)) > standing_slouch) return 0;
   // A filter run over the take can have smeared the leap across a few frames.
   for (int frame = 1; frame <= most_frames; leap = std::max(leap, step(frame++))) {
     if (std::max(step(frame), step(frame + 1)) < leap / 5) return frame;

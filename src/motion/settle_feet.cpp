@@ -15,6 +15,7 @@ struct Rest {
 
 std::vector<Rest> find_rests(const std::vector<double>& headings, Run plant) {
   constexpr double widest_wobble = radians(20), fastest_turn = radians(12);
+  constexpr double same_heading_radians = 0.02;
   constexpr int shortest_rest = 7, rest_at_an_end = 3;
   const int last_frame = size_of(headings) - 1;
   std::vector<Rest> rests;
@@ -31,7 +32,8 @@ std::vector<Rest> find_rests(const std::vector<double>& headings, Run plant) {
   };
   const bool starts = plant.first == 0, ends = plant.last == last_frame;
   const int middle = (plant.first + plant.last) / 2;
-  if (starts && ends && extent(0, 1, last_frame) == last_frame && std::abs(headings[0] - headings[last_frame]) < 0.02)
+  if (starts && ends && extent(0, 1, last_frame) == last_frame &&
+      std::abs(headings[0] - headings[last_frame]) < same_heading_radians)
     return {{plant, headings[0]}};
   const int closing =
       ends ? extent(last_frame, -1, starts ? std::min(middle + 1, last_frame) : plant.first) : plant.last + 1;

@@ -1,4 +1,5 @@
 // A strike is a peak of a limb's speed that ends with the limb out from the body.
+// Of the thresholds here, a reach is in lengths of the limb, and a sine is of the angle above level.
 #include "charpipe/motion/strikes.hpp"
 
 #include "charpipe/base/text.hpp"
@@ -42,7 +43,9 @@ class Path {
       const Posture& posture = take_.postures[after(index, offset)];
       sum += unit(level(posture.head.b * 2 + posture.pelvis.b + posture.chest.b));
     }
-    return length(sum) > 0.6 * count ? unit(sum) : unit(level(reach(index)));
+    // A mean of unit directions is short in a spin.
+    constexpr double steady_mean_length = 0.6;
+    return length(sum) > steady_mean_length * count ? unit(sum) : unit(level(reach(index)));
   }
 
   /// When the limb, fastest at `peak`, has all but reached its furthest. An arm that swings on an arc is furthest
@@ -56,9 +59,10 @@ class Path {
       return length(limb) + (limb_.is_foot ? across : 0.4 * across + 0.6 * dot(limb, ahead)) +
              0.5 * std::max(0.0, limb.y);
     };
+    constexpr double all_but_reach = 0.015;
     const double furthest = out(best(first, last, out));
     int index = first;
-    while (out(index) < furthest - 0.015) ++index;
+    while (out(index) < furthest - all_but_reach) ++index;
     return index;
   }
 
@@ -69,62 +73,84 @@ class Path {
   }
 
   bool is_kick(int peak, int extended) const {
+    constexpr double least_reach = 0.75, lowest_sine = -0.55, lowest_flying_sine = -0.3, least_swing_reach = 0.5;
+    constexpr int supporting_sole_units = 12, raised_ankle_units = 40, crouched_hips_units = 70;
+    constexpr int lowest_hips_units = 28, lowest_flying_hips_units = 100;
     const Posture& posture = take_.postures[extended];
     const Vec3 out = reach(extended);
-    const bool is_supported = lowest_of_sole(posture.legs[1 - limb_.side], 1 - limb_.side) < 12;
-    const bool is_raised = end(extended).y > 40 || posture.pivot.y < 70;
-    return length(velocity(peak)) > slowest_kick && length(out) > 0.75 && unit(out).y > -0.55 && is_raised &&
-           posture.pivot.y > (is_supported ? 28 : 100) && (is_supported || unit(out).y > -0.3) &&
-           distance(out, reach(after(extended, -0.25))) > 0.5;
+    const bool is_supported = lowest_of_sole(posture.legs[1 - limb_.side], 1 - limb_.side) < supporting_sole_units;
+    const bool is_raised = end(extended).y > raised_ankle_units || posture.pivot.y < crouched_hips_units;
+    return length(velocity(peak)) > slowest_kick && length(out) > least_reach && unit(out).y > lowest_sine &&
+           is_raised && posture.pivot.y > (is_supported ? lowest_hips_units : lowest_flying_hips_units) &&
+           (is_supported || unit(out).y > lowest_flying_sine) &&
+           distance(out, reach(after(extended, -0.25))) > least_swing_reach;
   }
 
   bool is_punch(int peak, int extended) const {
+    constexpr double ahead_cosine = 0.5, least_level_reach = 0.55, lowest_sine = -0.62, drawing_back_cosine = -0.35;
+    constexpr int lowest_hips_units = 50;
+    // A very fast hand strikes even if the arm hardly extends.
+    constexpr double least_gained_reach = 0.25, very_fast_speed_ratio = 2.5;
     const Posture& posture = take_.postures[extended];
     const Vec3 out = reach(extended), way = unit(velocity(peak));
     const auto nearness = [&](int i) { return -dot(reach(i), unit(out)); };
     const double gain = length(out) + nearness(best(after(extended, -0.3), extended, nearness));
     const double ahead = dot(unit(level(end(extended) - posture.pivot)), facing(peak));
     // Raising an arm to wave, block or wind up is slower than an uppercut, and further to the side.
-    const bool rises = way.y > 0.6 && !is_thrust(way, extended);
-    const bool is_aimed = rises ? ahead > 0.8 && out.y > 0.1 && length(velocity(peak)) > 1.35 * slowest_punch
-                                : ahead > 0.5 && length(level(out)) > 0.55 && unit(out).y > -0.62;
+    constexpr double rising_sine = 0.6, uppercut_ahead_cosine = 0.8, uppercut_height_reach = 0.1;
+    constexpr double uppercut_speed_ratio = 1.35;
+    const bool rises = way.y > rising_sine && !is_thrust(way, extended);
+    const bool is_aimed =
+        rises ? ahead > uppercut_ahead_cosine && out.y > uppercut_height_reach &&
+                    length(velocity(peak)) > uppercut_speed_ratio * slowest_punch
+              : ahead > ahead_cosine && length(level(out)) > least_level_reach && unit(out).y > lowest_sine;
     return is_aimed && length(velocity(peak)) > slowest_punch &&
-           (gain > 0.25 || length(velocity(peak)) > 2.5 * slowest_punch) && posture.pivot.y > 50 &&
-           dot(way, unit(out)) > -0.35;
+           (gain > least_gained_reach || length(velocity(peak)) > very_fast_speed_ratio * slowest_punch) &&
+           posture.pivot.y > lowest_hips_units && dot(way, unit(out)) > drawing_back_cosine;
   }
 
  private:
   bool is_thrust(Vec3 way, int extended) const {
-    return dot(way, unit(reach(extended))) > 0.92 && reach(extended).y < 0.6;
+    constexpr double along_arm_cosine = 0.92, highest_reach = 0.6;
+    return dot(way, unit(reach(extended))) > along_arm_cosine && reach(extended).y < highest_reach;
   }
 
   Technique punch(Vec3 way, int extended) const {
+    constexpr double uppercut_sine = 0.7, overhead_sine = -0.6, above_head_reach = 0.55;
     const Vec3 ahead = unit(level(reach(extended)), x_axis);
     const double inward = dot(way, cross(ahead, y_axis)) * (limb_.side == rig::left ? 1 : -1);
-    if (way.y > 0.7 && !is_thrust(way, extended)) return Technique::uppercut;
+    if (way.y > uppercut_sine && !is_thrust(way, extended)) return Technique::uppercut;
     // A straight punch from a high guard also drops as the elbow opens, but not from above the head.
     const int highest = best(after(extended, -0.3), extended, [&](int i) { return reach(i).y; });
-    if (way.y < -0.6 && reach(highest).y > 0.55) return Technique::overhead;
-    if (std::abs(inward) < (length(reach(extended)) > 0.88 ? 0.75 : 0.5)) return Technique::straight;
+    if (way.y < overhead_sine && reach(highest).y > above_head_reach) return Technique::overhead;
+    // An arm that ends straight may travel further sideways before its blow is a hook or a backfist.
+    constexpr double straight_arm_reach = 0.88, straight_arm_sideways_share = 0.75, bent_arm_sideways_share = 0.5;
+    if (std::abs(inward) <
+        (length(reach(extended)) > straight_arm_reach ? straight_arm_sideways_share : bent_arm_sideways_share))
+      return Technique::straight;
     return inward > 0 ? Technique::hook : Technique::backfist;
   }
 
   Technique kick(Vec3 way, int extended) const {
+    constexpr double axe_sine = -0.5, back_turned_radians = radians(130), knee_down_sine = -0.4;
+    constexpr double front_knee_sideways_share = 0.6, front_turned_radians = radians(70);
+    constexpr int sweep_ankle_units = 40, sweep_hips_units = 80;
     const Posture& posture = take_.postures[extended];
     const Vec3 ahead = unit(level(reach(extended)), x_axis);
     const double turned_away = std::abs(unwrapped(heading_of(posture.pelvis) - heading_of(ahead), 0));
     const Vec3 knee = basis(reach(extended), take_.postures[after(extended, -0.06)].legs[limb_.side].bend).b;
     const double sideways = std::abs(dot(knee, cross(ahead, y_axis)));
-    if (end(extended).y < 40 && posture.pivot.y < 80) return Technique::sweep;
-    if (way.y < -0.5) return Technique::axe_kick;
-    if (turned_away > radians(130) && knee.y < -0.4) return Technique::back_kick;
-    if (sideways < 0.6 && turned_away < radians(70)) return Technique::front_kick;
+    if (end(extended).y < sweep_ankle_units && posture.pivot.y < sweep_hips_units) return Technique::sweep;
+    if (way.y < axe_sine) return Technique::axe_kick;
+    if (turned_away > back_turned_radians && knee.y < knee_down_sine) return Technique::back_kick;
+    if (sideways < front_knee_sideways_share && turned_away < front_turned_radians) return Technique::front_kick;
     // A round kick snaps from the knee; a side kick thrusts from the hip, with the thigh swinging back.
     const auto thigh = [&](int i) {
       const Posture& then = take_.postures[i];
       return unit(solve_limb(hip_of(then, limb_.side), then.legs[limb_.side], leg_bone_length).middle - then.pivot);
     };
-    const bool thrusts = dot(thigh(extended) - thigh(after(extended, -0.1)), knee) < -0.35;
+    constexpr double thrusting_thigh_radians = -0.35;
+    const bool thrusts = dot(thigh(extended) - thigh(after(extended, -0.1)), knee) < thrusting_thigh_radians;
     return thrusts ? Technique::side_kick : Technique::round_kick;
   }
 
@@ -133,6 +159,9 @@ class Path {
 };
 
 void find_with(const Take& take, Limb limb, std::vector<Strike>& strikes) {
+  constexpr double chop_sine = -0.7, chop_height_reach = 0.7, straight_leg_reach = 0.92;
+  // A foot that was furthest out this long before its peak is on its way back.
+  constexpr double withdrawal_seconds = 0.04;
   const Path path(take, limb);
   std::vector<double> speeds(take.count());
   for (int i = 0; i < take.count(); ++i) speeds[i] = length(path.velocity(i));
@@ -142,9 +171,10 @@ void find_with(const Take& take, Limb limb, std::vector<Strike>& strikes) {
       continue;
     const int extended = path.extension(peak);
     // An axe kick is furthest out at its top, before it strikes downward.
-    const bool chops = limb.is_foot && unit(path.velocity(peak)).y < -0.7 &&
-                       path.reach(path.after(peak, -0.12)).y > 0.7 && length(path.reach(peak)) > 0.92;
-    if (limb.is_foot && extended < path.after(peak, -0.04) && !chops) continue;
+    const bool chops = limb.is_foot && unit(path.velocity(peak)).y < chop_sine &&
+                       path.reach(path.after(peak, -0.12)).y > chop_height_reach &&
+                       length(path.reach(peak)) > straight_leg_reach;
+    if (limb.is_foot && extended < path.after(peak, -withdrawal_seconds) && !chops) continue;
     if (limb.is_foot ? path.is_kick(peak, extended) : path.is_punch(peak, extended))
       strikes.push_back(path.describe(peak, chops ? peak : extended));
   }
@@ -152,12 +182,14 @@ void find_with(const Take& take, Limb limb, std::vector<Strike>& strikes) {
 
 /// Arms swing to balance a kick, one hand flies back as the other strikes, and one blow can peak twice.
 bool overshadows(const Strike& major, const Strike& minor) {
+  constexpr double balancing_swing_seconds = 0.6, wind_up_seconds = 0.7, much_slower_share = 0.6;
+  constexpr double same_blow_seconds = 0.22, both_sides_seconds = 0.1;
   const double apart = std::abs(major.seconds - minor.seconds);
-  if (major.limb.is_foot != minor.limb.is_foot) return major.limb.is_foot && apart < 0.6;
+  if (major.limb.is_foot != minor.limb.is_foot) return major.limb.is_foot && apart < balancing_swing_seconds;
   const bool is_wind_up = minor.technique == Technique::uppercut && major.technique == Technique::overhead;
-  if (is_wind_up && apart < 0.7 && minor.seconds < major.seconds) return true;
-  const bool is_much_slower = length(minor.velocity) < 0.6 * length(major.velocity);
-  if (apart > (major.limb == minor.limb || is_much_slower ? 0.22 : 0.1)) return false;
+  if (is_wind_up && apart < wind_up_seconds && minor.seconds < major.seconds) return true;
+  const bool is_much_slower = length(minor.velocity) < much_slower_share * length(major.velocity);
+  if (apart > (major.limb == minor.limb || is_much_slower ? same_blow_seconds : both_sides_seconds)) return false;
   if ((major.technique == Technique::axe_kick) != (minor.technique == Technique::axe_kick))
     return major.technique == Technique::axe_kick;
   return std::tuple(length(major.velocity), major.limb.side, major.seconds) >
@@ -206,6 +238,7 @@ std::vector<Strike> find_strikes(const Take& take) {
 }
 
 Strike strike_at(const Take& take, double seconds, std::optional<Limb> limb) {
+  constexpr int grounded_ankle_units = 25;
   const int index = take.index_at(seconds);
   Strike found;
   double best = -HUGE_VAL;
@@ -215,7 +248,7 @@ Strike strike_at(const Take& take, double seconds, std::optional<Limb> limb) {
     const int peak = path.fastest(path.after(index, -0.2), index);
     const Vec3 out = path.reach(index);
     const double score = length(path.velocity(peak)) * square(length(level(out)) + std::max(0.0, out.y)) *
-                         (each.is_foot && path.end(index).y < 25 ? 0.3 : 1);
+                         (each.is_foot && path.end(index).y < grounded_ankle_units ? 0.3 : 1);
     if (score <= best) continue;
     best = score;
     found = path.describe(peak, index);
@@ -229,13 +262,17 @@ Window window_around(const Take& take, const Strike& strike, int leading_side) {
   const int hit = take.index_at(strike.seconds);
   int first = path.after(hit, strike.limb.is_foot ? -0.18 : -0.12), last = path.after(hit, 0.1);
   if (strike.limb.is_foot) {
+    // The kick lasts while the leg is still out and up.
+    constexpr double still_out_reach = 0.7, still_up_share_of_height = 0.7;
     const double chambered = std::min(55.0, 0.6 * strike.height);
     while (first > path.after(hit, -0.7) && path.end(first).y > chambered) --first;
-    while (last < path.after(hit, 0.3) && length(path.reach(last)) > 0.7 && path.end(last).y > 0.7 * strike.height)
+    while (last < path.after(hit, 0.3) && length(path.reach(last)) > still_out_reach &&
+           path.end(last).y > still_up_share_of_height * strike.height)
       ++last;
   } else {
+    constexpr double slowest_swing_reach_per_second = 0.8;
     const auto is_swinging = [&](int i) {
-      return dot(path.reach(i) - path.reach(i - 1), path.reach(hit)) * take.rate() > 0.8;
+      return dot(path.reach(i) - path.reach(i - 1), path.reach(hit)) * take.rate() > slowest_swing_reach_per_second;
     };
     while (first > path.after(hit, -0.3) && is_swinging(first)) --first;
   }
@@ -244,7 +281,8 @@ Window window_around(const Take& take, const Strike& strike, int leading_side) {
     const auto& legs = take.postures[i].legs;
     return dot(legs[leading_side].end - legs[1 - leading_side].end, ahead);
   };
-  while (lead_at(hit) > 30 && lead_at(first) < -5 && first < path.after(hit, -0.12)) ++first;
+  constexpr int leading_units = 30, trailing_units = -5;
+  while (lead_at(hit) > leading_units && lead_at(first) < trailing_units && first < path.after(hit, -0.12)) ++first;
   return {take.seconds_of(first), take.seconds_of(last)};
 }
 

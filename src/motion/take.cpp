@@ -7,14 +7,20 @@ namespace {
 /// For files that give times alone: the rate at which their closest keys would be neighbouring frames.
 double rate_of_keys(const source::Animation& animation) {
   constexpr double blender_default = 24;
+  // Closer keys than at 240 a second do not count as frames.
+  constexpr double shortest_frame_seconds = 1 / 241.0, whole_rate_tolerance_share = 0.01;
+  constexpr int least_frames_per_second = 15;
   double closest = HUGE_VAL;
   for (const source::Track& track : animation.tracks) {
     for (std::size_t i = 1; i < track.seconds.size(); ++i) {
-      if (const double gap = track.seconds[i] - track.seconds[i - 1]; gap > 1 / 241.0) closest = std::min(closest, gap);
+      if (const double gap = track.seconds[i] - track.seconds[i - 1]; gap > shortest_frame_seconds)
+        closest = std::min(closest, gap);
     }
   }
   const double whole = std::round(1 / closest);
-  return whole >= 15 && std::abs(whole * closest - 1) < 0.01 ? whole : blender_default;
+  return whole >= least_frames_per_second && std::abs(whole * closest - 1) < whole_rate_tolerance_share
+             ? whole
+             : blender_default;
 }
 
 const source::Animation& find_action(const source::Scene& scene, const std::string& wanted) {

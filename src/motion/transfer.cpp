@@ -23,18 +23,19 @@ void require_a_body(const std::vector<Seen>& frames, const Take& take) {
 }
 
 Vec3 find_up(const Observation& observation) {
+  constexpr double upright_cosine = 0.7, snap_to_axis_radians = radians(30);
   Vec3 sum;
   int upright_at_rest = 0;
   for (const Seen& seen : observation.frames) {
     const Vec3 body = unit(seen.neck - midpoint(seen.legs[0].end, seen.legs[1].end));
     sum += body;
-    upright_at_rest += dot(body, observation.rest_up.value_or(Vec3{})) > 0.7 ? 1 : 0;
+    upright_at_rest += dot(body, observation.rest_up.value_or(Vec3{})) > upright_cosine ? 1 : 0;
   }
   const Vec3 rest = observation.rest_up.value_or(Vec3{});
   const bool keeps_rest = observation.is_up_certain || upright_at_rest * 20 > size_of(observation.frames);
   Vec3 up = unit(keeps_rest && largest_magnitude(rest) == 1 ? rest : sum, y_axis);
   for (const Vec3 axis : {x_axis, y_axis, z_axis}) {
-    if (std::abs(dot(axis, up)) > std::cos(radians(30))) up = axis * std::copysign(1.0, dot(axis, up));
+    if (std::abs(dot(axis, up)) > std::cos(snap_to_axis_radians)) up = axis * std::copysign(1.0, dot(axis, up));
   }
   return up;
 }
@@ -52,11 +53,14 @@ void convert(Seen& seen, const Mat3& turn, double scale) {
 
 /// A foot is flat when its ankle is lowest under an upright shin; that shows how the sole really lies on the bone.
 void level_sole(std::vector<Seen>& frames, int side) {
+  constexpr double upright_shin_cosine = 0.75;
+  constexpr int level_feet_units = 8;
   std::vector<const SeenLimb*> standing;
   std::vector<double> heights;
   for (const Seen& seen : frames) {
     const SeenLimb& leg = seen.legs[side];
-    if (unit(leg.middle - leg.end).y < 0.75 || leg.end.y > seen.legs[1 - side].end.y + 8) continue;
+    if (unit(leg.middle - leg.end).y < upright_shin_cosine || leg.end.y > seen.legs[1 - side].end.y + level_feet_units)
+      continue;
     standing.push_back(&leg);
     heights.push_back(leg.end.y);
   }
