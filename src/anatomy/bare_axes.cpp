@@ -50,7 +50,9 @@ class Shape {
   Plane refined(Plane plane, bool may_turn) const {
     plane.symmetry = symmetry(plane.normal, plane.offset);
     const Vec3 middle = principal_axes(volume).center;
-    for (double stride = 4; stride > 0.1; stride /= 2) {
+    // A stride is in voxels for the offset, and in degrees for the normal.
+    constexpr double finest_stride = 0.1;
+    for (double stride = 4; stride > finest_stride; stride /= 2) {
       for (bool improved = true; improved;) {
         improved = false;
         for (int way = 0; way < (may_turn ? 6 : 2); ++way) {
@@ -81,21 +83,23 @@ class Shape {
 double exact_offset(const Soup& body, const Plane& plane, double step) {
   Box box;
   for (const Vec3 position : body.positions) box.add(x_axis * dot(position, plane.normal));
+  constexpr double farthest_voxels = 0.7;
   for (const double offset : {box.center().x, 0.0}) {
-    if (std::abs(offset - plane.offset) < 0.7 * step) return offset;
+    if (std::abs(offset - plane.offset) < farthest_voxels * step) return offset;
   }
   return plane.offset;
 }
 
 std::vector<Plane> best_planes(const Shape& shape, const JointHints& hints) {
+  constexpr double most_tilt_from_up_sine = 0.3, same_plane_cosine = 0.9, least_share_of_best_symmetry = 0.7;
   const PrincipalAxes spread = principal_axes(shape.volume);
   std::vector<Plane> planes;
   const auto consider = [&](Vec3 normal, bool may_turn, double handicap) {
     Plane plane = shape.refined({normal, dot(spread.center, normal)}, may_turn);
     plane.symmetry -= handicap;
-    if (hints.up && std::abs(dot(plane.normal, unit(*hints.up))) > 0.3) return;
+    if (hints.up && std::abs(dot(plane.normal, unit(*hints.up))) > most_tilt_from_up_sine) return;
     const auto alike = std::find_if(planes.begin(), planes.end(), [&](const Plane& other) {
-      return std::abs(dot(other.normal, plane.normal)) > 0.9;
+      return std::abs(dot(other.normal, plane.normal)) > same_plane_cosine;
     });
     alike == planes.end() ? planes.push_back(plane) : void(*alike = alike->symmetry < plane.symmetry ? plane : *alike);
   };
@@ -108,15 +112,17 @@ std::vector<Plane> best_planes(const Shape& shape, const JointHints& hints) {
   for (const Vec3 axis : {spread.axes.a, spread.axes.b, spread.axes.c}) consider(axis, true, 0.04);
   std::stable_sort(planes.begin(), planes.end(),
                    [](const Plane& a, const Plane& b) { return a.symmetry > b.symmetry; });
-  while (planes.size() > 3 || (planes.size() > 1 && planes.back().symmetry < 0.7 * planes[0].symmetry))
+  while (planes.size() > 3 ||
+         (planes.size() > 1 && planes.back().symmetry < least_share_of_best_symmetry * planes[0].symmetry))
     planes.pop_back();
   return planes;
 }
 
 /// Two perpendicular directions in a plane: along a file's axis if one lies in it, else along the shape's own.
 Mat3 axes_in(const Plane& plane, const Shape& shape) {
+  constexpr double in_plane_sine = 0.03;
   for (const Vec3 axis : {y_axis, z_axis, x_axis}) {
-    if (std::abs(dot(axis, plane.normal)) < 0.03) return basis(axis, plane.normal);
+    if (std::abs(dot(axis, plane.normal)) < in_plane_sine) return basis(axis, plane.normal);
   }
   std::vector<Vec3> flat;
   flat.reserve(shape.volume.size());
@@ -127,6 +133,7 @@ Mat3 axes_in(const Plane& plane, const Shape& shape) {
 }  // namespace
 
 std::vector<Stance> possible_stances(const Soup& body, const JointHints& hints) {
+  constexpr double on_axis_cosine = 0.99;
   const Shape shape(body);
   std::vector<Stance> stances;
   for (Plane plane : best_planes(shape, hints)) {
@@ -134,7 +141,7 @@ std::vector<Stance> possible_stances(const Soup& body, const JointHints& hints) 
     plane.offset += dot(axes.b - plane.normal, principal_axes(shape.volume).center);
     plane.normal = axes.b;
     for (const Vec3 up : {axes.a, -axes.a, axes.c, -axes.c}) {
-      const double likelihood = up.y > 0.99 ? 1 : up.z > 0.99 ? 0.95 : 0.8;
+      const double likelihood = up.y > on_axis_cosine ? 1 : up.z > on_axis_cosine ? 0.95 : 0.8;
       stances.push_back({{cross(up, plane.normal), up, plane.normal},
                          exact_offset(body, plane, shape.step),
                          plane.symmetry,

@@ -29,6 +29,7 @@ struct Standing {
 /// sides read apart.
 std::array<Figure, 2> read_sides(const Standing& standing, int voxels_high) {
   constexpr double widest_gap = 5, widest_body = 260;
+  constexpr double symmetric_share = 0.97, whole_arm_share_of_shoulder_height = 0.36;
   Figure none;
   none.fault = "it is far wider or longer than it is high";
   if (standing.widest > widest_body) return {none, none};
@@ -40,8 +41,9 @@ std::array<Figure, 2> read_sides(const Standing& standing, int voxels_high) {
   common.copy_side(1);
   common.join_pieces(widest_gap);
   const Figure figure = read_figure(common);
-  if (symmetry > 0.97 || (figure.fault.empty() && figure.arm.is_free &&
-                          distance(figure.arm.shoulder, figure.arm.tip) > 0.36 * figure.arm.shoulder.y))
+  if (symmetry > symmetric_share ||
+      (figure.fault.empty() && figure.arm.is_free &&
+       distance(figure.arm.shoulder, figure.arm.tip) > whole_arm_share_of_shoulder_height * figure.arm.shoulder.y))
     return {figure, figure};
   std::array<Figure, 2> sides;
   for (const int side : {0, 1}) {
@@ -56,8 +58,10 @@ std::array<Figure, 2> read_sides(const Standing& standing, int voxels_high) {
 
 /// +1 if it faces along X, -1 against.
 double facing_sign(const Figure& figure, const Stance& stance, const JointHints& hints, Figure& verdict) {
+  constexpr double telling_foot_percent_of_height = 0.6;
   if (hints.forward) return std::copysign(1.0, dot(*hints.forward, stance.axes.a));
-  if (std::abs(figure.leg.foot_reach) > 0.6) return std::copysign(1.0, figure.leg.foot_reach);
+  if (std::abs(figure.leg.foot_reach) > telling_foot_percent_of_height)
+    return std::copysign(1.0, figure.leg.foot_reach);
   verdict.doubt(0.65, "the feet do not show which way it faces, so the usual way for such a file is taken");
   return std::copysign(1.0, dot(stance.axes.a, z_axis - y_axis + x_axis * 0.5));
 }
@@ -148,7 +152,9 @@ Fitting from_shape(const Soup& body, const JointHints& hints) {
     const std::array<Figure, 2> sides =
         read_sides(standing, std::clamp(static_cast<int>(std::cbrt(5e5 / bulk)), rough_voxels, fine_voxels));
     // An animal seen from its side has two legs, and its head and tail for arms; but it is not symmetric that way.
-    const bool is_sideways = stances[best].symmetry < 0.9 * stances[0].symmetry && sides[1].confidence < 0.6;
+    constexpr double least_share_of_best_symmetry = 0.9, doubtful_confidence = 0.6;
+    const bool is_sideways = stances[best].symmetry < least_share_of_best_symmetry * stances[0].symmetry &&
+                             sides[1].confidence < doubtful_confidence;
     if (sides[1].fault.empty() && !is_sideways) return to_fitting(sides, standing, stances[best], hints);
     fault = sides[1].fault.empty() ? "its left and right sides do not match" : sides[1].fault;
   }

@@ -27,9 +27,11 @@ class Weigher {
     solid_.join_pieces(0.06 * size);
     depths_ = solid_.depths();
     touching_ = 0.045 * size;
+    // The head ends at the first gap above it that is this wide.
+    constexpr double widest_gap_share_of_size = 0.05;
     double top = joints_[role::head].y;
-    for (Vec3 at = joints_[role::head];
-         at.y < top + 0.05 * size && at.y < top + size && solid_.coordinate(1, at.y) < solid_.size[1] - 2;
+    for (Vec3 at = joints_[role::head]; at.y < top + widest_gap_share_of_size * size && at.y < top + size &&
+                                        solid_.coordinate(1, at.y) < solid_.size[1] - 2;
          at.y += solid_.step)
       top = solid_.filled[solid_.index_of(at)] != 0 ? at.y : top;
     parts_[trunk] = {{role::pelvis, role::spine, role::chest, role::neck}};
@@ -66,8 +68,9 @@ class Weigher {
   }
 
   bool are_joined(int part, int other, Vec3 point) const {
+    constexpr double least_nearness = 0.5;
     const int outer = std::max(part, other);
-    return std::min(part, other) == trunk && (outer == head || nearness_to_joint(outer, point) > 0.5);
+    return std::min(part, other) == trunk && (outer == head || nearness_to_joint(outer, point) > least_nearness);
   }
 
   /// The nearest part, and those that touch it here without being joined to it.

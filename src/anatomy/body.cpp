@@ -62,19 +62,22 @@ double limb_length(const Armature& armature, const Roles& roles, int root) {
 }
 
 std::string why_not_upright(const Armature& armature, const Roles& roles) {
+  constexpr double forefoot_share_of_hip_height = 0.5, least_arm_share_of_leg_and_trunk = 0.16;
+  constexpr int most_lean_on_all_fours_degrees = 45, most_lean_degrees = 55;
   const Outline body(armature, roles);
   const double leg = limb_length(armature, roles, role::thigh[left]), trunk = distance(body.shoulders, body.hips);
   // An animal's hocks stand far behind its hips, so the line of the legs is taken from the toes.
   const Vec3 toes = limb_tips(armature, roles, role::thigh), hands = limb_tips(armature, roles, role::upper_arm);
   const double lean_degrees = degrees(angle_between(body.shoulders - body.hips, body.hips - toes));
-  const bool on_all_fours = dot(hands - toes, unit(body.hips - toes)) < 0.5 * distance(body.hips, toes);
-  if (lean_degrees > (on_all_fours ? 45 : 55)) {
+  const bool on_all_fours =
+      dot(hands - toes, unit(body.hips - toes)) < forefoot_share_of_hip_height * distance(body.hips, toes);
+  if (lean_degrees > (on_all_fours ? most_lean_on_all_fours_degrees : most_lean_degrees)) {
     return fmt::format("its trunk lies {:.0f} degrees from the line of its legs, like {}", lean_degrees,
                        on_all_fours ? "a quadruped's" : "a bird's or a dinosaur's");
   }
   const double arm = std::min(limb_length(armature, roles, role::upper_arm[left]),
                               limb_length(armature, roles, role::upper_arm[right]));
-  if (arm < 0.16 * (leg + trunk))
+  if (arm < least_arm_share_of_leg_and_trunk * (leg + trunk))
     return fmt::format("its arms are only {:.0f}% as long as its legs and trunk", 100 * arm / (leg + trunk));
   return {};
 }
@@ -89,15 +92,17 @@ BodyAxes measure_axes(const Armature& armature, const Roles& roles) {
            "the body has no height or width: its shoulders, hips and feet lie in the same place");
   }
   // A standing body is never quite straight. Where a file axis agrees with it, that axis is the artist's vertical.
+  constexpr double snap_to_axis_radians = radians(20);
   Vec3 up = unit((midpoint(body.hips, body.shoulders) - body.ankles) / size, y_axis);
   for (const Vec3 axis : {x_axis, y_axis, z_axis}) {
-    if (std::abs(dot(axis, up)) > std::cos(radians(20))) up = axis * std::copysign(1.0, dot(axis, up));
+    if (std::abs(dot(axis, up)) > std::cos(snap_to_axis_radians)) up = axis * std::copysign(1.0, dot(axis, up));
   }
   const Vec3 leftward = basis(up, body.leftward / size).b;
   return {{cross(leftward, up), up, -leftward}, size};
 }
 
 Facing facing_by_anatomy(const Armature& armature, const Roles& roles) {
+  constexpr double telling_feet_share_of_size = 0.015, telling_knees_share_of_size = 0.004;
   const BodyAxes body = measure_axes(armature, roles);
   double feet = 0, knees = 0;
   for (const int s : rig::sides) {
@@ -111,8 +116,9 @@ Facing facing_by_anatomy(const Armature& armature, const Roles& roles) {
                body.size;
   }
   // Bent knees may point either way on an animal's legs, so they can confirm the roles but need more to overturn them.
-  if (std::abs(feet) > 0.015) return feet > 0 ? Facing::forward : Facing::backward;
-  if (roles.method != "names" && std::abs(knees) > 0.004) return knees > 0 ? Facing::forward : Facing::backward;
+  if (std::abs(feet) > telling_feet_share_of_size) return feet > 0 ? Facing::forward : Facing::backward;
+  if (roles.method != "names" && std::abs(knees) > telling_knees_share_of_size)
+    return knees > 0 ? Facing::forward : Facing::backward;
   return Facing::unknown;
 }
 
@@ -132,8 +138,10 @@ void require_upright(const Armature& armature, const Roles& roles, const Mapping
 }
 
 std::string describe_direction(Vec3 direction) {
+  constexpr double on_axis_cosine = 0.995;
   for (int axis = 0; axis < 3; ++axis) {
-    if (std::abs(direction[axis]) > 0.995) return fmt::format("{}{}", direction[axis] > 0 ? '+' : '-', "XYZ"[axis]);
+    if (std::abs(direction[axis]) > on_axis_cosine)
+      return fmt::format("{}{}", direction[axis] > 0 ? '+' : '-', "XYZ"[axis]);
   }
   return fmt::format("({:.2f}, {:.2f}, {:.2f})", direction.x, direction.y, direction.z);
 }

@@ -7,25 +7,35 @@ namespace {
 constexpr double shortest_legs = 6, clear_neck = 0.72;
 
 std::string fault_of(const Solid& solid, const Figure& figure) {
+  // Percentages are of the figure's height.
+  constexpr double most_arm_forward_sine = 0.7, most_arm_rise_sine = 0.75, most_lean_tangent = 0.7;
+  constexpr double most_waist_depth_per_half_width = 3.2, deep_waist_percent = 25.0;
+  constexpr int shortest_trunk_percent = 8, highest_shoulder_percent = 90, most_head_offset_percent = 18;
+  constexpr int most_ankle_offset_percent = 20;
   const Arm& arm = figure.arm;
   const Vec3 reach = unit(arm.tip - arm.shoulder);
   const bool has_legs = figure.leg.crotch >= shortest_legs, has_neck = figure.neck.narrowing < clear_neck;
   if (!arm.is_free && !has_legs) return "it has neither legs nor arms";
   if (!has_neck && !(arm.is_free && has_legs))
     return fmt::format("it has no neck and no {}", has_legs ? "arms" : "legs");
-  if (arm.shoulder.y < figure.leg.hip.y + 8 || arm.shoulder.y > 90)
+  if (arm.shoulder.y < figure.leg.hip.y + shortest_trunk_percent || arm.shoulder.y > highest_shoulder_percent)
     return "it has no trunk between its limbs, or no head above them";
-  if (std::abs(reach.x) > 0.7 || reach.y > 0.75) return "its arms do not reach out to its sides";
-  if (std::abs(figure.neck.head.x - arm.shoulder.x) > 18 || std::abs(figure.leg.ankle.x - figure.leg.hip.x) > 20)
+  if (std::abs(reach.x) > most_arm_forward_sine || reach.y > most_arm_rise_sine)
+    return "its arms do not reach out to its sides";
+  if (std::abs(figure.neck.head.x - arm.shoulder.x) > most_head_offset_percent ||
+      std::abs(figure.leg.ankle.x - figure.leg.hip.x) > most_ankle_offset_percent)
     return "its head, trunk and legs are not above one another";
   const Section waist = section_at(solid, {figure.leg.hip.x, (figure.leg.hip.y + arm.shoulder.y) / 2, 0});
   const double lean = std::abs(arm.shoulder.x - figure.leg.hip.x) / std::max(25.0, arm.shoulder.y - figure.leg.hip.y);
-  if (lean > 0.7 || waist.box.size().x > std::max(3.2 * waist.box.size().z, 25.0))
+  if (lean > most_lean_tangent ||
+      waist.box.size().x > std::max(most_waist_depth_per_half_width * waist.box.size().z, deep_waist_percent))
     return "its trunk lies level, like an animal's";
   return {};
 }
 
 void judge(Figure& figure) {
+  constexpr double low_hip_share_of_shoulder_height = 0.42;
+  constexpr int low_shoulder_percent_of_height = 60;
   const double shoulder = figure.arm.shoulder.y;
   if (!figure.arm.is_free)
     figure.doubt(0.68, "the arms lie against the body, so their joints are placed by proportion");
@@ -37,8 +47,10 @@ void judge(Figure& figure) {
   if (figure.neck.narrowing >= clear_neck) figure.doubt(0.8, "there is no clear neck");
   if (figure.leg.crotch >= shortest_legs && figure.leg.is_on_a_stand)
     figure.doubt(0.5, "it seems to be on a stand, which would move with the feet; --exclude can drop it");
-  if (shoulder < 60) figure.doubt(0.65, "the head is so large that usual proportions say little of the joints");
-  if (figure.leg.hip.y < 0.42 * shoulder) figure.doubt(0.65, "the legs are very short for the trunk");
+  if (shoulder < low_shoulder_percent_of_height)
+    figure.doubt(0.65, "the head is so large that usual proportions say little of the joints");
+  if (figure.leg.hip.y < low_hip_share_of_shoulder_height * shoulder)
+    figure.doubt(0.65, "the legs are very short for the trunk");
 }
 
 }  // namespace
@@ -95,9 +107,11 @@ Neck find_neck(const Solid& solid, double low, double high) {
     narrowest = i;
   }
   // The head turns at the top of the neck, where the jaw begins.
+  constexpr double jaw_area_ratio = 1.45;
+  constexpr int longest_rise_percent_of_height = 4;
   int top = narrowest;
-  while (top + 1 < size_of(sections) && (top - narrowest) * solid.step < 4 &&
-         sections[top].area < 1.45 * sections[narrowest].area)
+  while (top + 1 < size_of(sections) && (top - narrowest) * solid.step < longest_rise_percent_of_height &&
+         sections[top].area < jaw_area_ratio * sections[narrowest].area)
     ++top;
   neck.head = {sections[std::min(top, narrowest + 2)].center.x, low + (top + 0.5) * solid.step, 0};
   return neck;

@@ -85,9 +85,10 @@ class Limb {
 
   /// Of the trunk just below the arm, or further down if a shoulder pad is still in the way there.
   double trunk_half_width() const {
+    constexpr double padded_width_ratio = 1.35;
     const double height = root().y - 1.2 * radius() - 2.5, high = half_width_at(height),
                  low = half_width_at(height - 4);
-    return high > 1.35 * low && low > 0 ? low : high;
+    return high > padded_width_ratio * low && low > 0 ? low : high;
   }
 
   double half_width_at(double height) const {
@@ -101,13 +102,15 @@ class Limb {
 
   /// An arm that is held out turns above the side of the trunk. One that hangs turns an arm's radius below the top.
   Vec3 find_shoulder() const {
+    // Both are of how steeply the arm slopes down from the shoulder.
+    constexpr double hanging_sine = 0.8, sloping_sine = 0.3;
     const Vec3 inward = -outward();
     const double width = trunk_half_width();
     const double side = std::min(1.13 * width, 3.4 + 0.75 * width), headroom = 1.15 * radius() + solid_.step / 2;
     Vec3 at = upper_arm();
-    if (inward.y < 0.8) {
+    if (inward.y < hanging_sine) {
       at += inward * std::clamp((at.z - side) / std::max(0.2, -inward.z), 0.0, 32.0);
-      while (inward.y > 0.3 && at.z < root().z && !is_filled(at + y_axis * (0.8 * headroom)))
+      while (inward.y > sloping_sine && at.z < root().z && !is_filled(at + y_axis * (0.8 * headroom)))
         at -= inward * solid_.step;
       return at;
     }
@@ -128,6 +131,10 @@ class Limb {
 }  // namespace
 
 std::optional<Arm> find_free_arm(const Solid& solid, double crotch) {
+  // Percentages are of the height. A limb that joins the body clearly lower may be shorter than the best so far.
+  constexpr double lower_span_ratio = 0.75, clearly_longer_span_ratio = 1.3;
+  constexpr int clearly_lower_percent = 8, shortest_span_percent = 16, shortest_trunk_percent = 10;
+  constexpr int highest_shoulder_percent = 90, least_shoulder_offset_percent = 2;
   constexpr int most_tried = 4;
   constexpr double shortest = 9, thickest_share = 0.5;
   std::vector<int> half = solid.cells();
@@ -154,9 +161,12 @@ std::optional<Arm> find_free_arm(const Solid& solid, double crotch) {
     if (limb.free_length() < shortest || limb.radius() > thickest_share * limb.free_length()) continue;
     const Arm arm = limb.to_arm();
     const double span = distance(arm.shoulder, arm.tip);
-    const bool is_better =
-        !best || (arm.shoulder.y < best->shoulder.y - 8 ? span > 0.75 * best_length : span > 1.3 * best_length);
-    if (!is_better || span < 16 || arm.shoulder.y < crotch + 10 || arm.shoulder.y > 90 || arm.shoulder.z < 2) continue;
+    const bool is_better = !best || (arm.shoulder.y < best->shoulder.y - clearly_lower_percent
+                                         ? span > lower_span_ratio * best_length
+                                         : span > clearly_longer_span_ratio * best_length);
+    if (!is_better || span < shortest_span_percent || arm.shoulder.y < crotch + shortest_trunk_percent ||
+        arm.shoulder.y > highest_shoulder_percent || arm.shoulder.z < least_shoulder_offset_percent)
+      continue;
     best = arm;
     best_length = span;
   }

@@ -34,6 +34,10 @@ double find_crotch(const Solid& solid) {
 }
 
 Leg find_leg(const Solid& solid, double crotch, double shoulder_height) {
+  // Percentages are of the figure's height.
+  constexpr double hem_area_ratio = 2.2, covered_share_of_usual_hip = 0.87;
+  constexpr int lowest_crotch_percent = 6, grown_shoulder_percent = 73, stand_depth_percent = 22;
+  constexpr int stand_area_in_thighs = 5;
   std::vector<Section> sections{find_foot(solid)};
   for (double height = 2 + solid.step; height < 100; height += solid.step)
     sections.push_back(section_at(solid, {sections.back().center.x, height, sections.back().center.z}));
@@ -45,8 +49,10 @@ Leg find_leg(const Solid& solid, double crotch, double shoulder_height) {
   double hip = crotch + std::clamp(0.9 * thigh.radius(), 3.0, 5.5);
   // What looks like a low crotch is a hem if the body widens at once there, or is otherwise built like a grown person.
   const double usual = usual_hip_height(shoulder_height);
-  const bool may_be_a_hem = crotch < 6 || at(crotch + 2).area > 2.2 * at(crotch - 2).area || shoulder_height > 73;
-  leg.is_covered = may_be_a_hem && hip < 0.87 * usual;
+  const bool may_be_a_hem = crotch < lowest_crotch_percent ||
+                            at(crotch + 2).area > hem_area_ratio * at(crotch - 2).area ||
+                            shoulder_height > grown_shoulder_percent;
+  leg.is_covered = may_be_a_hem && hip < covered_share_of_usual_hip * usual;
   // Thighs that touch put the crotch too low and a loose join too high, so proportion has a say.
   hip = leg.is_covered ? 0.96 * usual : std::lerp(hip, std::clamp(usual, crotch + 1, hip + 6), 0.6);
   const Section& seat = at(hip);
@@ -60,7 +66,8 @@ Leg find_leg(const Solid& solid, double crotch, double shoulder_height) {
   leg.foot_reach = sections[0].box.center().x - shin.center.x;
   leg.foot_length = sections[0].box.size().x;
   const Section base = section_at(solid, {0, 0.5, 0});
-  leg.is_on_a_stand = base.box.low.z < solid.step && base.box.size().x > 22 && base.area > 5 * thigh.area;
+  leg.is_on_a_stand = base.box.low.z < solid.step && base.box.size().x > stand_depth_percent &&
+                      base.area > stand_area_in_thighs * thigh.area;
   const Vec3 ahead = x_axis * std::copysign(1.0, leg.foot_reach);
   leg.knee = lerp(leg.ankle, leg.hip, 0.515);
   if (leg.knee.y < crotch - 1) leg.knee = {at(leg.knee.y).center.x, leg.knee.y, at(leg.knee.y).center.z};

@@ -21,7 +21,8 @@ JointHints parse_joint_hints(const Json& json, const std::string& file, const st
     return value;
   };
   JointHints hints{vector("up", true), vector("forward", true)};
-  if (hints.up && hints.forward && std::abs(dot(unit(*hints.up), unit(*hints.forward))) > 0.25)
+  constexpr double right_angle_cosine = 0.25;
+  if (hints.up && hints.forward && std::abs(dot(unit(*hints.up), unit(*hints.forward))) > right_angle_cosine)
     refuse("json.value"_code, {file, 0, path + "/forward"}, "expected a direction at right angles to up");
   for (int index = role::head; index < role::count; ++index) {
     if (const auto at = vector(role_name(index), false)) hints.joints[index] = *at;

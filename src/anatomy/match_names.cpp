@@ -17,6 +17,9 @@ constexpr std::array<Aliases, 3> leg_aliases{
      {"shin calf lowerleg leglower loleg lowleg leglow knee tibia", "leg", ""},
      {"foot ankle", "", ""}}};
 
+/// Scores that are closer than this are a tie.
+constexpr double tied_score_gap = 0.01;
+
 struct Candidate {
   int bone = -1;
   double score = 0;
@@ -77,8 +80,10 @@ std::optional<Chain> rate(const Armature& armature, const std::array<Candidate, 
     previous = bone;
   }
   if (spans.size() == 2) chain.imbalance = std::abs(std::log(length(spans[0]) / length(spans[1])));
+  // Of the limb's longer bone to its shorter.
+  constexpr double most_doubtful_length_ratio = 2.6, most_length_ratio = 5.0;
   const bool doubtful_middle = joints[1].bone >= 0 && !joints[1].sure;
-  if (!given && (chain.imbalance > std::log(doubtful_middle ? 2.6 : 5.0) ||
+  if (!given && (chain.imbalance > std::log(doubtful_middle ? most_doubtful_length_ratio : most_length_ratio) ||
                  (doubtful_middle && !joints[0].sure && joints[2].bone < 0)))
     return std::nullopt;
   return chain;
@@ -87,9 +92,11 @@ std::optional<Chain> rate(const Armature& armature, const std::array<Candidate, 
 /// Among chains that score alike, the bones that compete for one joint. Bones in line with each other or in the
 /// same place are one joint by several names, and do not compete.
 std::vector<int> rivals(const Armature& armature, const std::vector<Chain>& best, int joint) {
+  constexpr double same_place_share_of_limb = 0.1;
   const Chain& first = best[0];
   const int last = *std::find_if(first.bones.rbegin(), first.bones.rend(), [](int bone) { return bone >= 0; });
-  const double tolerance = 0.1 * distance(armature.bones[first.bones[0]].position, armature.bones[last].position);
+  const double tolerance =
+      same_place_share_of_limb * distance(armature.bones[first.bones[0]].position, armature.bones[last].position);
   std::vector<int> found;
   for (const Chain& chain : best) {
     const int bone = chain.bones[joint];
@@ -134,7 +141,7 @@ void match_limb(const Armature& armature, const BoneNames& names, int root, Matc
   const double top = std::max_element(chains.begin(), chains.end(), [](const Chain& a, const Chain& b) {
                        return a.score < b.score;
                      })->score;
-  std::erase_if(chains, [&](const Chain& chain) { return chain.score < top - 0.01; });
+  std::erase_if(chains, [&](const Chain& chain) { return chain.score < top - tied_score_gap; });
   const Chain chosen = most_central(armature, chains);
   for (int i = 0; i < 3; ++i) {
     const std::vector<int> competing = rivals(armature, chains, i);
@@ -156,7 +163,7 @@ void match_head(const Armature& armature, const BoneNames& names, Match& match) 
     top = std::max(top, candidate.score += armature.is_above(chest, candidate.bone) ? 2 : 0);
   std::vector<int> best;
   for (const Candidate& candidate : candidates) {
-    if (candidate.score > top - 0.01) best.push_back(candidate.bone);
+    if (candidate.score > top - tied_score_gap) best.push_back(candidate.bone);
   }
   if (best.size() > 1) match.doubts[role::head] = best;
   if (best.size() == 1) match.roles.assign(role::head, best[0], "named so");

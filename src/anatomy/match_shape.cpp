@@ -40,7 +40,10 @@ struct LimbPair {
   double size;  ///< Long, heavy pairs are limbs; short or light ones are hair, skirts and ears.
 };
 
-bool similar(double a, double b) { return std::min(a, b) >= 0.75 * std::max(a, b); }
+bool similar(double a, double b) {
+  constexpr double least_share_of_larger = 0.75;
+  return std::min(a, b) >= least_share_of_larger * std::max(a, b);
+}
 
 std::vector<LimbPair> find_pairs(const Armature& armature, const Reaches& reaches) {
   constexpr std::size_t most_pairs = 24, most_branches = 64;
@@ -82,8 +85,9 @@ bool holds(const Armature& armature, const LimbPair& pair, int bone) {
 /// The branch beside the arms that rises most directly away from the legs.
 int find_neck(const Armature& armature, const Reaches& reaches, const LimbPair& arms, const LimbPair& legs) {
   const Vec3 fork = armature.bones[arms.fork].position, up = unit(fork - legs.tips);
+  constexpr double least_rise_cosine = 0.3;
   int neck = -1;
-  double best = 0.3;
+  double best = least_rise_cosine;
   for (const int child : armature.bones[arms.fork].children) {
     if (holds(armature, arms, child) || holds(armature, child, legs.fork) || !armature.deforms(child)) continue;
     const std::vector<int> chain = reaches.from(child).bones;
@@ -110,10 +114,11 @@ int find_head(const Armature& armature, const Reaches& reaches, int neck) {
       *std::max_element(chain.begin(), chain.end(), [&](int a, int b) { return bones[a].weight < bones[b].weight; });
   if (heaviest != neck || chain.size() < 2) return heaviest;
   // On a coarse mesh the neck can have as many vertices; the head is then the bone whose flesh carries on upward.
+  constexpr double carrying_on_radians = radians(60), least_share_of_neck_weight = 0.25;
   const Bone& next = bones[chain[1]];
   const bool carries_on =
-      angle_between(next.centroid - next.position, next.position - bones[neck].position) < radians(60);
-  return carries_on && next.weight > 0.25 * bones[neck].weight ? chain[1] : neck;
+      angle_between(next.centroid - next.position, next.position - bones[neck].position) < carrying_on_radians;
+  return carries_on && next.weight > least_share_of_neck_weight * bones[neck].weight ? chain[1] : neck;
 }
 
 struct Layout {
@@ -194,6 +199,7 @@ Match match_by_shape(const Armature& armature, const Roles& given) {
                    [](const Layout& a, const Layout& b) { return a.size() > b.size(); });
   for (Layout& layout : layouts) order_sides(armature, reaches, given, layout);
 
+  constexpr double rival_share_of_best_size = 0.85;
   const Layout& best = layouts[0];
   if (given[role::head] < 0)
     match.roles.assign(role::head, find_head(armature, reaches, best.neck),
@@ -205,7 +211,7 @@ Match match_by_shape(const Armature& armature, const Roles& given) {
     std::vector<int> competing;
     for (const Layout& layout : layouts) {
       const int bone = limb_joints(armature, start_in(layout), false)[0];
-      if (layout.size() < 0.85 * best.size()) break;
+      if (layout.size() < rival_share_of_best_size * best.size()) break;
       if (std::find(competing.begin(), competing.end(), bone) == competing.end()) competing.push_back(bone);
     }
     if (given[root] < 0 && competing.size() > 1) {

@@ -52,6 +52,7 @@ void place_joints(const source::Mesh& mesh, const std::vector<Affine>& stored, P
 /// Whether most bones have the same length in both poses. IK feet and the hips are free to move.
 bool keeps_bone_lengths(const source::Scene& scene, const Placements& placed, const std::vector<Affine>& bind,
                         const std::vector<Affine>& stored) {
+  constexpr double same_length_tolerance_share = 0.1, most_changed_share_of_bones = 0.3;
   double total = 0, changed = 0;
   for (int node = 0; node < size_of(scene.nodes); ++node) {
     const int parent = scene.nodes[node].parent;
@@ -60,9 +61,9 @@ bool keeps_bone_lengths(const source::Scene& scene, const Placements& placed, co
                  after = distance(bind[node].origin, bind[parent].origin);
     if (before + after <= 0) continue;
     total += 1;
-    changed += std::abs(after - before) > 0.1 * std::max(after, before) ? 1 : 0;
+    changed += std::abs(after - before) > same_length_tolerance_share * std::max(after, before) ? 1 : 0;
   }
-  return changed <= 0.3 * total;
+  return changed <= most_changed_share_of_bones * total;
 }
 
 }  // namespace
