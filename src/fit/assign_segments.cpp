@@ -64,8 +64,11 @@ int limb_holding(const Layout& layout, const anatomy::Bone& bone) {
   if (bone.weight == 0 || index <= segment::head || anatomy::mentions(name, anatomy::hair_words) ||
       anatomy::mentions(name, anatomy::loose_cloth_words))
     return -1;
+  // How far from a part's line the bone may start, as a share of the part's length.
+  constexpr double widest_hand_share = 0.3, widest_limb_share = 0.1;
   const Line& line = layout.lines[index];
-  return line.distance_to(bone.position) < (segment::is_hand(index) ? 0.3 : 0.1) * distance(line.start, line.end)
+  return line.distance_to(bone.position) <
+                 (segment::is_hand(index) ? widest_hand_share : widest_limb_share) * distance(line.start, line.end)
              ? index
              : -1;
 }

@@ -67,7 +67,8 @@ std::string why_not_shown(const source::Scene& scene, const source::Mesh& mesh, 
 /// Parts left at the origin, to be moved by a pose that the file does not hold. A long prop or a huge head is not one
 /// of them: for its size, it is close to its bone.
 bool is_far_from_its_bones(const Surface& surface, const anatomy::Armature& armature) {
-  const double limit = 0.5 * working_size + surface.bounds.diagonal();
+  constexpr double farthest_share_of_body = 0.5;
+  const double limit = farthest_share_of_body * working_size + surface.bounds.diagonal();
   int weighted = 0, far = 0;
   for (int vertex = 0; vertex < size_of(surface.positions); ++vertex) {
     const int bone = anatomy::heaviest(surface.shares[vertex]);
@@ -92,12 +93,14 @@ void mark_blockers(const std::array<Vec3, 3>& corners, int axis, const std::vect
 
 /// Teeth, tongues and eyeballs: small, and walled in on all six sides by parts that move with them.
 bool is_enclosed(const Surface& surface, const std::vector<Surface>& all, const std::vector<SurfaceReport>& reports) {
-  if (surface.bounds.diagonal() >= 0.25 * working_size) return false;
+  constexpr double largest_share_of_body = 0.25, farthest_wall_share_of_body = 0.15;
+  constexpr double least_walled_share_of_samples = 0.85;
+  if (surface.bounds.diagonal() >= largest_share_of_body * working_size) return false;
   std::vector<Vec3> samples;
   for (std::size_t i = 0; i < surface.positions.size(); i += surface.positions.size() / 48 + 1)
     samples.push_back(surface.positions[i]);
   std::vector<unsigned> blocked(samples.size());
-  const double reach = 0.15 * working_size;
+  const double reach = farthest_wall_share_of_body * working_size;
   for (const Surface& other : all) {
     if (&other == &surface || !reports[other.mesh].skipped.empty()) continue;
     for (const source::Face& face : other.faces) {
@@ -114,18 +117,19 @@ bool is_enclosed(const Surface& surface, const std::vector<Surface>& all, const 
       }
     }
   }
-  return std::count(blocked.begin(), blocked.end(), 0x3FU) >= 0.85 * size_of(samples);
+  return std::count(blocked.begin(), blocked.end(), 0x3FU) >= least_walled_share_of_samples * size_of(samples);
 }
 
 /// Packs ship every sword and shield at once, for a game to switch between.
 void warn_of_stacked_props(const std::vector<Surface>& surfaces, const Character& character, Diagnostics& diagnostics) {
+  constexpr double least_prop_share_of_body = 0.2;
   for (const int side : rig::sides) {
     const int hand = character.roles[anatomy::role::hand[side]];
     std::set<std::string> held;
     for (const Surface& surface : surfaces) {
       const int bone = surface.rigid ? surface.shares[0][0].index : -1;
-      const bool is_prop =
-          surface.kind == anatomy::SurfaceClass::accessory && surface.bounds.diagonal() > 0.2 * working_size;
+      const bool is_prop = surface.kind == anatomy::SurfaceClass::accessory &&
+                           surface.bounds.diagonal() > least_prop_share_of_body * working_size;
       if (is_prop && hand >= 0 && (bone == hand || character.armature.is_above(hand, bone))) held.insert(surface.name);
     }
     if (held.size() < 2) continue;

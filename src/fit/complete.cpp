@@ -101,8 +101,10 @@ anatomy::Fitting rig_scene(source::Scene& scene, const CharacterOptions& options
     body.add(surface.positions, surface.faces);
     body_box.add(surface.bounds);
   }
-  anatomy::Fitting fitting =
-      anatomy::fit_joints(body_box.diagonal() > 0.5 * shown_box.diagonal() ? body : shown, options.joint_hints);
+  // If the names leave less than this for the body, all that is shown is rigged.
+  constexpr double least_body_share_of_diagonal = 0.5;
+  anatomy::Fitting fitting = anatomy::fit_joints(
+      body_box.diagonal() > least_body_share_of_diagonal * shown_box.diagonal() ? body : shown, options.joint_hints);
   anatomy::bind_scene(scene, shown, fitting, props);
   return fitting;
 }

@@ -6,6 +6,9 @@ namespace {
 
 using anatomy::Shares;
 
+/// A vertex is part of a limb if more of its weight than this is on the limb.
+constexpr double in_limb_weight = 0.5;
+
 double share_of(const Shares& shares, const std::vector<bool>& bones) {
   double total = 0;
   for (const anatomy::Share& share : shares) total += bones[share.index] ? share.weight : 0;
@@ -16,7 +19,10 @@ double share_of(const Shares& shares, const std::vector<bool>& bones) {
 void subdivide(SkinMesh& mesh, const std::vector<bool>& limb, double longest) {
   const auto split_length = [&](int a, int b) {
     const double span = distance(mesh.positions[a], mesh.positions[b]);
-    return span > longest && share_of(mesh.shares[a], limb) > 0.5 && share_of(mesh.shares[b], limb) > 0.5 ? span : 0;
+    return span > longest && share_of(mesh.shares[a], limb) > in_limb_weight &&
+                   share_of(mesh.shares[b], limb) > in_limb_weight
+               ? span
+               : 0;
   };
   source::split_edges(mesh.faces, split_length, [&](int a, int b) {
     Shares shares = mesh.shares[a];
@@ -31,7 +37,7 @@ Vec3 far_end(const Character& character, const std::vector<bool>& limb, Vec3 joi
   std::vector<Vec3> flesh;
   Box box;
   for (int vertex = 0; vertex < character.mesh.vertex_count(); ++vertex) {
-    if (!character.is_prop(vertex) && share_of(character.mesh.shares[vertex], limb) > 0.5)
+    if (!character.is_prop(vertex) && share_of(character.mesh.shares[vertex], limb) > in_limb_weight)
       box.add(flesh.emplace_back(character.mesh.positions[vertex]));
   }
   if (flesh.empty()) return joint;
@@ -76,7 +82,8 @@ void complete_limb(Character& character, anatomy::Roles& roles, int root) {
   const Vec3 end =
       has_end ? character.armature.bones[roles[root + 2]].position : far_end(character, limb, start, is_arm);
   const double span = distance(start, end);
-  if (span < 0.01 * working_size) {
+  constexpr double shortest_share_of_body = 0.01;
+  if (span < shortest_share_of_body * working_size) {
     refuse("body.degenerate"_code, {},
            fmt::format("the {} has no joint below it and no mesh to place one in",
                        anatomy::role_name(has_middle ? root + 1 : root)));

@@ -8,6 +8,9 @@ namespace {
 namespace role = anatomy::role;
 using anatomy::SurfaceClass;
 
+/// A skirt hangs lower than this.
+constexpr double highest_hem_share_of_hip_height = 0.94;
+
 /// One surface, as far as it has no springs yet.
 struct Panel {
   Box box;
@@ -17,6 +20,7 @@ struct Panel {
 };
 
 std::vector<Panel> gather_panels(const Character& character) {
+  constexpr double on_middle_units = 0.01;
   const SkinMesh& mesh = character.mesh;
   std::vector<Panel> panels(character.surfaces.size());
   for (int vertex = 0; vertex < mesh.vertex_count(); ++vertex) {
@@ -29,7 +33,8 @@ std::vector<Panel> gather_panels(const Character& character) {
     Panel& panel = panels[std::max({mesh.surfaces[face[0]], mesh.surfaces[face[1]], mesh.surfaces[face[2]]})];
     for (int i = 0; i < 3; ++i) {
       const Vec3 a = mesh.positions[face[i]], b = mesh.positions[face[(i + 1) % 3]];
-      if (a.z <= 0.01 && b.z > 0.01) panel.on_middle.push_back(lerp(a, b, std::max(0.0, a.z / (a.z - b.z))));
+      if (a.z <= on_middle_units && b.z > on_middle_units)
+        panel.on_middle.push_back(lerp(a, b, std::max(0.0, a.z / (a.z - b.z))));
     }
   }
   return panels;
@@ -44,21 +49,27 @@ class Finder {
 
   /// Trousers are lowest between the legs, and a skirt before and behind them. Returns the height of a skirt's hem.
   std::optional<double> hem_of(const Panel& panel) const {
+    constexpr double hem_band_share_of_hip_height = 0.02, least_spread_per_leg_offset = 1.1;
     double hem = HUGE_VAL, spread = 0;
     for (const Vec3 point : panel.on_middle) hem = std::min(hem, point.y);
     const Vec3 leg = leg_at(hem);
     for (const Vec3 point : panel.on_middle)
-      spread = std::max(spread, point.y < hem + 0.02 * hips().y ? std::abs(point.x - leg.x) : 0);
-    return hem < 0.94 * hips().y && spread > 1.1 * std::abs(leg.z) ? std::optional(hem) : std::nullopt;
+      spread =
+          std::max(spread, point.y < hem + hem_band_share_of_hip_height * hips().y ? std::abs(point.x - leg.x) : 0);
+    return hem < highest_hem_share_of_hip_height * hips().y && spread > least_spread_per_leg_offset * std::abs(leg.z)
+               ? std::optional(hem)
+               : std::nullopt;
   }
 
   std::optional<Drape> judge(const Panel& panel, const SurfaceReport& surface) const {
     const Strings name = anatomy::name_words(surface.name + " " + surface.material);
     if (panel.swings || panel.points.empty() || surface.kind == SurfaceClass::accessory) return std::nullopt;
     if (surface.kind == SurfaceClass::hair) {
+      constexpr double least_hang_share_of_skull = 0.2;
       const Vec3 head = joint(role::head);
       const double skull = character_.binding.proportions.lengths[rig::segment::head];
-      if (panel.box.low.y > head.y - 0.2 * skull || panel.box.high.y < head.y) return std::nullopt;
+      if (panel.box.low.y > head.y - least_hang_share_of_skull * skull || panel.box.high.y < head.y)
+        return std::nullopt;
       return Drape{"hair", role::head, head + y_axis * (0.3 * skull)};
     }
     if (anatomy::mentions(name, "cape cloak mantle") && panel.box.high.y > hips().y) {
@@ -67,15 +78,18 @@ class Finder {
     }
     const std::optional<double> hem = hem_of(panel);
     const bool is_named = anatomy::mentions(name, "skirt coat coattail robe dress apron loincloth kilt tabard gown") &&
-                          panel.box.low.y < 0.94 * hips().y;
+                          panel.box.low.y < highest_hem_share_of_hip_height * hips().y;
     if (!is_named && (!hem || anatomy::mentions(name, "skin fur"))) return std::nullopt;
     Drape drape{"skirt", role::pelvis, hips() + y_axis * (0.08 * hips().y)};
-    if (is_named || panel.box.low.y > hem.value_or(0) - 0.1 * hips().y) return drape;
-    drape.holds = [*this, lowest = hem.value_or(0) - 0.015 * hips().y](Vec3 point) {
+    // A surface that goes on well below its hem has the legs in it, and only what is clear of them is cloth.
+    constexpr double legs_below_hem_share_of_hip_height = 0.1, hem_margin_share_of_hip_height = 0.015;
+    constexpr double leg_radius_per_leg_offset = 0.95;
+    if (is_named || panel.box.low.y > hem.value_or(0) - legs_below_hem_share_of_hip_height * hips().y) return drape;
+    drape.holds = [*this, lowest = hem.value_or(0) - hem_margin_share_of_hip_height * hips().y](Vec3 point) {
       const Vec3 leg = leg_at(point.y);
       return point.y > hips().y ||
-             (point.y > lowest &&
-              distance(leg, {point.x, point.y, std::copysign(point.z, leg.z)}) > 0.95 * std::abs(leg.z));
+             (point.y > lowest && distance(leg, {point.x, point.y, std::copysign(point.z, leg.z)}) >
+                                      leg_radius_per_leg_offset * std::abs(leg.z));
     };
     return drape;
   }

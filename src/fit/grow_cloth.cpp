@@ -56,6 +56,7 @@ class Grower {
   }
 
   std::vector<Point> subdivided(source::Mesh& mesh) const {
+    constexpr double sleeve_weight_on_arms = 0.5;
     constexpr double longest_edge = 12;
     std::vector<Point> points;
     for (const Vec3 position : source::posed_positions(mesh, node_to_native_)) {
@@ -64,7 +65,8 @@ class Grower {
         on_arms += segment::is_arm(segment_of(mesh.joints[weight.joint].node)) ? weight.value : 0;
         total += weight.value;
       }
-      points.push_back({position, (drape_.kind != "skirt" || on_arms / total < 0.5) && drape_.holds(position)});
+      points.push_back(
+          {position, (drape_.kind != "skirt" || on_arms / total < sleeve_weight_on_arms) && drape_.holds(position)});
     }
     const auto excess = [&](int a, int b) {
       const double span = distance(points[a].position, points[b].position);
@@ -88,7 +90,9 @@ class Grower {
       }
     }
     // Hair that ends above the jaw is a cap.
-    const double least = drape_.kind == "hair" ? 0.45 * character_.binding.proportions.lengths[segment::head] : 0;
+    constexpr double least_hair_share_of_head = 0.45;
+    const double least =
+        drape_.kind == "hair" ? least_hair_share_of_head * character_.binding.proportions.lengths[segment::head] : 0;
     if (chain.drop < std::max(shortest_chain, least)) return false;
     const int links = std::clamp(static_cast<int>(std::lround(chain.drop / usual_link)), 1, most_links);
     int parent = holder_;

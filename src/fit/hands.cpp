@@ -30,11 +30,12 @@ Vec3 tip_of(const Character& character, int last, Vec3 direction) {
 std::vector<Digit> find_digits(const Character& character, const std::vector<int>& segments, int hand,
                                int hand_segment) {
   const std::vector<anatomy::Bone>& bones = character.armature.bones;
+  constexpr double least_flesh_weight = 0.1;
   std::vector<bool> fleshed(bones.size());
   for (int vertex = 0; vertex < character.mesh.vertex_count(); ++vertex) {
     if (character.is_prop(vertex)) continue;
     for (const anatomy::Share& share : character.mesh.shares[vertex])
-      fleshed[share.index] = fleshed[share.index] || share.weight > 0.1;
+      fleshed[share.index] = fleshed[share.index] || share.weight > least_flesh_weight;
   }
   std::vector<int> branches(bones.size());
   std::vector<bool> counts(bones.size());
@@ -69,18 +70,20 @@ void find_unnamed_thumb(std::vector<Digit>& digits, Vec3 wrist) {
   const auto reach = [&](const Digit& digit) { return dot(digit.tip - wrist, mean) / dot(mean, mean); };
   Digit& shortest = *std::min_element(digits.begin(), digits.end(),
                                       [&](const Digit& a, const Digit& b) { return reach(a) < reach(b); });
-  shortest.is_thumb = digits.size() == 5 || reach(shortest) < 0.8;
+  constexpr double thumb_share_of_mean_reach = 0.8;
+  shortest.is_thumb = digits.size() == 5 || reach(shortest) < thumb_share_of_mean_reach;
 }
 
 /// Turns each bone of a digit to its direction, recording the map of every bone that moves.
 template <class Direction>
 void aim(const Character& character, const Digit& digit, const Direction& direction_at, std::vector<Affine>& maps) {
   const std::vector<anatomy::Bone>& bones = character.armature.bones;
+  constexpr double shortest_aimed_units = 0.1;
   Affine carried;
   for (int i = 0; i < size_of(digit.bones); ++i) {
     const Vec3 joint = carried * bones[digit.bones[i]].position;
     const Vec3 span = carried * (i + 1 < size_of(digit.bones) ? bones[digit.bones[i + 1]].position : digit.tip) - joint;
-    const Mat3 turn = length(span) > 0.1 ? swing(unit(span), direction_at(i, joint)) : Mat3{};
+    const Mat3 turn = length(span) > shortest_aimed_units ? swing(unit(span), direction_at(i, joint)) : Mat3{};
     carried = Affine{turn, joint - turn * joint} * carried;
     for (const int bone : character.armature.subtree(digit.bones[i])) maps[bone] = carried;
   }
@@ -110,9 +113,11 @@ void fold_flat_hand(Character& character, int hand, std::vector<int>& segments, 
   const Vec3 palm = unit(spread.center - wrist), across = unit(cross(spread.axes.c, palm));
   double reach = 0;
   for (const Vec3 position : flesh) reach = std::max(reach, dot(position - wrist, palm));
+  constexpr double flat_share_of_reach = 0.12, flat_share_of_width = 0.7, fore_and_aft_cosine = 0.6;
+  constexpr int fewest_vertices = 20;
   // Without a thumb to go by, only a hand whose width runs fore and aft shows which side is its palm.
-  if (flesh.size() < 20 || spread.spread.z > 0.12 * reach || spread.spread.z > 0.7 * spread.spread.y ||
-      std::abs(across.x) < 0.6)
+  if (flesh.size() < fewest_vertices || spread.spread.z > flat_share_of_reach * reach ||
+      spread.spread.z > flat_share_of_width * spread.spread.y || std::abs(across.x) < fore_and_aft_cosine)
     return;
   shape = {palm, across * std::copysign(1.0, across.x), {add_finger_joints(character, hand, wrist + palm * reach)}};
   segments.resize(character.armature.bones.size(), segments[hand]);
@@ -135,8 +140,10 @@ HandShape shape_hand(Character& character, const anatomy::Roles& roles, std::vec
                [](const Digit& digit) { return digit.is_thumb; });
   for (Digit& finger : fingers) {
     // Counting from the knuckle leaves out both the bones in the palm and any tip bone.
-    std::erase_if(finger.bones,
-                  [&](int bone) { return distance(bones[bone].position, wrist) < 0.33 * distance(finger.tip, wrist); });
+    constexpr double palm_share_of_reach = 0.33;
+    std::erase_if(finger.bones, [&](int bone) {
+      return distance(bones[bone].position, wrist) < palm_share_of_reach * distance(finger.tip, wrist);
+    });
     finger.bones.resize(std::min<std::size_t>(finger.bones.size(), 3));
   }
   const bool several = fingers.size() > 1;

@@ -38,6 +38,7 @@ double extent(const std::vector<Vec3>& points, Vec3 origin, Vec3 direction, doub
 
 /// Hats, hair and ears in the head's own mesh do not count: a skull is not much taller than its jaw is wide.
 double head_height(const std::vector<Vec3>& head, Vec3 joint) {
+  constexpr double narrowest_jaw_share_of_body = 0.03, most_height_per_jaw_width = 1.35;
   if (head.empty()) return 0.1 * working_size;
   const double whole = extent(head, joint, y_axis, 1);
   double height = whole;
@@ -46,7 +47,8 @@ double head_height(const std::vector<Vec3>& head, Vec3 joint) {
     for (const Vec3 point : head) {
       if (point.y < joint.y + 0.5 * height) lower_half.add(point);
     }
-    if (lower_half.size().z > 0.03 * working_size) height = std::min(whole, 1.35 * lower_half.size().z);
+    if (lower_half.size().z > narrowest_jaw_share_of_body * working_size)
+      height = std::min(whole, most_height_per_jaw_width * lower_half.size().z);
   }
   return height;
 }
@@ -69,8 +71,10 @@ Pose place_joints(const Character& character, const anatomy::Roles& roles, const
     Box box;
     for (const Vec3 position : foot) box.add(position);
     const Vec3 spread = reject(box.center() - ankle, y_axis);
-    const Vec3 toes =
-        spread.x > 0.15 * box.size().x && spread.x > std::abs(spread.z) ? unit(spread + x_axis * spread.x) : x_axis;
+    constexpr double telling_share_of_foot_length = 0.15;
+    const Vec3 toes = spread.x > telling_share_of_foot_length * box.size().x && spread.x > std::abs(spread.z)
+                          ? unit(spread + x_axis * spread.x)
+                          : x_axis;
     const double height = std::min((ankle_above_heel + heel_above_sole) / scale, 0.6 * (knee.y - sole));
     const double along_shin =
         knee.y - ankle.y > 1 ? std::clamp((knee.y - sole - height) / (knee.y - ankle.y), 0.3, 1.5) : 1;
@@ -128,6 +132,7 @@ struct Measured {
 /// floor. Returns the native units that its legs must gain to keep it clear.
 double missing_leg_room(const Character& character, const std::vector<int>& segments, const Measured& measured) {
   constexpr double guard_drop = 29, clearance = 22, most_gained = 30;
+  constexpr double least_trunk_weight = 0.3;
   double crotch = measured.joints[point::pivot].y;
   for (int vertex = 0; vertex < character.mesh.vertex_count(); ++vertex) {
     double on_trunk = 0;
@@ -136,7 +141,7 @@ double missing_leg_room(const Character& character, const std::vector<int>& segm
     const Vec3 position = character.mesh.positions[vertex];
     const bool under_the_hips = length(reject(position - measured.joints[point::pivot], y_axis)) <
                                 distance(measured.joints[point::hip[left]], measured.joints[point::pivot]);
-    if (on_trunk > 0.3 && under_the_hips && character.class_of(vertex) == anatomy::SurfaceClass::body)
+    if (on_trunk > least_trunk_weight && under_the_hips && character.class_of(vertex) == anatomy::SurfaceClass::body)
       crotch = std::min(crotch, position.y);
   }
   // A skirt or a tail can hang low on long legs; those have room enough.

@@ -11,13 +11,15 @@ namespace {
 /// Coincident vertices on different bones part when the body moves, so they are not a seam.
 void weld(std::vector<anatomy::Surface> surfaces, Character& character) {
   SkinMesh& mesh = character.mesh;
-  PointGrid grid(0.0001 * working_size);
+  constexpr double coincident_share_of_body = 0.0001, same_weights_difference = 0.1;
+  PointGrid grid(coincident_share_of_body * working_size);
   for (anatomy::Surface& surface : surfaces) {
     std::vector<int> merged(surface.positions.size());
     for (int vertex = 0; vertex < size_of(merged); ++vertex) {
       const Vec3 position = surface.positions[vertex];
-      merged[vertex] = grid.find(
-          position, [&](int other) { return anatomy::difference(mesh.shares[other], surface.shares[vertex]) < 0.1; });
+      merged[vertex] = grid.find(position, [&](int other) {
+        return anatomy::difference(mesh.shares[other], surface.shares[vertex]) < same_weights_difference;
+      });
       if (merged[vertex] >= 0) {
         ++character.welded_vertices;
         continue;
@@ -64,8 +66,9 @@ int remove_specks(Character& character) {
   }
   std::vector<Box> boxes(mesh.positions.size());
   for (int vertex = 0; vertex < mesh.vertex_count(); ++vertex) boxes[piece_of(vertex)].add(mesh.positions[vertex]);
+  constexpr double speck_share_of_body = 0.008;
   const auto is_speck = [&](int piece) {
-    return !boxes[piece].empty() && boxes[piece].diagonal() < 0.008 * working_size;
+    return !boxes[piece].empty() && boxes[piece].diagonal() < speck_share_of_body * working_size;
   };
   int removed = 0;
   for (int vertex = 0; vertex < mesh.vertex_count(); ++vertex) {

@@ -21,10 +21,14 @@ struct Evidence {
   std::array<double, anatomy::surface_class_names.size()> weight_by_class{};
   double weight = 0, reach = 0;
 
-  bool mostly(SurfaceClass kind) const { return weight_by_class[static_cast<int>(kind)] > 0.7 * weight; }
+  bool mostly(SurfaceClass kind) const {
+    constexpr double least_share_of_weight = 0.7;
+    return weight_by_class[static_cast<int>(kind)] > least_share_of_weight * weight;
+  }
 };
 
 std::vector<Evidence> gather_evidence(const Character& character) {
+  constexpr double least_flesh_weight = 0.3;
   std::vector<Evidence> evidence(character.armature.bones.size());
   for (int vertex = 0; vertex < character.mesh.vertex_count(); ++vertex) {
     for (const anatomy::Share& share : character.mesh.shares[vertex]) {
@@ -32,7 +36,7 @@ std::vector<Evidence> gather_evidence(const Character& character) {
       Evidence& own = evidence[share.index];
       own.weight += share.weight;
       own.weight_by_class[static_cast<int>(character.class_of(vertex))] += share.weight;
-      if (share.weight > 0.3)
+      if (share.weight > least_flesh_weight)
         own.reach = std::max(
             own.reach, dot(character.mesh.positions[vertex] - bone.position, unit(bone.centroid - bone.position)));
     }
