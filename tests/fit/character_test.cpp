@@ -230,6 +230,28 @@ TEST_CASE("what cannot be seen is left out and reported") {
   CHECK(failure_of([&] { with_box("box", above, 0.1, nothing, {.exclude = {"*"}}); }).code == "mesh.none");
 }
 
+TEST_CASE("among many small meshes, only those inside another are left out") {
+  source::Scene scene = sample::make_fighter();
+  const Vec3 corner = position_of(scene, "chest") + Vec3{-0.3, -0.3, -0.5};
+  Strings inner, left_out;
+  for (int i = 0; i < 400; ++i) {
+    // One layer, so that no box is walled in by its neighbours. The inner box comes first as often as last.
+    const int row = i / 20;
+    const Vec3 center = corner + Vec3{0.03 * (i % 20), 0.03 * row, 0};
+    const auto add_inner = [&] {
+      add_box(scene, inner.emplace_back(fmt::format("inner{}", i)), "chest", center, {0.006, 0.006, 0.006});
+    };
+    if (i % 3 == 0) add_inner();
+    add_box(scene, fmt::format("outer{}", i), "chest", center, {0.01, 0.01, 0.01});
+    if (i % 3 == 1) add_inner();
+  }
+  const Made made(scene);
+  for (const fit::SurfaceReport& surface : made.character.surfaces) {
+    if (surface.skipped == "enclosed by other meshes") left_out.push_back(surface.name);
+  }
+  CHECK(left_out == inner);
+}
+
 TEST_CASE("surfaces are classed and an outline shell is dropped") {
   source::Scene scene = sample::make_fighter();
   source::Mesh shell = scene.meshes[0];
