@@ -12,6 +12,22 @@ namespace {
 
 constexpr double slowest_punch = 3.3 / rig::metres_per_unit, slowest_kick = 3.2 / rig::metres_per_unit;
 
+/// From the shoulder to the wrist, in the chest's axes and in lengths of the arm.
+Vec3 held_at(const Posture& posture, int side) {
+  return in_axes(posture.chest, posture.arms[side].end - shoulder_of(posture, side)) / (2 * arm_bone_length);
+}
+
+/// Whether both hands are held as in `guard`, with either side leading.
+bool holds_guard(const Posture& posture, const Posture& guard) {
+  constexpr double same_place_reach = 0.2;
+  const auto matches = [&](const Posture& other) {
+    return std::all_of(rig::sides.begin(), rig::sides.end(), [&](int side) {
+      return distance(held_at(posture, side), held_at(other, side)) < same_place_reach;
+    });
+  };
+  return matches(guard) || matches(mirrored(guard));
+}
+
 class Path {
  public:
   Path(const Take& take, Limb limb) : take_(take), limb_(limb) {}
@@ -21,9 +37,7 @@ class Path {
   /// From the shoulder or hip, in lengths of the limb.
   Vec3 reach(int index) const { return (end(index) - limb_.root_in(take_.postures[index])) / limb_.length(); }
   Vec3 velocity(int index) const {
-    const int step = std::max(1, static_cast<int>(std::lround(take_.rate() / 60)));
-    const int from = std::max(0, index - step), to = std::min(take_.count() - 1, index + step);
-    return (end(to) - end(from)) * (take_.rate() / (to - from));
+    return velocity_of(index, [&](int i) { return end(i); });
   }
   template <class Score>
   int best(int first, int last, const Score& score) const {
@@ -74,15 +88,15 @@ class Path {
 
   bool is_kick(int peak, int extended) const {
     constexpr double least_reach = 0.75, lowest_sine = -0.55, lowest_flying_sine = -0.3, least_swing_reach = 0.5;
-    constexpr int supporting_sole_units = 12, raised_ankle_units = 40, crouched_hips_units = 70;
+    constexpr int raised_ankle_units = 40, crouched_hips_units = 70;
     constexpr int lowest_hips_units = 28, lowest_flying_hips_units = 100;
     const Posture& posture = take_.postures[extended];
     const Vec3 out = reach(extended);
-    const bool is_supported = lowest_of_sole(posture.legs[1 - limb_.side], 1 - limb_.side) < supporting_sole_units;
+    const bool stands = is_supported(extended);
     const bool is_raised = end(extended).y > raised_ankle_units || posture.pivot.y < crouched_hips_units;
     return length(velocity(peak)) > slowest_kick && length(out) > least_reach && unit(out).y > lowest_sine &&
-           is_raised && posture.pivot.y > (is_supported ? lowest_hips_units : lowest_flying_hips_units) &&
-           (is_supported || unit(out).y > lowest_flying_sine) &&
+           is_raised && posture.pivot.y > (stands ? lowest_hips_units : lowest_flying_hips_units) &&
+           (stands || unit(out).y > lowest_flying_sine) &&
            distance(out, reach(after(extended, -0.25))) > least_swing_reach;
   }
 
@@ -109,7 +123,42 @@ class Path {
            posture.pivot.y > lowest_hips_units && dot(way, unit(out)) > drawing_back_cosine;
   }
 
+  /// The leading hand of a guard is well out in front, so coming back to it looks like a punch. But the arm stays
+  /// bent, and the hand stays there. The guard is the game's, or the pose that the take starts in.
+  bool returns_to_guard(int extended) const {
+    constexpr double bent_arm_reach = 0.85, settling_seconds = 0.25, settled_reach = 0.2;
+    const int settled = after(extended, settling_seconds);
+    const Posture& posture = take_.postures[settled];
+    return !limb_.is_foot && length(reach(extended)) < bent_arm_reach &&
+           distance(reach(extended), reach(settled)) < settled_reach &&
+           (holds_guard(posture, guard_posture()) || holds_guard(posture, take_.postures[0]));
+  }
+
+  /// A hand that drops with the body, in a crouch or a landing, owes its speed to the fall. The legs of a body that is
+  /// thrown through the air trail behind it, whereas a flying kick leads.
+  bool is_carried(int peak, int extended) const {
+    constexpr double most_fall_share_of_speed = 0.5, most_retreat_share_of_speed = 0.25;
+    const Vec3 root = velocity_of(peak, [&](int i) { return limb_.root_in(take_.postures[i]); });
+    const double speed = length(velocity(peak));
+    if (!limb_.is_foot) return -root.y > most_fall_share_of_speed * speed;
+    const Vec3 body = velocity_of(extended, [&](int i) { return take_.postures[i].pivot; });
+    return !is_supported(extended) && -dot(body, unit(level(reach(extended)))) > most_retreat_share_of_speed * speed;
+  }
+
  private:
+  template <class Place>
+  Vec3 velocity_of(int index, const Place& place) const {
+    const int step = std::max(1, static_cast<int>(std::lround(take_.rate() / 60)));
+    const int from = std::max(0, index - step), to = std::min(take_.count() - 1, index + step);
+    return (place(to) - place(from)) * (take_.rate() / (to - from));
+  }
+
+  /// Whether the other foot is on the floor.
+  bool is_supported(int index) const {
+    constexpr int supporting_sole_units = 12;
+    return lowest_of_sole(take_.postures[index].legs[1 - limb_.side], 1 - limb_.side) < supporting_sole_units;
+  }
+
   bool is_thrust(Vec3 way, int extended) const {
     constexpr double along_arm_cosine = 0.92, highest_reach = 0.6;
     return dot(way, unit(reach(extended))) > along_arm_cosine && reach(extended).y < highest_reach;
@@ -175,6 +224,7 @@ void find_with(const Take& take, Limb limb, std::vector<Strike>& strikes) {
                        path.reach(path.after(peak, -0.12)).y > chop_height_reach &&
                        length(path.reach(peak)) > straight_leg_reach;
     if (limb.is_foot && extended < path.after(peak, -withdrawal_seconds) && !chops) continue;
+    if (path.returns_to_guard(extended) || path.is_carried(peak, extended)) continue;
     if (limb.is_foot ? path.is_kick(peak, extended) : path.is_punch(peak, extended))
       strikes.push_back(path.describe(peak, chops ? peak : extended));
   }

@@ -130,6 +130,17 @@ TEST_CASE("the uppercut crouches, then leaves the floor with its fist overhead")
   CHECK(std::min(clip.at(38, point::toe_tip[left]).y, clip.at(38, point::toe_tip[right]).y) > 40);
 }
 
+TEST_CASE("the uppercut's landing and the knockdown's flight are not taken for strikes") {
+  const auto found_in = [](std::string_view name) {
+    const Clip clip = built_in(name, standard_skeleton()).clip;
+    std::vector<motion::Posture> postures(clip.sample_count());
+    for (int i = 0; i < size_of(postures); ++i) postures[i] = motion::to_posture(clip.pose(i));
+    return strikes_in(motion::native_take(std::move(postures), ticks_per_second, motion::Take::Origin::clip));
+  };
+  CHECK(found_in("uppercut") == "uppercut right_hand");
+  CHECK(found_in("knockdown").empty());
+}
+
 TEST_CASE("a lying body rests on the floor by its own skin, whatever its build") {
   std::vector<double> pelvis_heights;
   for (const sample::Options& build :

@@ -20,6 +20,13 @@ source::Scene relabelled(const std::function<std::string(char side, const std::s
   return with_markers(markers);
 }
 
+/// A second of postures, from the guard as `change` leaves it at each moment.
+motion::Take from_guard(const std::function<void(motion::Posture&, double seconds)>& change) {
+  std::vector<motion::Posture> postures(61, motion::guard_posture());
+  for (int i = 0; i < size_of(postures); ++i) change(postures[i], i / 60.0);
+  return motion::native_take(std::move(postures), 60, motion::Take::Origin::clip);
+}
+
 }  // namespace
 
 TEST_CASE("a raw take stands on the floor, faces the opponent and has its left toward -Z") {
@@ -42,6 +49,36 @@ TEST_CASE("strikes are found with their limb, kind and time") {
   CHECK(std::abs(strikes.at(0).seconds - 0.28) < 0.03);
   CHECK(std::abs(strikes.at(1).seconds - 1.26) < 0.03);
   CHECK(strikes[1].height > 120);
+}
+
+TEST_CASE("a hand that snaps back to the guard is no strike, but one that goes on past it is") {
+  const Vec3 shoulder = motion::shoulder_of(motion::guard_posture(), left);
+  const Vec3 guard = motion::guard_posture().arms[left].end, tucked = lerp(shoulder, guard, 0.3);
+  const auto snapped_to = [&](Vec3 end) {
+    return from_guard([&](motion::Posture& posture, double seconds) {
+      posture.arms[left].end =
+          lerp(lerp(guard, tucked, smoothstep(0, 0.5, seconds)), end, smoothstep(0.6, 0.7, seconds));
+    });
+  };
+  motion::Take take = snapped_to(guard);
+  CHECK(strikes_in(take).empty());
+  for (motion::Posture& posture : take.postures) posture = motion::mirrored(posture);
+  CHECK(strikes_in(take).empty());
+  CHECK(strikes_in(snapped_to(shoulder + unit(guard - shoulder) * (2 * motion::arm_bone_length))) ==
+        "straight left_hand");
+}
+
+TEST_CASE("a hand that only falls with the body is no strike, but a punch on the way down is") {
+  const auto landing = [](double opening_seconds) {
+    return from_guard([&](motion::Posture& posture, double seconds) {
+      const double reach = 1 + smoothstep(0.5 - opening_seconds, 0.5, seconds);
+      posture.arms[left].end =
+          motion::shoulder_of(posture, left) + unit({1, 0, 0.4}) * (reach * motion::arm_bone_length);
+      motion::move_by(posture, y_axis * (100 * (1 - smoothstep(0.3, 0.6, seconds))));
+    });
+  };
+  CHECK(strikes_in(landing(0.4)).empty());
+  CHECK(strikes_in(landing(0.06)) == "straight left_hand");
 }
 
 TEST_CASE("units, axes, heading, names, rest pose and rotation order do not change the motion") {
