@@ -51,7 +51,7 @@ target_compile_options(charpipe_core PRIVATE $<$<BOOL:${CHARPIPE_SANITIZE}>:-fsa
 target_include_directories(charpipe_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(charpipe_core PUBLIC fmt::fmt PRIVATE ${charpipe_private_libraries})
 target_include_directories(charpipe_core SYSTEM PRIVATE ${assimp_INCLUDE_DIRS} ${zip_INCLUDE_DIRS} ${DRACO_INCLUDE_DIR} ${STB_INCLUDE_DIR})
-set_source_files_properties(src/mod/zip.cpp PROPERTIES COMPILE_DEFINITIONS ZIP_LIBRARY="${zip_library}")
+set_source_files_properties(src/modfile/zip.cpp PROPERTIES COMPILE_DEFINITIONS ZIP_LIBRARY="${zip_library}")
 set_source_files_properties(src/source/assimp_library.cpp PROPERTIES COMPILE_DEFINITIONS ASSIMP_LIBRARY="${assimp_library}")
 set_source_files_properties(src/base/embedded.cpp PROPERTIES COMPILE_DEFINITIONS CHARPIPE_VERSION="${PROJECT_VERSION}")
 

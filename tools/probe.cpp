@@ -12,11 +12,11 @@
 
 #include "charpipe/fit/complete.hpp"
 #include "charpipe/fit/reduce.hpp"
-#include "charpipe/mod/validate.hpp"
 #include "charpipe/skin/evaluator.hpp"
 #include "charpipe/source/subdivide.hpp"
 #include "charpipe/source/write.hpp"
-#include "charpipe/validation/play.hpp"
+#include "charpipe/validation/check_play.hpp"
+#include "charpipe/validation/validate.hpp"
 #include "compare/compare.hpp"
 
 namespace charpipe {
@@ -83,7 +83,7 @@ Json rigging(const Strings& arguments) {
 Json cloth(const Strings& arguments) {
   Diagnostics diagnostics;
   const rig::Model model =
-      mod::validate_mod(mod::folder_tree(arguments.at(1)), {}, diagnostics).fighters.at(0).rig->model;
+      validation::validate_mod(modfile::folder_tree(arguments.at(1)), {}, diagnostics).fighters.at(0).rig->model;
   const compare::Swing swing =
       compare::measure_swing(model.documents.back(), rig::read_clip_file(arguments.at(2)).poses());
   return Json::object({{"degrees_a_frame", swing.fastest_degrees}, {"farthest_degrees", swing.farthest_degrees}});
@@ -112,7 +112,8 @@ Json fidelity(const Strings& arguments) {
 
 Json pose(const Strings& arguments) {
   Diagnostics diagnostics;
-  const rig::Model model = mod::validate_loose_files({arguments.at(1), {}, {arguments.at(2)}}, diagnostics).model;
+  const rig::Model model =
+      validation::validate_loose_files({arguments.at(1), {}, {arguments.at(2)}}, diagnostics).model;
   diagnostics.stop_on_errors();
   const rig::Clip clip = rig::read_clip_file(arguments.at(3));
   skin::Evaluator evaluator(model);
@@ -129,7 +130,7 @@ Json pose(const Strings& arguments) {
 
 Json play(const Strings& arguments) {
   Diagnostics diagnostics;
-  const mod::CheckedMod mod = mod::load_mod(mod::folder_tree(arguments.at(1)), {}, diagnostics);
+  const validation::CheckedMod mod = validation::load_mod(modfile::folder_tree(arguments.at(1)), {}, diagnostics);
   const auto start = std::chrono::steady_clock::now();
   validation::check_play(mod, diagnostics);
   const std::chrono::duration<double, std::milli> spent = std::chrono::steady_clock::now() - start;

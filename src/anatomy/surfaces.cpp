@@ -159,4 +159,11 @@ void classify_surfaces(std::vector<Surface>& surfaces, const Armature& armature,
   find_outline_shells(surfaces, body_size);
 }
 
+std::optional<SurfaceClass> surface_class_of(std::string_view node_name) {
+  for (int i = 0; i < size_of(node_prefixes); ++i) {
+    if (node_name.starts_with(node_prefixes[i])) return static_cast<SurfaceClass>(i);
+  }
+  return std::nullopt;
+}
+
 }  // namespace charpipe::anatomy

@@ -1,7 +1,7 @@
 #include "batch.hpp"
-#include "charpipe/mod/authored.hpp"
-#include "charpipe/mod/move_settings.hpp"
-#include "charpipe/mod/validate.hpp"
+#include "charpipe/convert/authored.hpp"
+#include "charpipe/moves/move_settings.hpp"
+#include "charpipe/validation/validate.hpp"
 #include "move_options.hpp"
 
 namespace charpipe::cli {
@@ -9,7 +9,7 @@ namespace {
 
 std::string default_output(const std::string& source) {
   const std::string stem =
-      source.starts_with(mod::builtin_prefix) ? source.substr(mod::builtin_prefix.size()) : file_stem(source);
+      source.starts_with(moves::builtin_prefix) ? source.substr(moves::builtin_prefix.size()) : file_stem(source);
   // Every export calls its points frames.json, so they go by their folder.
   return (stem == "frames" && parent_folder(source) != "." ? file_name(parent_folder(source))
                                                            : replace_all(stem, ".frames", "")) +
@@ -36,17 +36,18 @@ void report_written(const std::string& output, const rig::Clip& clip, Report& re
 
 void bake_keys(const std::string& source, const std::string& output, const rig::Rig& rig, const Arguments& arguments,
                Report& report) {
-  mod::Sources sources(load_options(arguments));
+  moves::Sources sources(load_options(arguments));
   sources.fighter = [&] {
     Diagnostics found;
-    rig::Model model = mod::validate_loose_files({arguments.text("--rig"), {}, arguments.all("--skin")}, found).model;
+    rig::Model model =
+        validation::validate_loose_files({arguments.text("--rig"), {}, arguments.all("--skin")}, found).model;
     if (found.has_errors()) report.diagnostics.absorb(found);
     report.diagnostics.stop_on_errors();
     return model;
   };
-  const mod::MadeMove move =
-      mod::make_move(arguments.text("--name"), move_settings_of(arguments, source), rig, sources, report.diagnostics);
-  write_files(mod::clip_files(move, rig, output));
+  const moves::MadeMove move =
+      moves::make_move(arguments.text("--name"), move_settings_of(arguments, source), rig, sources, report.diagnostics);
+  write_files(moves::clip_files(move, rig, output));
   describe_move(move, report);
   report_written(output, move.clip, report);
 }
@@ -79,10 +80,10 @@ void bake_scene(const std::string& source, const Arguments& arguments, Report& r
   if (is_whole && path_exists(folder) && !arguments.has("--force"))
     refuse("output.exists"_code, {folder}, "this already exists",
            "choose another --output, or write the export's files again with --force");
-  const mod::BakedScene baked = mod::bake_scene(source,
-                                                {arguments.text("--rig"), arguments.text("--action"), is_whole,
-                                                 arguments.has("--modelz"), load_options(arguments)},
-                                                report.diagnostics);
+  const convert::BakedScene baked = convert::bake_scene(source,
+                                                        {arguments.text("--rig"), arguments.text("--action"), is_whole,
+                                                         arguments.has("--modelz"), load_options(arguments)},
+                                                        report.diagnostics);
   if (!is_whole) return write_clip(baked.clip, baked.rig, output_for(source, arguments), report);
   Strings stale, written;
   for (const char* name : {"body.xml", "body.modelz", "skin.xml", "skin.modelz"}) {
@@ -105,7 +106,7 @@ void bake_one(const Arguments& arguments, Report& report) {
   const std::string source = report.subject = arguments.required("--source");
   if (is_one_of(file_extension(source), ".bvh .c3d .vrma .dae .vrm"))
     wrong_usage(fmt::format("'{}' is a take, which bake does not read", source), "use charpipe retarget");
-  if (mod::is_scene_path(source)) return bake_scene(source, arguments, report);
+  if (convert::is_scene_path(source)) return bake_scene(source, arguments, report);
   arguments.forbid("--modelz", "except to an authoring scene");
   if (arguments.has("--into")) {
     arguments.forbid("--skin", "together with --into: the mod has its own");
@@ -114,7 +115,7 @@ void bake_one(const Arguments& arguments, Report& report) {
   const std::string output = output_for(source, arguments);
   const rig::Rig rig = rig::load_rig(arguments.text("--rig"), report.diagnostics);
   report.diagnostics.stop_on_errors();
-  if (mod::is_keyed_source(source)) return bake_keys(source, output, rig, arguments, report);
+  if (moves::is_keyed_source(source)) return bake_keys(source, output, rig, arguments, report);
   forbid_move_options(arguments, "");
   write_clip(rig::bake_frames_file(source, rig.model), rig, output, report);
 }

@@ -1,4 +1,4 @@
-#include "charpipe/mod/build.hpp"
+#include "charpipe/project/build.hpp"
 
 #include "command.hpp"
 
@@ -7,9 +7,9 @@ namespace {
 
 void run(const Arguments& arguments, Report& report) {
   const std::string folder = report.subject = arguments.required("MOD");
-  const mod::BuildOptions options{arguments.has("--force"), arguments.has("--check"), arguments.all("--remove")};
+  const project::BuildOptions options{arguments.has("--force"), arguments.has("--check"), arguments.all("--remove")};
   if (options.check) arguments.forbid("--remove", "together with --check");
-  const mod::Built built = mod::rebuild(folder, options, load_options(arguments), report.diagnostics);
+  const project::Built built = project::rebuild(folder, options, load_options(arguments), report.diagnostics);
   report.result = Json::object(
       {{"output", folder}, {"remade", built.remade}, {"changed", built.changed}, {"import", built.report}});
   if (built.changed.empty()) return report.say("{} is up to date", folder);

@@ -1,8 +1,8 @@
 #include "export.hpp"
 
 #include "character_options.hpp"
-#include "charpipe/mod/exports.hpp"
-#include "charpipe/mod/move_settings.hpp"
+#include "charpipe/convert/exports.hpp"
+#include "charpipe/moves/move_settings.hpp"
 #include "charpipe/rig/files.hpp"
 #include "move_options.hpp"
 
@@ -26,12 +26,12 @@ void export_character(const std::string& source, const std::string& output, cons
   const std::string sidecar = rig::sidecar_path(output);
   if (path_exists(with_extension(output, ".bytes")) && path_exists(sidecar))
     wrong_usage(fmt::format("writing '{}' would replace the sidecar of a clip", sidecar), "choose another --output");
-  mod::CharacterExport request{
+  convert::CharacterExport request{
       source, character_options_of(arguments), arguments.all("--clip"),
-      mod::overlaid(move_settings_of(arguments, ""), Json::object({{"armature", {}}, {"mapping", {}}})),
+      moves::overlaid(move_settings_of(arguments, ""), Json::object({{"armature", {}}, {"mapping", {}}})),
       !arguments.has("--no-own-animations")};
   for (const std::string& path : arguments.all("--animation")) request.clips.push_back(path);
-  mod::ExportedCharacter made = mod::export_character(request, load_options(arguments), report.diagnostics);
+  convert::ExportedCharacter made = convert::export_character(request, load_options(arguments), report.diagnostics);
   require_not_input({output, sidecar}, made.inputs);
   write_files({{output, std::move(made.glb)}, {sidecar, made.sidecar.dump(2) + "\n"}});
   report.result = Json::object({{"output", output},
@@ -64,12 +64,12 @@ void export_clip(const std::string& source, const std::string& rig_path, const s
   const Json settings = move_settings_of(arguments, source);
   if (source.empty() && settings.size() > 1)
     wrong_usage(fmt::format("--{} does not apply without --animation", replace_all(settings.keys()[1], "_", "-")));
-  mod::Sources sources(load_options(arguments));
-  const auto clips =
-      source.empty() ? std::vector<mod::ExportedClip>(1) : mod::load_clips(settings, rig, sources, report.diagnostics);
+  moves::Sources sources(load_options(arguments));
+  const auto clips = source.empty() ? std::vector<convert::ExportedClip>(1)
+                                    : convert::load_clips(settings, rig, sources, report.diagnostics);
   if (clips.size() > 1) refuse("take.action"_code, {source}, fmt::format("the file has {} actions", clips.size()));
   const exchange::PointClip& clip = clips[0].points;
-  write_file(output, mod::export_clip(clip, rig, output, load_options(arguments)));
+  write_file(output, convert::export_clip(clip, rig, output, load_options(arguments)));
   report.result = Json::object(
       {{"output", output}, {"files", Strings{output}}, {"frames", clip.poses.size()}, {"fps", clip.rate()}});
   report.say("Wrote {}: {}", output, clip.poses.empty() ? "one still pose" : counted(clip.poses.size(), "sample"));
@@ -81,7 +81,7 @@ void run(const Arguments& arguments, Report& report) {
   const std::string source = report.subject = arguments.text("--source"), output = arguments.required("--output");
   if (is_character(source)) return export_character(source, output, arguments, report);
   const bool is_clip =
-      source.starts_with(mod::builtin_prefix) || is_one_of(file_extension(source), ".bytes .json .bvh .c3d .vrma");
+      source.starts_with(moves::builtin_prefix) || is_one_of(file_extension(source), ".bytes .json .bvh .c3d .vrma");
   if (arguments.all("--animation").size() > (is_clip ? 0U : 1U)) wrong_usage("only a character takes several clips");
   if (!is_clip && !source.empty()) arguments.forbid("--rig", "when the source is itself a rig");
   const std::string rig = is_clip || source.empty() ? arguments.text("--rig") : source;

@@ -1,8 +1,8 @@
 #include "batch.hpp"
 #include "character_options.hpp"
-#include "charpipe/mod/build.hpp"
-#include "charpipe/mod/ids.hpp"
-#include "charpipe/mod/move_settings.hpp"
+#include "charpipe/modfile/ids.hpp"
+#include "charpipe/moves/move_settings.hpp"
+#include "charpipe/project/build.hpp"
 #include "inspect.hpp"
 
 namespace charpipe::cli {
@@ -19,25 +19,26 @@ void list_actions(const std::string& path, const Arguments& arguments, Report& r
   report.result.set("actions", names);
 }
 
-void add_clips(const Arguments& arguments, mod::Recipe& recipe) {
+void add_clips(const Arguments& arguments, project::Recipe& recipe) {
   const Strings typed = arguments.all("--clip");
   for (std::size_t i = 0; i + 2 < typed.size(); i += 3) {
-    mod::require_move_name(typed[i], {});
+    project::require_move_name(typed[i], {});
     if (recipe.moves.has(typed[i])) refuse("move.name"_code, {}, fmt::format("two clips are called '{}'", typed[i]));
-    Json& move = recipe.moves.set(typed[i], Json::object({{"source", path_from(".", recipe.source)},
-                                                          {"action", typed[i + 1]},
-                                                          {"key", join(mod::parse_controls(typed[i + 2], {}), "+")}}));
+    Json& move =
+        recipe.moves.set(typed[i], Json::object({{"source", path_from(".", recipe.source)},
+                                                 {"action", typed[i + 1]},
+                                                 {"key", join(moves::parse_controls(typed[i + 2], {}), "+")}}));
     if (!recipe.character.armature.empty()) move.set("armature", recipe.character.armature);
     if (!recipe.character.mapping.empty()) move.set("mapping", anatomy::to_json(recipe.character.mapping));
   }
 }
 
 void import_one(const Arguments& arguments, Report& report) {
-  mod::Recipe recipe;
+  project::Recipe recipe;
   report.subject = recipe.source = arguments.required("--source");
   if (arguments.has("--list-actions")) return list_actions(recipe.source, arguments, report);
   const std::string default_id = arguments.has("--output") ? file_name(arguments.required("--output"))
-                                                           : mod::default_mod_id(file_stem(recipe.source));
+                                                           : modfile::default_mod_id(file_stem(recipe.source));
   recipe.id = arguments.text("--mod-id", default_id);
   const std::string folder = arguments.text("--output", recipe.id);
   recipe.title = arguments.text("--title");
@@ -54,7 +55,7 @@ void import_one(const Arguments& arguments, Report& report) {
   add_clips(arguments, recipe);
   for (const std::string& list : arguments.all("--moves")) recipe.move_lists.push_back(list);
 
-  const Json made = mod::import_character(recipe, folder, load_options(arguments), report.diagnostics).report;
+  const Json made = project::import_character(recipe, folder, load_options(arguments), report.diagnostics).report;
   report.result = Json::object(
       {{"output", folder}, {"id", recipe.id}, {"preview", join_path(folder, "preview.png")}, {"import", made}});
   report.say("Wrote {}", folder);
@@ -79,7 +80,7 @@ void run(const Arguments& arguments, Report& report) {
   if (!is_batch(arguments)) return import_one(arguments, report);
   arguments.forbid("--mod-id --title --list-actions --joints", "to a batch");
   run_batch(arguments, report, import_one,
-            [](const std::string& source) { return mod::default_mod_id(file_stem(source)); });
+            [](const std::string& source) { return modfile::default_mod_id(file_stem(source)); });
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 // The game's own kinds of file; inspect_source.cpp has the rest.
 #include "inspect.hpp"
 
-#include "charpipe/mod/validate.hpp"
 #include "charpipe/rig/skeleton.hpp"
+#include "charpipe/validation/validate.hpp"
 
 namespace charpipe::cli {
 namespace {
@@ -97,11 +97,11 @@ void inspect_archive(const std::string& path, Report& report) {
 
 void inspect_mod(const std::string& path, Report& report) {
   Diagnostics found;
-  const mod::CheckedMod checked = mod::validate_mod(mod::open_tree(path, found), {}, found);
-  const mod::Manifest& manifest = checked.contents.manifest;
+  const validation::CheckedMod checked = validation::validate_mod(modfile::open_tree(path, found), {}, found);
+  const modfile::Manifest& manifest = checked.contents.manifest;
   report.say("The mod {} {}: {}, by {}", manifest.id, manifest.version, manifest.name, join(manifest.authors));
   Json warriors = Json::array(), moves = Json::array(), assets = Json::object();
-  for (const mod::Fighter& fighter : checked.fighters) {
+  for (const validation::Fighter& fighter : checked.fighters) {
     report.say("Fighter {}: {} of {} nodes", fighter.id, fighter.rig->model.nodes.size(), rig::most_nodes);
     Json documents;
     for (int i = 0; i < size_of(fighter.rig->model.documents); ++i)
@@ -109,13 +109,13 @@ void inspect_mod(const std::string& path, Report& report) {
     warriors.push(
         Json::object({{"id", fighter.id}, {"nodes", fighter.rig->model.nodes.size()}, {"models", documents}}));
   }
-  for (const mod::Move& move : checked.moves()) {
+  for (const loader::RegisteredMove& move : checked.moves()) {
     const rig::Clip* clip = checked.clip_of(move);
     const int samples = clip == nullptr ? 0 : clip->sample_count();
     moves.push(Json::object({{"id", move.fields["id"].text()},
                              {"type", move.fields["type"].text()},
                              {"keys", move.keys},
-                             {"animation", mod::handle_id(move.fields["animation"])},
+                             {"animation", loader::handle_id(move.fields["animation"])},
                              {"frames", samples}}));
     report.say("Move {}: {} on {}, {}", move.fields["id"].text(), move.fields["type"].text(),
                move.keys.empty() ? "no control" : move.keys, counted(samples, "sample"));
@@ -139,7 +139,7 @@ void run(const Arguments& arguments, Report& report) {
   const std::string path = report.subject = arguments.required("--source"), extension = file_extension(path);
   const std::string archive = path_exists(join_path(path, "mod.toml")) ? "" : rig::find_archive(path);
   if (!archive.empty()) return inspect_archive(archive, report);
-  if (is_folder(path) || mod::is_zip_path(path)) return inspect_mod(path, report);
+  if (is_folder(path) || modfile::is_zip_path(path)) return inspect_mod(path, report);
   if (is_one_of(extension, ".xml .modelz")) return inspect_model(path, arguments, report);
   if (extension == ".bytes") return inspect_clip(path, arguments, report);
   inspect_source(path, arguments, report);

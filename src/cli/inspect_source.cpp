@@ -1,7 +1,7 @@
 #include "character_options.hpp"
 #include "charpipe/base/files.hpp"
 #include "charpipe/fit/complete.hpp"
-#include "charpipe/mod/move_settings.hpp"
+#include "charpipe/moves/move_settings.hpp"
 #include "inspect.hpp"
 
 namespace charpipe::cli {
@@ -105,9 +105,9 @@ void describe_clips(const source::Scene& scene, Report& report) {
 
 void inspect_source(const std::string& path, const Arguments& arguments, Report& report) {
   source::LoadOptions load = load_options(arguments);
-  mod::Sources sources(load);
+  moves::Sources sources(load);
   if (arguments.has("--action") || is_one_of(file_extension(path), ".bvh .c3d .vrma .json") ||
-      path.starts_with(mod::builtin_prefix))
+      path.starts_with(moves::builtin_prefix))
     return inspect_take(path, arguments, sources, report);
   load.tracks = false;
   source::Scene scene = source::load_scene(path, load, report.diagnostics);

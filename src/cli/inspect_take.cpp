@@ -5,9 +5,9 @@
 
 namespace charpipe::cli {
 
-void inspect_take(const std::string& path, const Arguments& arguments, mod::Sources& sources, Report& report) {
-  const mod::LoadedTake loaded =
-      mod::load_take(move_settings_of(arguments, path), rig::standard_skeleton(), sources, report.diagnostics);
+void inspect_take(const std::string& path, const Arguments& arguments, moves::Sources& sources, Report& report) {
+  const moves::LoadedTake loaded =
+      moves::load_take(move_settings_of(arguments, path), rig::standard_skeleton(), sources, report.diagnostics);
   const motion::Take& take = loaded.take;
   report.say("{} take{}: {:.2f} to {:.2f} s at {:g} fps", loaded.format,
              take.action == "take" ? "" : " '" + take.action + "'", take.start_seconds, take.end_seconds,

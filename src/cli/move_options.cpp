@@ -1,15 +1,15 @@
 #include "move_options.hpp"
 
-#include "charpipe/mod/build.hpp"
-#include "charpipe/mod/move_settings.hpp"
-#include "charpipe/mod/recipe.hpp"
+#include "charpipe/moves/move_settings.hpp"
 #include "charpipe/moves/reports.hpp"
+#include "charpipe/project/build.hpp"
+#include "charpipe/project/recipe.hpp"
 #include "charpipe/rig/skeleton.hpp"
 
 namespace charpipe::cli {
 namespace {
 
-using Kind = mod::MoveSetting::Kind;
+using Kind = moves::MoveSetting::Kind;
 
 /// What is not a number stays text, for the setting's own check to refuse.
 Json number_or_text(const std::string& text) {
@@ -17,7 +17,7 @@ Json number_or_text(const std::string& text) {
   return number ? Json(*number) : Json(text);
 }
 
-Json value_of(const mod::MoveSetting& setting, const Strings& typed) {
+Json value_of(const moves::MoveSetting& setting, const Strings& typed) {
   Json list = Json::array();
   switch (setting.kind) {
     case Kind::on:
@@ -64,7 +64,7 @@ std::vector<Option> move_options() {
       {"--name", "NAME", "a-z, 0-9 and _ (default: from the technique or the file)"},
       {"--force", "", "With --into: overwrite generated files that were edited by hand"}};
   std::string_view group;
-  for (const mod::MoveSetting& setting : mod::move_settings()) {
+  for (const moves::MoveSetting& setting : moves::move_settings()) {
     group = group_from(setting.key, group);
     if (setting.key == "source") continue;
     const std::string alias = setting.key == "blend" ? "--no-guard," : setting.key == "licence" ? "--license," : "";
@@ -76,10 +76,10 @@ std::vector<Option> move_options() {
 
 Json move_settings_of(const Arguments& arguments, const std::string& source) {
   Json settings = Json::object({{"source", source}});
-  for (const mod::MoveSetting& setting : mod::move_settings()) {
+  for (const moves::MoveSetting& setting : moves::move_settings()) {
     if (setting.key == "source" || !arguments.has(setting.flag())) continue;
     const Strings typed = arguments.all(setting.flag());
-    const std::string fault = mod::setting_fault(setting, settings.set(setting.key, value_of(setting, typed)));
+    const std::string fault = moves::setting_fault(setting, settings.set(setting.key, value_of(setting, typed)));
     if (fault.empty()) continue;
     const bool is_timed = setting.kind == Kind::hits || setting.kind == Kind::events;
     wrong_usage(fmt::format("{} takes {}, not '{}'", setting.flag(),
@@ -88,9 +88,9 @@ Json move_settings_of(const Arguments& arguments, const std::string& source) {
                                                          : "seconds and a sound's name",
                             join(typed, " ")));
   }
-  if (arguments.has("--name")) mod::require_move_name(arguments.text("--name"), {});
+  if (arguments.has("--name")) project::require_move_name(arguments.text("--name"), {});
   if (arguments.has("--key") && lower(arguments.text("--key")) != "none")
-    mod::parse_controls(arguments.text("--key"), {});
+    moves::parse_controls(arguments.text("--key"), {});
   if (!arguments.has("--into")) arguments.forbid("--force --hit-move", "without --into");
   return settings;
 }
@@ -99,9 +99,9 @@ void run_into(const Arguments& arguments, const Json& settings, Report& report) 
   arguments.forbid("--output", "together with --into");
   arguments.forbid("--rig", "together with --into: the mod's recipe names its rig");
   const std::string folder = arguments.required("--into");
-  const mod::Built built = mod::add_move(folder, arguments.text("--name"), settings, arguments.has("--force"),
-                                         load_options(arguments), report.diagnostics);
-  const mod::MoveScript& script = built.moves[0].script;
+  const project::Built built = project::add_move(folder, arguments.text("--name"), settings, arguments.has("--force"),
+                                                 load_options(arguments), report.diagnostics);
+  const moves::MoveScript& script = built.moves[0].script;
   report.say(
       "Added '{}' to {}, {}", script.id, folder,
       script.controls.empty() ? script.loops ? "as its idle" : "as a reaction" : "on " + join(script.controls, "+"));
@@ -121,8 +121,8 @@ void describe_measures(const std::vector<motion::Measure>& measures, Report& rep
   }
 }
 
-void describe_move(const mod::MadeMove& move, Report& report) {
-  const Json& made = report.result = mod::overlaid(move.report, Json::object({{"source_seconds", {}}}));
+void describe_move(const moves::MadeMove& move, Report& report) {
+  const Json& made = report.result = moves::overlaid(move.report, Json::object({{"source_seconds", {}}}));
   if (made.has("from")) {
     report.say("  source  {:.2f} to {:.2f} s of {}, at {:g} fps", made["from"].number(), made["to"].number(),
                made["source"].text(), made["source_fps"].number());

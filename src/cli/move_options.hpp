@@ -1,7 +1,7 @@
 // The options and the printed result that every command which makes a move shares.
 #pragma once
 
-#include "charpipe/mod/move.hpp"
+#include "charpipe/moves/move.hpp"
 #include "command.hpp"
 
 namespace charpipe::cli {
@@ -14,7 +14,7 @@ Json move_settings_of(const Arguments& arguments, const std::string& source);
 void run_into(const Arguments& arguments, const Json& settings, Report& report);
 
 /// Its cut, frame data and checks, as lines and in the result.
-void describe_move(const mod::MadeMove& move, Report& report);
+void describe_move(const moves::MadeMove& move, Report& report);
 void describe_measures(const std::vector<motion::Measure>& measures, Report& report);
 
 }  // namespace charpipe::cli

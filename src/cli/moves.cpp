@@ -1,7 +1,7 @@
 #include "charpipe/base/files.hpp"
-#include "charpipe/mod/move_settings.hpp"
 #include "charpipe/motion/keys.hpp"
 #include "charpipe/motion/library.hpp"
+#include "charpipe/moves/move_settings.hpp"
 #include "command.hpp"
 
 namespace charpipe::cli {
@@ -9,7 +9,7 @@ namespace {
 
 constexpr const char* schema_name = "move.schema.json";
 
-std::string schema_text() { return motion::keyed_move_schema(mod::move_settings_schema()).dump(2) + "\n"; }
+std::string schema_text() { return motion::keyed_move_schema(moves::move_settings_schema()).dump(2) + "\n"; }
 
 void list(Report& report) {
   Json& rows = report.result.set("moves", Json::array());
@@ -18,7 +18,7 @@ void list(Report& report) {
     const Json& settings = move["settings"];
     const char* kind = settings["key"].text() == "none" ? "reaction" : settings["hits"].size() > 0 ? "attack" : "move";
     rows.push(Json::object({{"name", name},
-                            {"source", fmt::format("{}{}", mod::builtin_prefix, name)},
+                            {"source", fmt::format("{}{}", moves::builtin_prefix, name)},
                             {"kind", kind},
                             {"description", move["description"]},
                             {"settings", settings}}));
@@ -30,7 +30,7 @@ void list(Report& report) {
 }
 
 void copy(const std::string& wanted, const Arguments& arguments, Report& report) {
-  const std::string name = wanted.substr(wanted.starts_with(mod::builtin_prefix) ? mod::builtin_prefix.size() : 0);
+  const std::string name = wanted.substr(wanted.starts_with(moves::builtin_prefix) ? moves::builtin_prefix.size() : 0);
   const std::string text(motion::library_move(name)), output = arguments.text("--output", name + ".json");
   if (file_extension(output) != ".json")
     wrong_usage(fmt::format("--output must end in .json, which '{}' does not", output));

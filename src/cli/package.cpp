@@ -1,7 +1,7 @@
-#include "charpipe/mod/package.hpp"
+#include "charpipe/project/package.hpp"
 
-#include "charpipe/mod/build.hpp"
-#include "charpipe/mod/ids.hpp"
+#include "charpipe/modfile/ids.hpp"
+#include "charpipe/project/build.hpp"
 #include "command.hpp"
 
 namespace charpipe::cli {
@@ -21,12 +21,12 @@ void package_folder(const Arguments& arguments, Report& report) {
   arguments.forbid("--animation --skin --clip --mod-id --title --mid-frames --playable --modelz",
                    "when packaging a mod's folder");
   const std::string folder = report.subject = arguments.text("MOD");
-  if (arguments.has("--output") && !mod::is_zip_path(arguments.text("--output")))
+  if (arguments.has("--output") && !modfile::is_zip_path(arguments.text("--output")))
     wrong_usage("--output must name a .zip file");
-  mod::Game game;
+  validation::Game game;
   game.skeleton = rig::load_rig(arguments.text("--rig"), report.diagnostics, &game.equipment);
-  const mod::Package package = mod::package_mod(folder, game, report.diagnostics);
-  mod::warn_if_outdated(folder, load_options(arguments), report.diagnostics);
+  const project::Package package = project::package_mod(folder, game, report.diagnostics);
+  project::warn_if_outdated(folder, load_options(arguments), report.diagnostics);
   stop_if_strict(arguments, report);
   const std::string output = arguments.text("--output", package.id + ".zip");
   write_file(output, package.zip);
@@ -39,15 +39,16 @@ void package_folder(const Arguments& arguments, Report& report) {
 void package_loose(const Arguments& arguments, Report& report) {
   if (!arguments.has("--animation"))
     wrong_usage("there is nothing to package", "name a mod's folder, or give --animation with the loose files");
-  mod::LooseMod loose{.title = arguments.text("--title", "Character Preview"),
-                      .rig = arguments.text("--rig"),
-                      .skins = arguments.all("--skin"),
-                      .animation = arguments.text("--animation"),
-                      .mid_frames = arguments.integer("--mid-frames", 0, rig::most_mid_frames).value_or(0),
-                      .playable = arguments.has("--playable"),
-                      .modelz = arguments.has("--modelz")};
-  loose.id = arguments.text("--mod-id", arguments.has("--output") ? file_name(arguments.text("--output"))
-                                                                  : mod::default_mod_id(file_stem(loose.animation)));
+  project::LooseMod loose{.title = arguments.text("--title", "Character Preview"),
+                          .rig = arguments.text("--rig"),
+                          .skins = arguments.all("--skin"),
+                          .animation = arguments.text("--animation"),
+                          .mid_frames = arguments.integer("--mid-frames", 0, rig::most_mid_frames).value_or(0),
+                          .playable = arguments.has("--playable"),
+                          .modelz = arguments.has("--modelz")};
+  loose.id =
+      arguments.text("--mod-id", arguments.has("--output") ? file_name(arguments.text("--output"))
+                                                           : modfile::default_mod_id(file_stem(loose.animation)));
   const Strings clips = arguments.all("--clip");
   for (std::size_t i = 0; i + 3 < clips.size(); i += 4) {
     loose.clips.push_back({clips[i], clips[i + 1], clips[i + 3],
@@ -55,7 +56,7 @@ void package_loose(const Arguments& arguments, Report& report) {
   }
   const std::string folder = arguments.text("--output", loose.id);
   require_new_folder(folder);
-  const FileSet files = mod::package_loose_files(loose, folder, report.diagnostics);
+  const FileSet files = project::package_loose_files(loose, folder, report.diagnostics);
   stop_if_strict(arguments, report);
   write_new_folder(folder, files);
   report.result = Json::object({{"output", folder}, {"id", loose.id}});

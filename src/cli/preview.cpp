@@ -1,55 +1,55 @@
 #include "charpipe/render/preview.hpp"
 
 #include "charpipe/base/parallel.hpp"
-#include "charpipe/mod/shows.hpp"
+#include "charpipe/preview/shows.hpp"
 #include "command.hpp"
 #include "pictures.hpp"
 
 namespace charpipe::cli {
 namespace {
 
-std::optional<mod::Pairing> pairing_of(const Arguments& arguments) {
+std::optional<preview::Pairing> pairing_of(const Arguments& arguments) {
   if (!arguments.has("--paired") && !arguments.has("--versus") && !arguments.has("--reaction")) {
     arguments.forbid("--power --unguarded", "without --paired");
     return std::nullopt;
   }
   arguments.forbid("--stills", "to a paired preview");
-  return mod::Pairing{{},
-                      arguments.text("--reaction"),
-                      arguments.number("--power", 0, 2),
-                      arguments.text("--versus"),
-                      arguments.has("--unguarded")};
+  return preview::Pairing{{},
+                          arguments.text("--reaction"),
+                          arguments.number("--power", 0, 2),
+                          arguments.text("--versus"),
+                          arguments.has("--unguarded")};
 }
 
 std::vector<render::Show> load_shows(const Arguments& arguments, Report& report) {
-  const mod::ShowOptions options{arguments.text("--warrior"),
-                                 arguments.text("--clip"),
-                                 arguments.all("--equipment"),
-                                 arguments.all("--animation"),
-                                 arguments.integer("--mid-frames", 0, rig::most_mid_frames),
-                                 pairing_of(arguments),
-                                 load_options(arguments)};
+  const preview::ShowOptions options{arguments.text("--warrior"),
+                                     arguments.text("--clip"),
+                                     arguments.all("--equipment"),
+                                     arguments.all("--animation"),
+                                     arguments.integer("--mid-frames", 0, rig::most_mid_frames),
+                                     pairing_of(arguments),
+                                     load_options(arguments)};
   if (arguments.has("--clip")) arguments.forbid("--animation", "together with --clip");
   if (!arguments.has("--animation"))
     arguments.forbid("--mid-frames", "without --animation: a mod's moves state their own");
   const Strings mods = arguments.all("MOD");
   if (mods.empty()) {
     arguments.forbid("--clip --warrior", "without a mod");
-    return {mod::show_of_files(arguments.text("--rig"), arguments.all("--skin"), options, report.diagnostics)};
+    return {preview::show_of_files(arguments.text("--rig"), arguments.all("--skin"), options, report.diagnostics)};
   }
   arguments.forbid("--skin", "to a mod, which names its own");
-  const mod::Game game{rig::load_rig(arguments.text("--rig"), report.diagnostics)};
+  const validation::Game game{rig::load_rig(arguments.text("--rig"), report.diagnostics)};
   report.diagnostics.stop_on_errors();
   std::vector<render::Show> shows;
   shows.reserve(mods.size());
-  for (const std::string& path : mods) shows.push_back(mod::show_of_mod(path, game, options, report.diagnostics));
+  for (const std::string& path : mods) shows.push_back(preview::show_of_mod(path, game, options, report.diagnostics));
   return shows;
 }
 
 std::string default_output(const Arguments& arguments) {
   const Strings mods = arguments.all("MOD");
   if (mods.size() != 1) return mods.empty() ? "preview.html" : "roster.png";
-  return (mod::is_zip_path(mods[0]) ? file_stem(mods[0]) : file_name(mods[0])) + ".html";
+  return (modfile::is_zip_path(mods[0]) ? file_stem(mods[0]) : file_name(mods[0])) + ".html";
 }
 
 void run(const Arguments& arguments, Report& report) {

@@ -1,3 +1,4 @@
+#include "charpipe/convert/loose_move.hpp"
 #include "charpipe/rig/files.hpp"
 #include "move_options.hpp"
 
@@ -11,10 +12,10 @@ void run(const Arguments& arguments, Report& report) {
   if (arguments.has("--output")) require_new_folder(arguments.required("--output"));
   const rig::Rig rig = rig::load_rig(arguments.text("--rig"), report.diagnostics);
   report.diagnostics.stop_on_errors();
-  mod::Sources sources(load_options(arguments));
-  const mod::MadeMove move = mod::make_move(arguments.text("--name"), settings, rig, sources, report.diagnostics);
+  moves::Sources sources(load_options(arguments));
+  const moves::MadeMove move = moves::make_move(arguments.text("--name"), settings, rig, sources, report.diagnostics);
   const std::string folder = arguments.text("--output", move.script.id);
-  write_new_folder(folder, mod::files_on_their_own(move, rig, report.diagnostics));
+  write_new_folder(folder, convert::files_on_their_own(move, rig, report.diagnostics));
   report.say("Wrote {}", join_path(folder, "retargeted.bytes"));
   describe_move(move, report);
   report.result.set("output", folder);

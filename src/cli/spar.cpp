@@ -1,5 +1,5 @@
 #include "charpipe/fight/trials.hpp"
-#include "charpipe/mod/ids.hpp"
+#include "charpipe/modfile/ids.hpp"
 #include "charpipe/preview/fights.hpp"
 #include "charpipe/sparring/reports.hpp"
 #include "command.hpp"
@@ -22,7 +22,7 @@ fight::KeyPresses presses_of(const Arguments& arguments, const std::string& opti
         presses.push_back(*press);
         continue;
       }
-      const auto controls = words(mod::control_names);
+      const auto controls = words(modfile::control_names);
       wrong_usage(fmt::format("{} takes TICK:KEY or FROM-TO:KEY, with ticks in order and under {}, not '{}'", option,
                               most_ticks, text),
                   suggest(split(text, ':').back(), {controls.begin(), controls.end()},
@@ -82,7 +82,7 @@ void run(const Arguments& arguments, Report& report) {
   const sparring::Match match(
       sparring::armed(own, arguments.text("--weapon"), report.diagnostics),
       sparring::armed(other, arguments.text("--opponent-weapon"), report.diagnostics),
-      arguments.has("--mod-only") ? loader::Company::mod_only : loader::Company::with_the_games_moves);
+      arguments.has("--mod-only") ? fight::Company::mod_only : fight::Company::with_the_games_moves);
   fight::Setup setup = match.setup();
   setup.distance = distance.value_or(setup.distance);
   setup.facing = arguments.choice("--facing", "right left") == "left" ? -1 : 1;

@@ -1,6 +1,6 @@
-#include "charpipe/mod/validate.hpp"
+#include "charpipe/validation/validate.hpp"
 
-#include "charpipe/mod/check_motion.hpp"
+#include "charpipe/validation/check_motion.hpp"
 #include "move_options.hpp"
 
 namespace charpipe::cli {
@@ -16,40 +16,40 @@ void summarise(Report& report) {
   report.say("{}, {}, {}", counted(errors, "error"), counted(warnings, "warning"), counted(notes, "note"));
 }
 
-Json to_json(const std::vector<mod::MeasuredClip>& clips) {
+Json to_json(const std::vector<validation::MeasuredClip>& clips) {
   Json rows = Json::array();
-  for (const mod::MeasuredClip& clip : clips)
+  for (const validation::MeasuredClip& clip : clips)
     rows.push(Json::object({{"file", clip.file}, {"checks", motion::to_json(clip.measures)}}));
   return rows;
 }
 
-void validate_loose(const mod::LooseFiles& files, const Arguments& arguments, Report& report) {
-  const rig::Model model = mod::validate_loose_files(files, report.diagnostics).model;
+void validate_loose(const validation::LooseFiles& files, const Arguments& arguments, Report& report) {
+  const rig::Model model = validation::validate_loose_files(files, report.diagnostics).model;
   report.result = Json::object(
       {{"nodes", model.nodes.size()}, {"edges", model.expanded_edge_count()}, {"clips", files.clips.size()}});
   report.say("Checked {}, {} and {}", counted(model.nodes.size(), "node"), counted(model.expanded_edge_count(), "edge"),
              counted(files.clips.size(), "clip"));
   if (!arguments.has("--motion")) return;
   const auto measured =
-      mod::check_motion(files.clips, arguments.has("--loop"),
-                        arguments.integer("--mid-frames", 0, rig::most_mid_frames), report.diagnostics);
+      validation::check_motion(files.clips, arguments.has("--loop"),
+                               arguments.integer("--mid-frames", 0, rig::most_mid_frames), report.diagnostics);
   report.result.set("motion", to_json(measured));
-  for (const mod::MeasuredClip& clip : measured) {
+  for (const validation::MeasuredClip& clip : measured) {
     report.say("{}", clip.file);
     describe_measures(clip.measures, report);
   }
 }
 
 void validate_mods(const Strings& paths, const Arguments& arguments, Report& report) {
-  mod::Game game;
+  validation::Game game;
   game.skeleton = rig::load_rig(arguments.text("--rig"), report.diagnostics, &game.equipment);
   report.diagnostics.stop_on_errors();
   Json mods = Json::array();
   arguments.forbid("--loop --mid-frames", "to a mod, whose moves state their own");
-  const auto check_motion = [&](const mod::CheckedMod& checked, mod::Verdict& verdict) {
-    if (arguments.has("--motion")) verdict.details = to_json(mod::check_motion(checked, verdict.diagnostics));
+  const auto check_motion = [&](const validation::CheckedMod& checked, validation::Verdict& verdict) {
+    if (arguments.has("--motion")) verdict.details = to_json(validation::check_motion(checked, verdict.diagnostics));
   };
-  for (const mod::Verdict& verdict : mod::validate_paths(paths, game, check_motion)) {
+  for (const validation::Verdict& verdict : validation::validate_paths(paths, game, check_motion)) {
     const bool valid = passes(verdict.diagnostics, arguments);
     report.diagnostics.absorb(verdict.diagnostics, verdict.path);
     report.could_run = report.could_run && verdict.could_run;
@@ -61,8 +61,8 @@ void validate_mods(const Strings& paths, const Arguments& arguments, Report& rep
 }
 
 void run(const Arguments& arguments, Report& report) {
-  mod::LooseFiles loose{arguments.text("--rig"), arguments.all("--equipment"), arguments.all("--skin"),
-                        arguments.all("--animation")};
+  validation::LooseFiles loose{arguments.text("--rig"), arguments.all("--equipment"), arguments.all("--skin"),
+                               arguments.all("--animation")};
   Strings mods;
   for (const std::string& path : arguments.all("PATH")) {
     const std::string extension = is_folder(path) ? "" : file_extension(path);

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "charpipe/base/diagnostics.hpp"
+#include "charpipe/fight/core_moves.hpp"
+#include "charpipe/rig/skeleton.hpp"
 #include "conditions.hpp"
 #include "ragdoll.hpp"
 
@@ -59,6 +62,30 @@ Contender::Contender(Outfit outfit, const Moves& offered)
 
 bool Contender::has(const Move& move) const {
   return std::ranges::any_of(moves_, [&](const MovePointer& own) { return own.get() == &move; });
+}
+
+Outfit plain_outfit() {
+  // The skeleton lives as long as the program, so nothing owns it.
+  return {std::shared_ptr<const rig::Model>(std::shared_ptr<void>(), &rig::standard_skeleton())};
+}
+
+Contender make_contender(const Outfit& outfit, Moves moves, Company company) {
+  const rig::Model& model = *outfit.model;
+  const bool fits_the_games = rig::has_standard_points(model);
+  if (fits_the_games && company == Company::with_the_games_moves)
+    moves.insert(moves.end(), stand_ins().begin(), stand_ins().end());
+  Contender contender(outfit, moves);
+  if (contender.idle() == nullptr && fits_the_games) {
+    Move idle = **std::ranges::find(stand_ins(), "StanceIdle", &Move::id);
+    idle.locks.clear();
+    moves.push_back(std::make_shared<Move>(std::move(idle)));
+    contender = Contender(outfit, moves);
+  }
+  if (contender.idle() == nullptr || contender.pelvis() < 0 || contender.pelvis() >= model.body_node_count()) {
+    refuse("rig.not-standard"_code, {model.documents[0].file},
+           "a fight needs a body with the standard 67 points, or else with NPivot and a move labelled IdleStance");
+  }
+  return contender;
 }
 
 }  // namespace charpipe::fight

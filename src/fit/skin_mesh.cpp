@@ -5,9 +5,6 @@
 namespace charpipe::fit {
 namespace {
 
-/// Distinctive, because a name that equipment also uses stops the fighter loading.
-constexpr std::array<std::string_view, 5> node_prefixes{"CpBody", "CpCloth", "CpHair", "CpProp", "CpInk"};
-
 Vec3 rounded(Vec3 v, int decimals) {
   return {charpipe::rounded(v.x, decimals), charpipe::rounded(v.y, decimals), charpipe::rounded(v.z, decimals)};
 }
@@ -84,8 +81,9 @@ rig::Model to_model(const rig::Model& body, const SkinMesh& mesh, const Binding&
     // The game takes the rest position and the quaternions' signs from the first influence, so the main one leads.
     std::stable_sort(shares.begin(), shares.end(),
                      [](const anatomy::Share& a, const anatomy::Share& b) { return a.weight > b.weight; });
-    rig::Node node{fmt::format("{}{}", node_prefixes[static_cast<int>(classes[mesh.surfaces[vertex]])], vertex),
-                   rig::Node::Kind::skinned};
+    rig::Node node{
+        fmt::format("{}{}", anatomy::node_prefixes[static_cast<int>(classes[mesh.surfaces[vertex]])], vertex),
+        rig::Node::Kind::skinned};
     node.influences.reserve(shares.size());
     double total = 0;
     for (const anatomy::Share& share : shares) {
@@ -104,13 +102,6 @@ rig::Model to_model(const rig::Model& body, const SkinMesh& mesh, const Binding&
         {fmt::format("T{}", document.triangles.size()), {first + face[0], first + face[1], first + face[2]}});
   }
   return model;
-}
-
-std::optional<anatomy::SurfaceClass> surface_class_of(std::string_view node_name) {
-  for (int i = 0; i < size_of(node_prefixes); ++i) {
-    if (node_name.starts_with(node_prefixes[i])) return static_cast<anatomy::SurfaceClass>(i);
-  }
-  return std::nullopt;
 }
 
 }  // namespace charpipe::fit

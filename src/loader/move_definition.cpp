@@ -1,6 +1,6 @@
 #include "charpipe/loader/move_definition.hpp"
 
-#include "charpipe/mod/contents.hpp"
+#include "charpipe/loader/contents.hpp"
 
 namespace charpipe::loader {
 namespace {
@@ -8,8 +8,6 @@ namespace {
 using fight::Condition;
 using fight::Point;
 using fight::Who;
-using mod::handle_id;
-using mod::handle_kind;
 
 /// The game has no limit. This one is far beyond use, and keeps tick counts within an int.
 constexpr int most_mid_frames = 1000;

@@ -2,7 +2,6 @@
 
 #include "charpipe/fight/core_moves.hpp"
 #include "charpipe/fight/trials.hpp"
-#include "charpipe/loader/entrants.hpp"
 #include "charpipe/moves/controls.hpp"
 #include "charpipe/moves/declaration.hpp"
 #include "charpipe/moves/game_rate.hpp"
@@ -18,14 +17,14 @@ constexpr int sway_units = 8;
 /// It has only an idle, so the game's other moves need not be made.
 const fight::Contender& sparring_dummy() {
   static const fight::Contender dummy(
-      loader::plain_outfit(),
+      fight::plain_outfit(),
       {std::make_shared<fight::Move>(fight::Move{.labels = {"IdleStance"},
                                                  .clip = std::make_shared<rig::Clip>(std::vector(2, rig::guard_pose())),
                                                  .align = fight::Align{}})});
   return dummy;
 }
 
-fight::Ranges connecting_distances(mod::MoveScript script, const rig::Clip& thinned_clip) {
+fight::Ranges connecting_distances(MoveScript script, const rig::Clip& thinned_clip) {
   script.damage = 0;
   return fight::connecting_distances({{&sparring_dummy(), &sparring_dummy()}},
                                      definition_of(thinned(std::move(script)), thinned_clip));
@@ -38,7 +37,7 @@ int nearest_without_a_gap(const fight::Ranges& ranges) {
 
 }  // namespace
 
-void fit_attack_windows(mod::MoveScript& script, const rig::Clip& clip, std::optional<int> opening_frame) {
+void fit_attack_windows(MoveScript& script, const rig::Clip& clip, std::optional<int> opening_frame) {
   // The game's attacks connect from about here. Each sample more is kept only if it gains some ground.
   constexpr int wanted_nearest = 50, least_gain = 5, earliest_frame = 2 * n;
   // A move that has been paced opens sooner only to cover the distances beyond the game's close-range moves.
@@ -52,7 +51,7 @@ void fit_attack_windows(mod::MoveScript& script, const rig::Clip& clip, std::opt
     earliest = attack.to + 1;
   }
   const rig::Clip thinned_clip = thinned(clip);
-  mod::MoveScript trial = script;
+  MoveScript trial = script;
   trial.attacks.resize(1);
   const motion::Attack own = script.attacks[0];
   const int latest_frame = script.attacks.size() > 1 ? script.attacks[1].from - 1 : script.samples - 2;
@@ -80,7 +79,7 @@ double entry_step_of(const rig::Clip& clip) {
   return fight::entry_step({{&sparring_dummy(), &sparring_dummy()}}, move).units;
 }
 
-void measure_reach(mod::MoveScript& script, const rig::Clip& clip) {
+void measure_reach(MoveScript& script, const rig::Clip& clip) {
   const fight::Ranges ranges = connecting_distances(script, thinned(clip));
   if (ranges.empty()) return;
   script.reach = ranges.back().far;

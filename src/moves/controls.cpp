@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include <functional>
-#include "charpipe/mod/ids.hpp"
+#include "charpipe/modfile/ids.hpp"
 
 namespace charpipe::moves {
 namespace {
@@ -22,7 +22,7 @@ Strings read_controls(std::string_view text, const Place& place) {
   for (const std::string_view piece : split(text, '+')) {
     const std::optional<Control> control = fight::parse_control(trim(piece));
     if (!control) {
-      const auto names = words(mod::control_names);
+      const auto names = words(modfile::control_names);
       const Strings known(names.begin(), names.end());
       refuse("move.key"_code, place, fmt::format("'{}' is not a control; they are {}", trim(piece), join(known)),
              suggest(trim(piece), known));

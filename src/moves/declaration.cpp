@@ -9,7 +9,6 @@ namespace {
 
 using fight::Control;
 using fight::Input;
-using mod::MoveScript;
 
 Json one(std::string_view key, Json value) { return Json::object({{key, std::move(value)}}); }
 Json list(std::vector<Json> items) { return Json::array(std::move(items)); }

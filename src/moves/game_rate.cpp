@@ -23,7 +23,7 @@ rig::Clip thinned(const rig::Clip& clip) {
   return result;
 }
 
-mod::MoveScript thinned(mod::MoveScript script) {
+MoveScript thinned(MoveScript script) {
   const int last_frame = script.samples - 1;
   script.samples = sample_count(script.samples);
   script.mid_frames = n - 1;
@@ -47,7 +47,7 @@ mod::MoveScript thinned(mod::MoveScript script) {
   return script;
 }
 
-mod::MadeMove at_game_rate(mod::MadeMove move) {
+MadeMove at_game_rate(MadeMove move) {
   if (move.full_rate_clip) return move;
   move.full_rate_clip = std::move(move.clip);
   move.clip = thinned(*move.full_rate_clip);

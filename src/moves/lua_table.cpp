@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "charpipe/base/geometry.hpp"
-#include "charpipe/mod/contents.hpp"
-#include "charpipe/mod/ids.hpp"
+#include "charpipe/loader/contents.hpp"
+#include "charpipe/modfile/ids.hpp"
 
 namespace charpipe::moves {
 namespace {
@@ -18,11 +18,11 @@ std::string key_text(const Json& table, int index) {
 }
 
 std::string on_one_line(const Json& value) {
-  if (mod::handle_kind(value) == "warrior") return "warrior";
-  if (mod::handle_kind(value) == "move")
-    return fmt::format("moves[{}]", mod::quoted(mod::handle_id(value).substr(own_move_prefix.size())));
+  if (loader::handle_kind(value) == "warrior") return "warrior";
+  if (loader::handle_kind(value) == "move")
+    return fmt::format("moves[{}]", modfile::quoted(loader::handle_id(value).substr(own_move_prefix.size())));
   if (value.is_string())
-    return (value.text().starts_with(own_move_prefix) ? "sf2.mod.id .. " : "") + mod::quoted(value.text());
+    return (value.text().starts_with(own_move_prefix) ? "sf2.mod.id .. " : "") + modfile::quoted(value.text());
   if (!value.is_array() && !value.is_object()) return value.dump();
   Strings entries;
   for (int i = 0; i < value.size(); ++i) entries.push_back(key_text(value, i) + on_one_line(value[i]));

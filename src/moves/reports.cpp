@@ -5,7 +5,7 @@
 namespace charpipe::moves {
 namespace {
 
-Json attacks_of(const mod::MoveScript& script) {
+Json attacks_of(const MoveScript& script) {
   Json rows = Json::array();
   for (const motion::Attack& attack : script.attacks) {
     rows.push(Json::object({{"from", attack.from},
@@ -30,14 +30,14 @@ Json contract_of(const motion::Contract& contract) {
 
 }  // namespace
 
-fight::FrameData frame_data_of(const mod::MadeMove& move) {
-  mod::MoveScript script = move.script;
+fight::FrameData frame_data_of(const MadeMove& move) {
+  MoveScript script = move.script;
   script.damage = script.damage.value_or(0);
   return fight::frame_data(definition_of(script, move.clip));
 }
 
-void describe_playback(const mod::MadeMove& move, Json& report) {
-  const mod::MoveScript& script = move.script;
+void describe_playback(const MadeMove& move, Json& report) {
+  const MoveScript& script = move.script;
   report.set("samples", script.samples);
   report.set("mid_frames", script.mid_frames);
   report.set("seconds", rounded((script.samples - 1) * (script.mid_frames + 1) / rig::ticks_per_second, 4));
@@ -52,7 +52,7 @@ void describe_playback(const mod::MadeMove& move, Json& report) {
   report.set("near", script.reach ? Json(script.nearest_reach) : Json());
 }
 
-Json sidecar_extras(const mod::MadeMove& move) {
+Json sidecar_extras(const MadeMove& move) {
   Json extras = Json::object();
   if (!move.script.attacks.empty()) {
     extras.set("attacks", attacks_of(move.script));

@@ -91,7 +91,7 @@ void pair(render::Act& act, const fight::MovePointer& attack, sparring::Corner o
   constexpr int out_of_the_way = 260;
   own.outfit = fight::outfit_for(*attack, own.outfit);
   if (options.forced_reaction) other.moves.push_back(as_reaction(*options.forced_reaction, *other.outfit.model));
-  const sparring::Match match(std::move(own), std::move(other), loader::Company::with_the_games_moves);
+  const sparring::Match match(std::move(own), std::move(other), fight::Company::with_the_games_moves);
   fight::Setup setup = match.setup();
   setup.unguarded[opponent] = options.unguarded || options.forced_reaction;
   const std::optional<int> distance = best_distance(setup, *attack);

@@ -10,9 +10,9 @@ namespace {
 using fight::opponent;
 using fight::player;
 
-const mod::Fighter* find_warrior(const mod::CheckedMod& mod, const std::string& name) {
+const validation::Fighter* find_warrior(const validation::CheckedMod& mod, const std::string& name) {
   Strings names;
-  for (const mod::Fighter& fighter : mod.fighters) {
+  for (const validation::Fighter& fighter : mod.fighters) {
     names.push_back(fighter.id.substr(fighter.id.find('/') + 1));
     if (name.empty() || fighter.id == lower(name) || names.back() == lower(name)) return &fighter;
   }
@@ -48,14 +48,14 @@ void report_log(const Match& match, const fight::Log& log, Diagnostics& diagnost
   for (const fight::MoveStart& start : log.starts) {
     add_unknown_edges(*match.setup().contenders[start.side], *start.move, doubts);
     const bool is_worth_saying = start.move->is_the_games &&
-                                 (!start.move->is_called("IdleStance") || match.company() == loader::Company::mod_only);
+                                 (!start.move->is_called("IdleStance") || match.company() == fight::Company::mod_only);
     if (is_worth_saying && std::ranges::count(stand_ins, start.move->id) == 0) stand_ins.push_back(start.move->id);
   }
   for (const fight::Hit& hit : log.hits) {
     const auto hears = [&](const fight::MovePointer& move) {
       return !move->is_ragdoll && move->hears(hit.attack->hit);
     };
-    if (match.company() == loader::Company::mod_only || hit.attack->names_a_move || hit.attack->hit == "Physycal" ||
+    if (match.company() == fight::Company::mod_only || hit.attack->names_a_move || hit.attack->hit == "Physycal" ||
         (hit.attack->hit == "NoReaction" && !hit.move->is_called("Throw")) ||
         std::ranges::any_of(match.setup().contenders[1 - hit.side]->moves(), hears))
       continue;
@@ -78,12 +78,12 @@ void report_log(const Match& match, const fight::Log& log, Diagnostics& diagnost
 
 }  // namespace
 
-Corner corner_of(const mod::CheckedMod& mod, const mod::Fighter* fighter) {
-  const std::vector<mod::Move> registered = mod.moves();
-  Corner corner{mod.contents.manifest.id, mod.contents.manifest.name, loader::outfit_of(mod, fighter),
-                loader::define_moves(mod, registered), fighter != nullptr && fighter->wears_unknown_equipment};
-  for (const mod::Move& move : registered) {
-    if (const mod::Asset* clip = mod.contents.find_asset(move.fields["animation"]))
+Corner corner_of(const validation::CheckedMod& mod, const validation::Fighter* fighter) {
+  const std::vector<loader::RegisteredMove> registered = mod.moves();
+  Corner corner{mod.contents.manifest.id, mod.contents.manifest.name, validation::outfit_of(mod, fighter),
+                validation::define_moves(mod, registered), fighter != nullptr && fighter->wears_unknown_equipment};
+  for (const loader::RegisteredMove& move : registered) {
+    if (const loader::Asset* clip = mod.contents.find_asset(move.fields["animation"]))
       corner.likes[move.registration->id] = mod.sidecar_of(clip->path)["like"].text();
   }
   return corner;
@@ -91,7 +91,7 @@ Corner corner_of(const mod::CheckedMod& mod, const mod::Fighter* fighter) {
 
 Corner open_corner(const std::string& path, const std::string& warrior, Diagnostics& diagnostics) {
   Diagnostics found;
-  const mod::CheckedMod mod = mod::load_mod(mod::open_tree(path, found), {}, found);
+  const validation::CheckedMod mod = validation::load_mod(modfile::open_tree(path, found), {}, found);
   for (const Diagnostic& diagnostic : found.all()) {
     const bool is_needed = diagnostic.code.starts_with("lua.") || diagnostic.code.starts_with("manifest.") ||
                            is_one_of(file_extension(diagnostic.place.file), ".xml .modelz");
@@ -133,7 +133,7 @@ Corner armed(Corner corner, const std::string& weapon, Diagnostics& diagnostics)
   return corner;
 }
 
-Match::Match(Corner first, Corner second, loader::Company company)
+Match::Match(Corner first, Corner second, fight::Company company)
     : corners_{std::move(first), std::move(second)}, company_(company) {
   for (const int side : {player, opponent}) contenders_.push_back(contender_in(side, corners_[side].outfit));
 }
@@ -142,7 +142,7 @@ fight::Contender Match::contender_in(int side, const fight::Outfit& outfit) cons
   fight::Moves moves = corners_[side].moves;
   if (const Corner& other = corners_[1 - side]; other.mod_id != corners_[side].mod_id)
     moves.insert(moves.end(), other.moves.begin(), other.moves.end());
-  return loader::make_contender(outfit, std::move(moves), company_);
+  return fight::make_contender(outfit, std::move(moves), company_);
 }
 
 void report_doubts(const Match& match, fight::Doubts in_play, Diagnostics& diagnostics) {

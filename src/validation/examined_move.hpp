@@ -2,13 +2,13 @@
 #pragma once
 
 #include "charpipe/fight/trials.hpp"
-#include "charpipe/mod/validate.hpp"
+#include "charpipe/validation/validate.hpp"
 
 namespace charpipe::validation {
 
 struct ExaminedMove {
   const fight::Move& move;
-  const mod::Move& registered;
+  const loader::RegisteredMove& registered;
   const fight::Moves& siblings;  ///< All of the mod's moves, this one too.
   Diagnostics& diagnostics;
   bool is_clash_known = false;  ///< Another move has the very same keys and conditions, and that has been reported.

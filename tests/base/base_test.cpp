@@ -72,30 +72,26 @@ TEST_CASE("the manual lists exactly the codes that the source uses") {
   for (const std::string& code : used) CHECK_FALSE(documented_fix(code).empty());
 }
 
-TEST_CASE("a module includes only the modules above it") {
-  // Those of one row may include each other.
-  const Strings order{"base",
-                      "rig",
-                      "source",
-                      "skin",
-                      "anatomy",
-                      "motion",
-                      "fight",
-                      "render",
-                      "fit",
-                      "exchange",
-                      "mod loader moves validation sparring preview",
-                      "cli"};
+TEST_CASE("a module includes only those that the architecture allows it") {
+  // The rows of its table are: module, job, what else it may use.
+  std::map<std::string, std::string> allowed;
+  const std::string page = read_file(project_path("docs/architecture.md"));
+  for (const std::string_view row : lines(page.substr(0, page.find("## Following")))) {
+    const auto cells = split(row, '|');
+    if (!row.starts_with("| `") || cells.size() != 5) continue;
+    const std::string name = replace_all(trim(cells[1]), "`", "");
+    std::string uses = fmt::format("base {} {} {}", name == "base" ? "" : "rig", name, replace_all(cells[3], ",", ""));
+    for (const auto& earlier : allowed) uses += contains(cells[3], "all above") ? " " + earlier.first : "";
+    allowed[name] = uses;
+  }
+  allowed["mod"] = allowed["compat"] += " mod";
   for (const char* root : {"src", "include/charpipe"}) {
     for (const FileEntry& entry : list_files(project_path(root))) {
       const std::string text = read_file(join_path(project_path(root), entry.path));
-      const auto own = std::ranges::find_if(
-          order, [&](const std::string& row) { return is_one_of(split(entry.path, '/')[0], row); });
-      REQUIRE(own != order.end());
-      INFO(entry.path);
-      for (auto later = own + 1; later != order.end(); ++later) {
-        for (const std::string_view name : words(*later))
-          CHECK_FALSE(contains(text, fmt::format("#include \"charpipe/{}/", name)));
+      for (const std::string_view line : lines(text)) {
+        if (!line.starts_with("#include \"charpipe/")) continue;
+        INFO(entry.path << ": " << line);
+        CHECK(is_one_of(split(line, '/')[1], allowed[std::string(split(entry.path, '/')[0])]));
       }
     }
   }

@@ -3,8 +3,8 @@
 
 #include <random>
 
-#include "charpipe/mod/recipe.hpp"
 #include "charpipe/motion/library.hpp"
+#include "charpipe/project/recipe.hpp"
 #include "charpipe/rig/bake.hpp"
 #include "charpipe/rig/skeleton.hpp"
 #include "support/takes.hpp"
@@ -31,14 +31,14 @@ source::Scene small_scene() {
 }
 
 std::string recipe_text() {
-  mod::Recipe recipe{"local.a", "A", "Male", "a.glb"};
+  project::Recipe recipe{"local.a", "A", "Male", "a.glb"};
   recipe.character = {
       .mapping = {{"head", "Head"}}, .exclude = {"*"}, .springs = {{"hair*", {true, 0.2}}}, .joint_hints = {y_axis}};
   recipe.moves = Json::parse(
       R"({"kick": {"source": "a.bvh", "hits": [0.3, {"time": 1, "limb": "left_foot"}], "edges": ["ECalf_1"]}, "jab": false})",
       "");
   recipe.file_digests["mod.toml"] = "00";
-  return mod::write_recipe(recipe, ".");
+  return project::write_recipe(recipe, ".");
 }
 
 std::string seed_of(std::string_view parser) {

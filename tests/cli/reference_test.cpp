@@ -1,6 +1,6 @@
 // Against the game's own answers and real models. All of these need ../shared.
 #include "charpipe/base/system.hpp"
-#include "charpipe/mod/shows.hpp"
+#include "charpipe/preview/shows.hpp"
 #include "charpipe/render/sheet.hpp"
 #include "charpipe/rig/skeleton.hpp"
 #include "support/support.hpp"
@@ -133,18 +133,18 @@ TEST_CASE("all conformance bakes are identical byte for byte") {
 
 TEST_CASE("the game's own skeleton and clips draw no diagnostic") {
   NEEDS_SHARED();
-  mod::LooseFiles files{shared_path("game/models/mdl_skeleton.xml")};
+  validation::LooseFiles files{shared_path("game/models/mdl_skeleton.xml")};
   for (const std::string& clip : list_names(shared_path("game/clips")))
     files.clips.push_back(shared_path("game/clips/" + clip));
   Diagnostics diagnostics;
-  CHECK(rig::is_standard_skeleton(mod::validate_loose_files(files, diagnostics).model));
+  CHECK(rig::is_standard_skeleton(validation::validate_loose_files(files, diagnostics).model));
   CHECK(summary(diagnostics, true).empty());
 }
 
 TEST_CASE("the game's own fighter is drawn at its known height") {
   NEEDS_SHARED();
   Diagnostics diagnostics;
-  const render::Show show = mod::show_of_files(
+  const render::Show show = preview::show_of_files(
       shared_path("game/models/mdl_skeleton.xml"), {},
       {.equipment = {shared_path("game/models/mdl_body.xml"), shared_path("game/models/mdl_head.xml")},
        .animations = {shared_path("game/clips/stance_1.bytes")}},
@@ -176,8 +176,8 @@ TEST_CASE("every humanoid of the corpus imports on the right bones and stands on
     CHECK(result["import"]["fidelity"]["overlap"].number() > 0.99);
     Diagnostics diagnostics;
     const Box guard =
-        drawn_bounds(mod::show_of_mod(here / result["output"].text(), {},
-                                      {.animations = {shared_path("game/clips/front_kick.bytes")}}, diagnostics),
+        drawn_bounds(preview::show_of_mod(here / result["output"].text(), {},
+                                          {.animations = {shared_path("game/clips/front_kick.bytes")}}, diagnostics),
                      0);
     CHECK((guard.low.y > -12 && guard.low.y < 2 && guard.high.y > 195));
   }

@@ -2,7 +2,6 @@
 
 #include "charpipe/fight/cards.hpp"
 #include "charpipe/fight/core_moves.hpp"
-#include "charpipe/loader/entrants.hpp"
 #include "charpipe/rig/points.hpp"
 #include "charpipe/rig/skeleton.hpp"
 #include "support/fixtures.hpp"
@@ -17,8 +16,8 @@ using fight::player;
 /// Both sides have the stand-ins for the game's moves, and these.
 struct Ring {
   explicit Ring(fight::Moves more = {})
-      : contender(
-            loader::make_contender(loader::plain_outfit(), std::move(more), loader::Company::with_the_games_moves)) {}
+      : contender(fight::make_contender(fight::plain_outfit(), std::move(more), fight::Company::with_the_games_moves)) {
+  }
 
   fight::Setup setup(std::string_view own_keys = {}, std::string_view other_keys = {}, double distance = 200) const {
     fight::Setup made{{&contender, &contender}, distance};
@@ -204,7 +203,7 @@ TEST_CASE("the stand-ins start on the game's keys, and have its timing, reach an
   for (const fight::CoreMove& core : fight::core_moves()) {
     INFO(core.name);
     const fight::Move& move = stand_in(core.name);
-    const fight::Contender contender(fight::outfit_for(move, loader::plain_outfit()), fight::stand_ins());
+    const fight::Contender contender(fight::outfit_for(move, fight::plain_outfit()), fight::stand_ins());
     const fight::Card card = fight::measure_card({{&contender, &contender}}, move);
     CHECK(card.cue.has_value());
     CHECK((card.frames.blows == core.frames.blows && card.frames.free_at == core.frames.free_at));

@@ -1,7 +1,7 @@
 #include "charpipe/motion/keys.hpp"
 
-#include "charpipe/mod/move.hpp"
 #include "charpipe/motion/library.hpp"
+#include "charpipe/moves/move.hpp"
 #include "charpipe/rig/skeleton.hpp"
 #include "charpipe/skin/evaluator.hpp"
 #include "support/takes.hpp"
@@ -19,12 +19,12 @@ Vec3 metres_moved(const motion::KeyedMove& move, double seconds, int index) {
   return (motion::to_points(move.at(seconds))[index] - guard_pose()[index]) * metres_per_unit;
 }
 
-mod::MadeMove built_in(std::string_view name, const Model& fighter) {
-  mod::Sources sources({});
+moves::MadeMove built_in(std::string_view name, const Model& fighter) {
+  moves::Sources sources({});
   sources.fighter = [&] { return fighter; };
   Diagnostics diagnostics;
-  return mod::make_move("", Json::object({{"source", fmt::format("builtin:{}", name)}}), standard_rig(), sources,
-                        diagnostics);
+  return moves::make_move("", Json::object({{"source", fmt::format("builtin:{}", name)}}), standard_rig(), sources,
+                          diagnostics);
 }
 
 }  // namespace
@@ -114,7 +114,7 @@ TEST_CASE("every built-in move passes the checks, and its blow lands as its cont
   CHECK(list_names(project_path("data/moves")).size() == words(motion::library_names).size());
   for (const std::string_view name : words(motion::library_names)) {
     INFO(name);
-    const mod::MadeMove move = built_in(name, standard_skeleton());
+    const moves::MadeMove move = built_in(name, standard_skeleton());
     for (const motion::Measure& measure : move.measures) CHECK(measure.passes());
     for (const Json& hit : move.report["hits"].items()) {
       CHECK(std::abs(hit["frame"].number() - 60 * move.contract.windup.value_or(0)) <= 0.5);
@@ -147,7 +147,7 @@ TEST_CASE("a lying body rests on the floor by its own skin, whatever its build")
        {sample::Options{}, {.leg_scale = 0.55, .head_scale = 2.2}, {.leg_scale = 1.3, .arm_scale = 1.2}}) {
     Diagnostics diagnostics;
     const Model fighter = fighter_of(fit::make_character(sample::make_fighter(build), {}, diagnostics));
-    const mod::MadeMove move = built_in("knockdown", fighter);
+    const moves::MadeMove move = built_in("knockdown", fighter);
     for (const motion::Measure& measure : move.measures) CHECK(measure.passes());
     skin::Evaluator evaluator(fighter);
     for (const int sample : {58, 70, 80}) {

@@ -3,12 +3,12 @@
 #include <functional>
 
 #include "charpipe/fit/complete.hpp"
-#include "charpipe/mod/manifest.hpp"
-#include "charpipe/mod/move_settings.hpp"
-#include "charpipe/mod/recipe.hpp"
+#include "charpipe/modfile/manifest.hpp"
 #include "charpipe/motion/checks.hpp"
 #include "charpipe/motion/keys.hpp"
 #include "charpipe/motion/motion.hpp"
+#include "charpipe/moves/move_settings.hpp"
+#include "charpipe/project/recipe.hpp"
 #include "charpipe/rig/bake.hpp"
 #include "charpipe/rig/files.hpp"
 #include "charpipe/rig/skeleton.hpp"
@@ -61,14 +61,14 @@ void read_clip(const std::string& bytes, Diagnostics& found) {
 
 void read_move(const std::string& bytes, Diagnostics& found) {
   const Json json = Json::parse(bytes, "a.json");
-  if (json.has("settings")) mod::check_move_settings(json["settings"], "a.json", "/settings");
+  if (json.has("settings")) moves::check_move_settings(json["settings"], "a.json", "/settings");
   const motion::Take take = motion::KeyedMove(json, "a.json").perform(nullptr);
   if (take.end_seconds - take.start_seconds < longest_seconds) use_take(take, found);
 }
 
 void read_recipe(const std::string& bytes) {
-  const mod::Recipe recipe = mod::parse_recipe(bytes, "absent/local.a");
-  mod::write_recipe(recipe, "absent/local.a");
+  const project::Recipe recipe = project::parse_recipe(bytes, "absent/local.a");
+  project::write_recipe(recipe, "absent/local.a");
 }
 
 }  // namespace
@@ -84,8 +84,8 @@ bool feed(std::string_view parser, const std::string& bytes) {
       {"bytes", [&] { read_clip(bytes, found); }},
       {"frames", [&] { rig::bake_frames_json(bytes, rig::standard_skeleton(), "frames.json"); }},
       {"xml", [&] { read_xml(bytes, found); }},
-      {"manifest", [&] { mod::parse_manifest(bytes, "mod.toml", found); }},
-      {"localization", [&] { mod::parse_localization(bytes, "eng.toml", found); }},
+      {"manifest", [&] { modfile::parse_manifest(bytes, "mod.toml", found); }},
+      {"localization", [&] { modfile::parse_localization(bytes, "eng.toml", found); }},
       {"tar", [&] { rig::measure_equipment(rig::read_tar(bytes, "a.tar")); }},
       {"recipe", [&] { read_recipe(bytes); }},
       {"move", [&] { read_move(bytes, found); }}};

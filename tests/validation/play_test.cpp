@@ -1,4 +1,4 @@
-#include "mod/checked.hpp"
+#include "support/checked.hpp"
 
 namespace charpipe::test {
 namespace {

@@ -53,4 +53,10 @@ inline constexpr std::string_view loose_cloth_words =
     "cloth skirt coat coattail cape cloak mantle scarf ribbon sleeve robe dress tassel sash apron veil loincloth tie "
     "necktie";
 
+/// How the name of a skin's node begins, for each class.
+/// Distinctive, because a name that equipment also uses stops the fighter loading.
+inline constexpr std::array<std::string_view, 5> node_prefixes{"CpBody", "CpCloth", "CpHair", "CpProp", "CpInk"};
+/// The class in a name that to_model wrote; nothing for any other node.
+std::optional<SurfaceClass> surface_class_of(std::string_view node_name);
+
 }  // namespace charpipe::anatomy

@@ -66,4 +66,15 @@ class Contender {
   std::vector<int> twins_, targets_;
 };
 
+/// Unarmed, on the standard skeleton.
+Outfit plain_outfit();
+
+enum class Company {
+  with_the_games_moves,
+  mod_only,  ///< A fighter with no idle of its own still gets the game's.
+};
+
+/// Refuses a body that has neither the standard points nor an idle of its own.
+Contender make_contender(const Outfit& outfit, Moves moves, Company company);
+
 }  // namespace charpipe::fight

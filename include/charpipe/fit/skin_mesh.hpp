@@ -39,7 +39,6 @@ struct Binding {
 /// `body` followed by the skin as a document of Local influences. Node names carry the class of their surface.
 rig::Model to_model(const rig::Model& body, const SkinMesh& mesh, const Binding& binding,
                     const std::vector<anatomy::SurfaceClass>& classes);
-/// The class in a name that to_model wrote; nothing for any other node.
-std::optional<anatomy::SurfaceClass> surface_class_of(std::string_view node_name);
+using anatomy::surface_class_of;
 
 }  // namespace charpipe::fit

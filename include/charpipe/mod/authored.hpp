@@ -1,30 +1,16 @@
-// From an authoring scene back to the game's files.
+// The names that charpipe 0.1 gave to convert/authored.hpp.
 #pragma once
 
 #include "charpipe/base/files.hpp"
+#include "charpipe/convert/authored.hpp"
 #include "charpipe/exchange/authoring.hpp"
 #include "charpipe/source/load.hpp"
 
 namespace charpipe::mod {
 
-bool is_scene_path(const std::string& path);
-
-struct SceneOptions {
-  std::string rig;  ///< Empty takes the one that the scene holds, else the built-in one.
-  std::string action;
-  bool whole_export = false;  ///< Also makes the body, the skin and their companions.
-  bool modelz = false;
-  source::LoadOptions load;
-};
-
-struct BakedScene {
-  rig::Rig rig;  ///< The one that the scene was made from.
-  rig::Clip clip;
-  FileSet files;  ///< The whole export, by the guide's paths.
-  std::vector<std::string> skin_meshes;
-  int skin_vertices = 0;
-};
-
-BakedScene bake_scene(const std::string& path, const SceneOptions& options, Diagnostics& diagnostics);
+using convert::bake_scene;
+using convert::BakedScene;
+using convert::is_scene_path;
+using convert::SceneOptions;
 
 }  // namespace charpipe::mod

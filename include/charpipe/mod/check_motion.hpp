@@ -1,20 +1,13 @@
-// The motion checks, for clips that are already written.
+// The names that charpipe 0.1 gave to validation/check_motion.hpp.
 #pragma once
 
 #include "charpipe/mod/validate.hpp"
 #include "charpipe/motion/checks.hpp"
+#include "charpipe/validation/check_motion.hpp"
 
 namespace charpipe::mod {
 
-struct MeasuredClip {
-  std::string file;
-  std::vector<motion::Measure> measures;
-};
-
-/// Each failed measure is a warning. A clip that is not on the standard points is passed over with a note, and one
-/// that cannot be read in silence: validation has reported it.
-std::vector<MeasuredClip> check_motion(const CheckedMod& mod, Diagnostics& diagnostics);
-std::vector<MeasuredClip> check_motion(const Strings& clip_files, bool loops, std::optional<int> mid_frames,
-                                       Diagnostics& diagnostics);
+using validation::check_motion;
+using validation::MeasuredClip;
 
 }  // namespace charpipe::mod

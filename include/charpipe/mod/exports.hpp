@@ -1,48 +1,19 @@
-// Clips and characters for other editors and engines. docs/exchange.md describes the files.
+// The names that charpipe 0.1 gave to convert/exports.hpp.
 #pragma once
 
 #include "charpipe/base/files.hpp"
+#include "charpipe/convert/exports.hpp"
 #include "charpipe/exchange/authoring.hpp"
 #include "charpipe/fit/character.hpp"
 #include "charpipe/mod/takes.hpp"
 
 namespace charpipe::mod {
 
-struct ExportedClip {
-  exchange::PointClip points;
-  std::string source;
-  Json hits = Json::array();     ///< Each with a time in seconds of the clip, a limb and a kind.
-  Json attacks = Json::array();  ///< As a clip's sidecar has them.
-  bool loops = false;
-  bool hits_estimated = false;  ///< Nothing came with the clip, so they were found from its motion.
-};
-
-/// The clips in a native, keyed or captured source: one, or every action of a file unless the settings name one.
-/// A native clip is never cleaned up.
-std::vector<ExportedClip> load_clips(const Json& settings, const rig::Rig& rig, Sources& sources,
-                                     Diagnostics& diagnostics);
-
-/// An authoring scene (.glb, .blend), sampled points (.json) or a capture (.bvh), by the extension of `path`.
-std::string export_clip(const exchange::PointClip& clip, const rig::Rig& rig, const std::string& path,
-                        const source::LoadOptions& load);
-
-struct CharacterExport {
-  std::string source;  ///< A model, or a mod that has its recipe.
-  /// For a model; a mod's are in its recipe.
-  fit::CharacterOptions options;
-  /// Files, patterns of files, built-in moves, or a mod's moves. With none, a mod gives all of its own.
-  Strings clips;
-  Json settings;  ///< Of every clip that has to be made.
-  bool own_animations = true;
-};
-
-struct ExportedCharacter {
-  std::string glb;
-  Json sidecar;
-  Strings inputs;  ///< Every file that was read.
-};
-
-ExportedCharacter export_character(const CharacterExport& request, const source::LoadOptions& load,
-                                   Diagnostics& diagnostics);
+using convert::CharacterExport;
+using convert::export_character;
+using convert::export_clip;
+using convert::ExportedCharacter;
+using convert::ExportedClip;
+using convert::load_clips;
 
 }  // namespace charpipe::mod

@@ -1,41 +1,22 @@
-// mod.toml and localization files. They look like TOML, but the game reads them with a line grammar of its own.
+// The names that charpipe 0.1 gave to modfile/manifest.hpp.
 #pragma once
 
 #include <map>
 #include <optional>
-
 #include "charpipe/base/diagnostics.hpp"
 #include "charpipe/base/text.hpp"
+#include "charpipe/modfile/manifest.hpp"
 
 namespace charpipe::mod {
 
-struct Dependency {
-  std::string id, version;
-};
-
-struct Manifest {
-  std::string id, name, version;
-  Strings authors;
-  std::string entrypoint;  ///< Normalised; empty for a mod with no Lua.
-  Strings capabilities;
-  std::vector<Dependency> dependencies;
-
-  bool depends_on(std::string_view other) const;
-};
-
-/// Reports every fault, and returns what could be read.
-Manifest parse_manifest(std::string_view text, const std::string& file, Diagnostics& diagnostics);
-std::string write_manifest(const Manifest& manifest);
-/// Nothing if the range is malformed.
-std::optional<bool> version_in_range(std::string_view version, std::string_view range);
-
-struct Text {
-  std::string value;
-  int line = 0;
-};
-using Texts = std::map<std::string, Text>;
-
-Texts parse_localization(std::string_view text, const std::string& file, Diagnostics& diagnostics);
-std::string write_localization(const Texts& texts);
+using modfile::Dependency;
+using modfile::Manifest;
+using modfile::parse_localization;
+using modfile::parse_manifest;
+using modfile::Text;
+using modfile::Texts;
+using modfile::version_in_range;
+using modfile::write_localization;
+using modfile::write_manifest;
 
 }  // namespace charpipe::mod

@@ -1,51 +1,15 @@
-// A move as the game is told of it.
+// The names that charpipe 0.1 gave to moves/move_script.hpp.
 #pragma once
 
 #include <map>
-
 #include "charpipe/motion/attack.hpp"
+#include "charpipe/moves/move_script.hpp"
 
 namespace charpipe::mod {
 
-/// Every text in it has been checked to be a name.
-struct MoveScript {
-  std::string id, clip;
-  Strings controls;  ///< Pressed together. With none, it is a reaction to a blow, or if it loops an idle.
-  int samples = 0, mid_frames = 0;
-  bool loops = false;
-  std::optional<int> priority;
-
-  std::vector<motion::Attack> attacks;  ///< They do nothing without `damage`.
-  std::optional<double> damage;         ///< Of each.
-  std::string hit_move;
-  bool is_kick = false;
-
-  std::optional<int> free_from;  ///< The sample at which the player has control again; without it, the end.
-  bool blocks = true;            ///< From then on.
-  std::map<int, Strings> sounds;
-  std::optional<int> cry_at;
-  Strings hit_sounds;
-
-  bool ai = true;
-  std::string ai_like;
-  std::optional<double> reach;  ///< The farthest opponent that it touches, pelvis to pelvis.
-  double nearest_reach = 0;
-  std::optional<int> nearest_chosen;  ///< Nearer than this, its keys are left to the game's own move.
-  int first_frame = 0;
-  std::string align_node = "NHeel_1";
-  std::optional<int> floored_from;  ///< The sample at which a reaction has the fighter down.
-  std::string like;                 ///< The game's attack of the same kind.
-
-  bool hurts() const { return damage && !attacks.empty(); }
-  /// By default, one more than that of the game's own move on the same input.
-  int effective_priority() const;
-};
-
-std::string move_script_path(const std::string& id);
-std::string write_move_script(const MoveScript& move);
-
-/// "forward + punch" as {"Punch", "Forward"}: buttons first, in the game's spelling. Refuses anything else,
-/// and what no player could enter.
-Strings parse_controls(std::string_view text, const Place& place);
+using moves::move_script_path;
+using moves::MoveScript;
+using moves::parse_controls;
+using moves::write_move_script;
 
 }  // namespace charpipe::mod

@@ -1,38 +1,16 @@
-// Previews of mods and of loose files.
+// The names that charpipe 0.1 gave to preview/shows.hpp.
 #pragma once
 
 #include "charpipe/mod/validate.hpp"
+#include "charpipe/preview/shows.hpp"
 #include "charpipe/render/show.hpp"
 #include "charpipe/source/load.hpp"
 
 namespace charpipe::mod {
 
-/// An attack played at an idle opponent, by the fight simulator.
-struct Pairing {
-  std::optional<rig::Model> opponent;  ///< Without one, the fighter's double.
-  /// A move of the mod, a built-in one or a file. Empty leaves the reaction to the game's rules.
-  std::string reaction;
-  std::optional<double> power;
-  std::string opponent_mod;  ///< Instead of `opponent`: a folder or ZIP, whose own idle and reactions count too.
-  bool unguarded = false;    ///< The opponent does not block.
-};
-
-struct ShowOptions {
-  std::string warrior;  ///< A local id; empty for the owner of `clip`, else the first.
-  std::string clip;     ///< One of the mod's moves, by its local id; empty for all of them.
-  Strings equipment;
-  Strings animations;             ///< Clips or keyed moves to play instead.
-  std::optional<int> mid_frames;  ///< For those; without it their sidecars say, else 0.
-  std::optional<Pairing> pairing;
-  source::LoadOptions load;  ///< For keys that lie over a take.
-};
-
-/// A fighter of the mod with the moves that its Lua gives it, then a few of our own.
-render::Show show_of_mod(const CheckedMod& mod, const ShowOptions& options, Diagnostics& diagnostics);
-/// The same from a folder or ZIP. Faults that do not touch the picture are only counted in a warning.
-render::Show show_of_mod(const std::string& path, const Game& game, const ShowOptions& options,
-                         Diagnostics& diagnostics);
-render::Show show_of_files(const std::string& rig, const Strings& skins, const ShowOptions& options,
-                           Diagnostics& diagnostics);
+using preview::Pairing;
+using preview::show_of_files;
+using preview::show_of_mod;
+using preview::ShowOptions;
 
 }  // namespace charpipe::mod

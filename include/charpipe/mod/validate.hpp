@@ -1,71 +1,21 @@
-// Will the game load it? Every check reports all the faults that it can find in one pass.
+// The names that charpipe 0.1 gave to validation/validate.hpp.
 #pragma once
 
 #include <memory>
-
 #include "charpipe/mod/contents.hpp"
 #include "charpipe/rig/files.hpp"
+#include "charpipe/validation/validate.hpp"
 
 namespace charpipe::mod {
 
-/// What is known of the game that a mod will be loaded into.
-struct Game {
-  rig::Rig skeleton = rig::standard_rig();
-  rig::Equipment equipment;
-};
-
-struct Fighter {
-  std::string id;  ///< The warrior's; empty for one put together from file names.
-  /// Its model is the whole composition: body, the mod's own equipment, skins. Warriors that look alike share one.
-  std::shared_ptr<const rig::Rig> rig;
-  bool wears_unknown_equipment = false;
-};
-
-/// A move with what its templates give it laid in.
-struct Move {
-  const Registration* registration = nullptr;
-  Json fields;
-  std::string warrior;  ///< From its character condition; empty if it has none.
-  std::string keys;     ///< What starts it, such as "Forward (Hold)+Punch"; empty if no key does.
-};
-
-struct CheckedMod {
-  Contents contents;
-  std::vector<Fighter> fighters;
-  std::map<std::string, rig::Clip> clips;  ///< By path; only those that decode.
-
-  /// They point into `contents`.
-  std::vector<Move> moves() const;
-  /// These are null where the move has none of the mod's own.
-  const rig::Clip* clip_of(const Move& move) const;
-  const Fighter* fighter_of(const Move& move) const;
-  /// Null if the clip has none that can be read.
-  Json sidecar_of(const std::string& clip_path) const;
-};
-
-/// Reports all that would stop the game loading it. Refuses a tree that is not a mod at all.
-CheckedMod load_mod(Tree tree, const Game& game, Diagnostics& diagnostics);
-/// The same, and then plays its moves.
-CheckedMod validate_mod(Tree tree, const Game& game, Diagnostics& diagnostics);
-
-struct LooseFiles {
-  std::string rig;  ///< As for rig::load_rig.
-  Strings equipment, skins, clips;
-};
-
-/// Returns the body with the equipment and skins laid over it.
-rig::Rig validate_loose_files(const LooseFiles& files, Diagnostics& diagnostics);
-
-struct Verdict {
-  std::string path, id;
-  Diagnostics diagnostics;
-  bool could_run = true;
-  Json details;  ///< For the caller's own checks.
-};
-
-/// Each path is a mod's folder, a ZIP, or a folder of those. Mods are checked in parallel, and come back in order.
-/// `also`, if given, is called with each mod and its verdict.
-std::vector<Verdict> validate_paths(const Strings& paths, const Game& game,
-                                    const std::function<void(const CheckedMod&, Verdict&)>& also = {});
+using validation::Fighter;
+using validation::Game;
+using Move = loader::RegisteredMove;
+using validation::CheckedMod;
+using validation::LooseFiles;
+using validation::validate_loose_files;
+using validation::validate_mod;
+using validation::validate_paths;
+using validation::Verdict;
 
 }  // namespace charpipe::mod

@@ -1,7 +1,7 @@
 // When an attack opens and closes, and where it then connects, found by playing it.
 #pragma once
 
-#include "charpipe/mod/move_script.hpp"
+#include "charpipe/moves/move_script.hpp"
 #include "charpipe/rig/clip.hpp"
 
 namespace charpipe::moves {
@@ -10,11 +10,11 @@ namespace charpipe::moves {
 
 /// Puts each attack on whole samples of the game's rate, and lengthens the first if that lets it connect with a
 /// nearer opponent. With `opening_frame`, the first opens there.
-void fit_attack_windows(mod::MoveScript& script, const rig::Clip& clip, std::optional<int> opening_frame);
+void fit_attack_windows(MoveScript& script, const rig::Clip& clip, std::optional<int> opening_frame);
 
 /// The farthest that a point moves in a tick as the game blends from the idle into the clip.
 double entry_step_of(const rig::Clip& clip);
 /// Sets the reach. Where the keys would give the move at a distance too near for it, they are left to the game's own.
-void measure_reach(mod::MoveScript& script, const rig::Clip& clip);
+void measure_reach(MoveScript& script, const rig::Clip& clip);
 
 }  // namespace charpipe::moves

@@ -2,7 +2,7 @@
 // samples, so that gives the blend six ticks instead of two.
 #pragma once
 
-#include "charpipe/mod/move.hpp"
+#include "charpipe/moves/move.hpp"
 
 namespace charpipe::moves {
 
@@ -11,8 +11,8 @@ inline constexpr int frames_per_sample = 3;
 /// Sample i is frame 3i, and is reached on tick 3i. The last sample is the last frame.
 rig::Clip thinned(const rig::Clip& clip);
 /// Each bound goes to the nearest sample.
-mod::MoveScript thinned(mod::MoveScript script);
+MoveScript thinned(MoveScript script);
 /// Its report too. A move that is at the game's rate already is left as it is.
-mod::MadeMove at_game_rate(mod::MadeMove move);
+MadeMove at_game_rate(MadeMove move);
 
 }  // namespace charpipe::moves

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "charpipe/fight/frame_data.hpp"
-#include "charpipe/mod/move.hpp"
+#include "charpipe/moves/move.hpp"
 
 namespace charpipe::moves {
 
 /// Of its clip as it is stored. A harmless move's blows count too.
-fight::FrameData frame_data_of(const mod::MadeMove& move);
+fight::FrameData frame_data_of(const MadeMove& move);
 /// Sets the fields of retarget.json that count the clip's samples or ticks.
-void describe_playback(const mod::MadeMove& move, Json& report);
+void describe_playback(const MadeMove& move, Json& report);
 /// What previews and checks need to know of a clip that is on its own.
-Json sidecar_extras(const mod::MadeMove& move);
+Json sidecar_extras(const MadeMove& move);
 
 }  // namespace charpipe::moves

@@ -5,6 +5,7 @@
 
 #include "charpipe/fight/frame_data.hpp"
 #include "charpipe/skin/evaluator.hpp"
+#include "charpipe/skin/plain_body.hpp"
 #include "charpipe/skin/playback.hpp"
 
 namespace charpipe::render {
@@ -128,7 +129,6 @@ class Performance {
   rig::Pose both_;
 };
 
-/// Gives a model that has nothing to draw a plain body of capsules. Returns whether it did.
-bool add_plain_body(rig::Model& model);
+using skin::add_plain_body;
 
 }  // namespace charpipe::render

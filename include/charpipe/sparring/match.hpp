@@ -2,21 +2,21 @@
 #pragma once
 
 #include "charpipe/fight/fight.hpp"
-#include "charpipe/loader/entrants.hpp"
+#include "charpipe/validation/entrants.hpp"
 
 namespace charpipe::sparring {
 
 /// A fighter, with all the moves that its mod registers.
 struct Corner {
   std::string mod_id, title;
-  fight::Outfit outfit = loader::plain_outfit();
+  fight::Outfit outfit = fight::plain_outfit();
   fight::Moves moves;
   bool may_be_armed = false;                 ///< It wears an item of the game's that charpipe does not know.
   std::map<std::string, std::string> likes;  ///< By move: the game's attack that its author says it is like.
 };
 
 /// Without a fighter, it is anyone on the standard skeleton.
-Corner corner_of(const mod::CheckedMod& mod, const mod::Fighter* fighter);
+Corner corner_of(const validation::CheckedMod& mod, const validation::Fighter* fighter);
 /// From a folder or ZIP. An empty `warrior` is the first. Refuses a mod whose Lua or models have errors.
 Corner open_corner(const std::string& path, const std::string& warrior, Diagnostics& diagnostics);
 
@@ -26,12 +26,12 @@ Corner armed(Corner corner, const std::string& weapon, Diagnostics& diagnostics)
 class Match {
  public:
   /// As in the game, each is offered the other mod's moves too, unless both are copies of one mod.
-  Match(Corner first, Corner second, loader::Company company);
+  Match(Corner first, Corner second, fight::Company company);
   Match(const Match&) = delete;
   Match& operator=(const Match&) = delete;
 
   const Corner& corner(int side) const { return corners_[side]; }
-  loader::Company company() const { return company_; }
+  fight::Company company() const { return company_; }
   /// It points into the match.
   fight::Setup setup() const { return {{contenders_.data(), &contenders_[1]}}; }
   /// One side again, in another outfit.
@@ -39,7 +39,7 @@ class Match {
 
  private:
   std::array<Corner, 2> corners_;
-  loader::Company company_;
+  fight::Company company_;
   std::vector<fight::Contender> contenders_;
 };
 

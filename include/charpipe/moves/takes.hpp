@@ -1,0 +1,44 @@
+// From a move's settings to its take, whatever kind of file that is in.
+#pragma once
+
+#include <functional>
+
+#include "charpipe/base/text.hpp"
+#include "charpipe/motion/take.hpp"
+#include "charpipe/rig/clip.hpp"
+#include "charpipe/source/load.hpp"
+
+namespace charpipe::moves {
+
+/// Keeps the last scene that was read, since moves in a row often share one.
+class Sources {
+ public:
+  explicit Sources(source::LoadOptions options) : options_(std::move(options)) {}
+  /// The result lasts until the next call.
+  const source::Scene& scene(const std::string& path, Diagnostics& diagnostics);
+
+  /// Gives the fighter that a lying body is measured on. Without it, that is a plain body.
+  std::function<rig::Model()> fighter;
+
+ private:
+  source::LoadOptions options_;
+  std::string path_;
+  source::Scene scene_;
+};
+
+struct LoadedTake {
+  Json settings;  ///< Those given, over any that the source brings. A cut by frames is in seconds here.
+  std::string format;
+  motion::Take take;
+  std::optional<rig::Clip> bound;  ///< What the game's bindings give; the take is then empty unless it is needed.
+  source::Credit credit;
+  Strings inputs;  ///< Every file that was read.
+};
+
+/// Whether a source is a built-in move, or a file that holds keys rather than sampled points.
+bool is_keyed_source(const std::string& source);
+
+/// Faults that name no file are blamed on the source. `body` matters only to bindings.
+LoadedTake load_take(const Json& settings, const rig::Model& body, Sources& sources, Diagnostics& diagnostics);
+
+}  // namespace charpipe::moves

@@ -1,0 +1,39 @@
+// From a recipe to a validated mod on disk.
+#pragma once
+
+#include "charpipe/moves/move.hpp"
+#include "charpipe/project/recipe.hpp"
+
+namespace charpipe::project {
+
+struct Built {
+  Json report;                         ///< The content of import.json.
+  Strings remade;                      ///< The parts that had to be made: "character", "moves/<name>".
+  Strings changed;                     ///< The files that were written or removed.
+  std::vector<moves::MadeMove> moves;  ///< Those that were made.
+};
+
+/// Writes a new mod, whole or not at all. An empty title is taken from the source.
+Built import_character(Recipe recipe, const std::string& folder, const source::LoadOptions& load,
+                       Diagnostics& diagnostics);
+
+struct BuildOptions {
+  bool force = false;  ///< Overwrites generated files that were edited.
+  bool check = false;  ///< Writes nothing, and reports an error if anything would change.
+  Strings remove;      ///< Moves to take out of the recipe first.
+};
+
+/// Makes again the parts of a mod whose sources or settings have changed. Files that the user added stay, and so do
+/// generated files that the user edited, unless they would have to change: that is refused without `force`.
+Built rebuild(const std::string& folder, const BuildOptions& options, const source::LoadOptions& load,
+              Diagnostics& diagnostics);
+
+/// Warns if a build would change the mod.
+void warn_if_outdated(const std::string& folder, const source::LoadOptions& load, Diagnostics& diagnostics);
+
+/// Adds a move to a mod and its recipe, or replaces the one of that name. No other source is read. The new move is
+/// the first of the result's.
+Built add_move(const std::string& folder, const std::string& name, const Json& settings, bool force,
+               const source::LoadOptions& load, Diagnostics& diagnostics);
+
+}  // namespace charpipe::project

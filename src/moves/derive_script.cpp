@@ -1,0 +1,214 @@
+#include "charpipe/modfile/ids.hpp"
+#include "charpipe/moves/attack_window.hpp"
+#include "charpipe/moves/controls.hpp"
+#include "charpipe/moves/game_rate.hpp"
+#include "charpipe/moves/move_settings.hpp"
+#include "charpipe/moves/pace.hpp"
+#include "charpipe/rig/skeleton.hpp"
+#include "move_parts.hpp"
+
+namespace charpipe::moves {
+namespace {
+
+/// The technique of a single blow, else the name of the action or file.
+std::string default_name(const Json& settings, const motion::Motion& motion) {
+  const std::string& source = settings["source"].text();
+  const bool is_keyed = source.starts_with(builtin_prefix) || file_extension(source) == ".json";
+  const std::string wanted = source.starts_with(builtin_prefix) ? source.substr(builtin_prefix.size())
+                             : settings.has("action")           ? settings["action"].text()
+                             : motion.blows.size() == 1 && !is_keyed
+                                 ? std::string(to_string(motion.blows[0].strike.technique))
+                                 : file_stem(source);
+  std::string name;
+  for (const char c : lower(wanted)) {
+    const bool fits = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9' && !name.empty());
+    if (fits || (!name.empty() && name.back() != '_')) name += fits ? c : '_';
+  }
+  name.resize(std::min<std::size_t>(name.find_last_not_of('_') + 1, 48));
+  return modfile::move_name_fault(name).empty() ? name : "move";
+}
+
+void override_attacks(const Json& settings, const rig::Model& body, MoveScript& script) {
+  if (settings.has("active")) {
+    const int first = settings["active"][0].integer(), last = settings["active"][1].integer();
+    if (first < 0 || first > last || last >= script.samples - 1) {
+      refuse("move.settings"_code, {},
+             fmt::format("--active takes two frames in order, from 0 to {}", script.samples - 2),
+             "give frames of the finished clip, as a preview numbers them");
+    }
+    if (script.attacks.empty() && settings.has("edges")) script.attacks.push_back({0, 0, {}, "High", {245, 0, 0}});
+    script.attacks.resize(std::min<std::size_t>(script.attacks.size(), 1));
+    for (motion::Attack& attack : script.attacks) std::tie(attack.from, attack.to) = std::pair(first, last);
+  }
+  for (const std::string& edge : settings["edges"].texts()) {
+    if (body.find_edge(edge) >= 0) continue;
+    Strings names;
+    for (const rig::Edge& each : body.edges) names.push_back(each.name);
+    refuse("move.edge-unknown"_code, {}, fmt::format("the fighter has no edge '{}'", edge), suggest(edge, names));
+  }
+  for (motion::Attack& attack : script.attacks) {
+    if (settings.has("edges")) attack.edges = settings["edges"].texts();
+    if (settings.has("hit_type")) attack.hit = settings["hit_type"].text();
+    if (settings.has("impulse")) attack.impulse = {settings["impulse"][0].number(), settings["impulse"][1].number(), 0};
+  }
+}
+
+void add_sounds(const Json& settings, const motion::Motion& motion, MoveScript& script) {
+  // The game allows a timeline 64 actions.
+  constexpr int most_swings = 24, swing_lead_frames = 5;
+  const bool usual = settings["sounds"].boolean(true) && script.hurts();
+  const std::string swing = settings.has("swing_sound") ? settings["swing_sound"].text()
+                            : !usual                    ? ""
+                            : script.is_kick            ? "snd_swish3"
+                                                        : "snd_swish1";
+  for (int i = 0; i < std::min(most_swings, size_of(script.attacks)) && !swing.empty(); ++i)
+    script.sounds[std::max(0, script.attacks[i].from - swing_lead_frames)].push_back(swing);
+  if (usual) script.cry_at = std::max(0, script.attacks[0].from - swing_lead_frames);
+  script.hit_sounds = settings.has("hit_sounds") || !usual ? settings["hit_sounds"].texts()
+                      : script.is_kick                     ? Strings{"snd_hit2", "snd_hit4", "snd_hit6"}
+                                                           : Strings{"snd_hit1", "snd_hit3", "snd_hit5"};
+  for (const Json& event : settings["events"].items()) {
+    const double seconds = event["time"].number();
+    const bool is_timed = !motion.source_seconds.empty();
+    if (is_timed && (seconds < motion.source_seconds.front() - 0.02 || seconds > motion.source_seconds.back() + 0.02)) {
+      refuse("move.cut"_code, {},
+             fmt::format("the sound at {:.2f} s is outside the cut, which runs from {:.2f} to {:.2f} s", seconds,
+                         motion.source_seconds.front(), motion.source_seconds.back()));
+    }
+    const int frame =
+        is_timed ? motion.frame_of(seconds) : static_cast<int>(std::lround(seconds * rig::ticks_per_second));
+    script.sounds[std::min(frame, script.samples - 2)].push_back(event["sound"].text());
+  }
+}
+
+/// The game's own attacks give control back about four fifths of the way through.
+std::optional<int> free_from(const Json& settings, const MoveScript& script, Diagnostics& diagnostics) {
+  const int last = script.samples - 1;
+  if (const auto cancel = settings["cancel"].maybe_number()) {
+    const int frame = static_cast<int>(std::lround(*cancel * rig::ticks_per_second));
+    if (frame > last) {
+      refuse("move.settings"_code, {},
+             fmt::format("--cancel is {} s, but the clip lasts {:.2f} s", *cancel, last / rig::ticks_per_second),
+             "give a second of the finished clip");
+    }
+    if (script.hurts() && frame < script.attacks[0].from) {
+      diagnostics.warning("move.unusual"_code, {},
+                          fmt::format("--cancel gives control back at frame {}, before the blow at frame {}", frame,
+                                      script.attacks[0].from));
+    }
+    return frame;
+  }
+  if (!script.hurts() && !script.controls.empty()) return std::nullopt;
+  // On a whole sample of the game's rate, so that the clip has the same frame data at either.
+  constexpr int n = frames_per_sample;
+  return std::max(script.hurts() ? script.attacks.back().to + 1 : 0, std::max(last - last / 5, last - 12) / n * n);
+}
+
+void warn_of_reach(const MoveScript& script, Diagnostics& diagnostics) {
+  // The game's elbow strike takes the key within 100 units; nearer than this, the two are in a clinch.
+  constexpr double closest_opponent = 90;
+  const Place place{"", 0, fmt::format("frame {}", script.attacks[0].from)};
+  if (script.hurts() && script.nearest_chosen) {
+    diagnostics.note(
+        "move.too-near"_code, place,
+        fmt::format("the blow misses a near opponent, so within {} units its keys give the game's own move",
+                    *script.nearest_chosen));
+  }
+  if (script.reach.value_or(0) >= closest_opponent) return;
+  diagnostics.report(
+      script.hurts() ? Severity::warning : Severity::note, "move.reach"_code, place,
+      script.reach
+          ? fmt::format("the blow cannot reach an opponent in guard who is more than {:.0f} units away", *script.reach)
+          : "the blow passes over or under an opponent in guard");
+}
+
+/// A loop that goes somewhere is a walk, and one that does not is an idle.
+std::string default_key(const motion::Motion& motion, const MoveScript& script) {
+  constexpr double least_stride = 15;
+  if (!motion.loops || !motion.blows.empty()) return script.is_kick ? "Kick" : "Punch";
+  const double travel = (motion.poses.back()[rig::point::pivot] - motion.poses[0][rig::point::pivot]).x;
+  return std::abs(travel) < least_stride ? "none" : travel > 0 ? "Forward" : "Back";
+}
+
+/// A stored key that no player can enter only warns, so that the rest of its mod still builds.
+Strings controls_of(const Json& settings, const motion::Motion& motion, const MoveScript& script,
+                    Diagnostics& diagnostics) {
+  const std::string key = settings.has("key") ? settings["key"].text() : default_key(motion, script);
+  if (lower(key) == "none") return {};
+  Strings controls = read_controls(key, {});
+  if (motion.loops && settings["source"].text() == std::string(builtin_prefix) + "idle") {
+    diagnostics.note("move.key-unused"_code, {}, fmt::format("an idle plays by itself, so {} is left free", key));
+    return {};
+  }
+  if (const auto fault = controls_fault(controls))
+    diagnostics.warning("move.key"_code, {}, fault->message, fault->hint);
+  const fight::Controls taps = input_for(controls).taps;
+  if (const auto diagonal = taps.size() == 2 ? fight::diagonal_of(taps[0], taps[1]) : std::nullopt) {
+    diagnostics.warning("move.input"_code, {}, fmt::format("{} is two taps in either order, not a diagonal", key),
+                        fmt::format("for the diagonal, write {}", to_string(*diagonal)));
+  }
+  return controls;
+}
+
+/// The heel that moves less while the game blends into the move.
+std::string planted_heel(const motion::Motion& motion) {
+  constexpr int blend_frames = 9;
+  const auto moved = [&](int side) {
+    const int heel = rig::point::heel[side];
+    return distance(motion.poses[0][heel], motion.poses[std::min(blend_frames, motion.last_frame())][heel]);
+  };
+  return moved(rig::left) + 1 < moved(rig::right) ? "NHeel_1" : "NHeel_2";
+}
+
+std::optional<int> floored_from(const motion::Motion& motion) {
+  // Lower than in any crouch.
+  constexpr double highest_lying_neck = 60;
+  const auto lies = [](const rig::Pose& pose) { return pose[rig::point::neck].y < highest_lying_neck; };
+  const auto first = std::ranges::find_if(motion.poses, lies);
+  return first == motion.poses.end() ? std::nullopt : std::optional<int>(first - motion.poses.begin());
+}
+
+}  // namespace
+
+MoveScript derive_script(const std::string& name, const Json& settings, const motion::Motion& motion,
+                         const rig::Clip& clip, std::optional<int> opening_frame, const rig::Model& body,
+                         Diagnostics& diagnostics) {
+  MoveScript script{name.empty() ? default_name(settings, motion) : name};
+  script.clip = script.id;
+  script.samples = clip.sample_count();
+  // From sample 1, each frame is reached on the tick of its number.
+  script.first_frame = script.samples > 2 ? 1 : 0;
+  script.loops = motion.loops;
+  script.is_kick = !motion.blows.empty() && motion.blows[0].strike.limb.is_foot;
+  script.controls = controls_of(settings, motion, script, diagnostics);
+  script.priority = settings["priority"].maybe_integer();
+  const bool is_standard = !motion.poses.empty();
+  if (is_standard) script.align_node = planted_heel(motion);
+  script.floored_from = floored_from(motion);
+  for (const motion::Blow& blow : motion.blows) script.attacks.push_back(motion::attack_of(blow));
+  if (!motion.blows.empty()) script.like = like_of(motion.blows[0].strike).name;
+  override_attacks(settings, body, script);
+  const bool is_timed =
+      settings.has("active") || settings.has("windup") || settings.has("contact") || settings.has("recovery");
+  if (is_standard && !is_timed && !script.attacks.empty()) fit_attack_windows(script, clip, opening_frame);
+  script.damage = settings["damage"].maybe_number();
+  if (script.damage && script.attacks.empty())
+    refuse("move.no-strike"_code, {}, "damage needs a blow, and none was found in the cut");
+  script.hit_move = settings["hit_move"].text();
+  script.free_from = free_from(settings, script, diagnostics);
+  if (script.damage > 1)
+    diagnostics.warning(
+        "move.unusual"_code, {},
+        fmt::format("a damage of {0} is {0} times full health; 0.12 is 12%", settings["damage"].number()));
+  script.blocks = settings["block"].boolean(true);
+  add_sounds(settings, motion, script);
+  script.ai = settings["ai"].boolean(!motion.loops);
+  script.ai_like = settings.has("ai_like") ? settings["ai_like"].text() : script.is_kick ? "FrontKick" : "HighPunch";
+  if (is_standard && !script.attacks.empty()) {
+    measure_reach(script, clip);
+    warn_of_reach(script, diagnostics);
+  }
+  return script;
+}
+
+}  // namespace charpipe::moves

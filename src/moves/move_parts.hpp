@@ -1,0 +1,16 @@
+// The steps of make_move that follow the motion.
+#pragma once
+
+#include "charpipe/moves/move.hpp"
+
+namespace charpipe::moves {
+
+/// Works the attack out from the motion's blows, then applies the overrides. An empty name is taken from the blow.
+/// `opening_frame` is that of a move that has been brought to the game's pace.
+MoveScript derive_script(const std::string& name, const Json& settings, const motion::Motion& motion,
+                         const rig::Clip& clip, std::optional<int> opening_frame, const rig::Model& body,
+                         Diagnostics& diagnostics);
+
+Json move_report(const MadeMove& move, const LoadedTake& loaded, const motion::Motion& motion);
+
+}  // namespace charpipe::moves

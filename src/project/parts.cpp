@@ -1,0 +1,101 @@
+#include "parts.hpp"
+
+#include "character_files.hpp"
+#include "charpipe/base/embedded.hpp"
+#include "charpipe/base/parallel.hpp"
+#include "charpipe/base/progress.hpp"
+#include "charpipe/modfile/ids.hpp"
+#include "charpipe/modfile/scaffold.hpp"
+#include "charpipe/motion/library.hpp"
+#include "charpipe/rig/skeleton.hpp"
+
+namespace charpipe::project {
+namespace {
+
+void warn_if_poor(const fit::Reduction& reduction, Diagnostics& diagnostics) {
+  const fit::Fidelity& fidelity = reduction.fidelity;
+  if (!fidelity.is_poor()) return;
+  diagnostics.warning("fidelity.poor"_code, {},
+                      fmt::format("at {} vertices the silhouette overlaps the full model's by only {:.1f}%, and strays "
+                                  "{:.1f} units in the pose '{}'",
+                                  reduction.mesh.vertex_count(), 100 * fidelity.mean_overlap, fidelity.worst_distance,
+                                  motion::stock_poses()[fidelity.worst_pose].name));
+}
+
+}  // namespace
+
+validation::Game load_game(const Recipe& recipe, Diagnostics& diagnostics) {
+  validation::Game game;
+  game.skeleton = rig::load_rig(recipe.rig, diagnostics, &game.equipment);
+  diagnostics.stop_on_errors();
+  if (!rig::has_standard_points(game.skeleton.model)) {
+    refuse("rig.not-standard"_code, {recipe.rig},
+           "the game's moves need the standard skeleton's 67 points in their order, and this rig differs");
+  }
+  game.skeleton.model.documents[0].triangles.clear();
+  game.skeleton.model.documents[0].capsules.clear();
+  return game;
+}
+
+rig::Rig body_of(const validation::Game& game) {
+  const std::string xml = rig::write_document(game.skeleton.model, 0);
+  return {game.skeleton.model, xml, sha256(xml)};
+}
+
+std::string default_title(const Recipe& recipe, const std::string& declared_title) {
+  for (const std::string& name : {declared_title, replace_all(file_stem(recipe.source), "_", " ")}) {
+    if (modfile::title_fault(name).empty()) return std::string(trim(name));
+  }
+  return "Imported Fighter";
+}
+
+Part make_character_part(Recipe& recipe, const validation::Game& game, source::LoadOptions load, Json& out_report,
+                         Diagnostics& diagnostics) {
+  load.tracks = false;
+  source::Scene scene = source::load_scene(recipe.source, load, diagnostics);
+  if (recipe.title.empty()) recipe.title = default_title(recipe, scene.credit.title);
+  set_stage("fitting the skeleton");
+  const fit::Completion completion = fit::complete_scene(scene, recipe.character, diagnostics);
+  const fit::Character character = fit::make_character(scene, recipe.character, diagnostics);
+  set_stage("reducing the mesh");
+  fit::Reduction reduction;
+  std::vector<render::Cell> cells;
+  std::string source_digest;
+  parallel_for(2, [&](int task) {
+    if (task == 0) return void(reduction = fit::reduce(character.mesh, character.binding, recipe.reduction));
+    cells = source_cells(character, completion.fitting.has_value());
+    source_digest = sha256(read_file(recipe.source));
+  });
+  warn_if_poor(reduction, diagnostics);
+  const Imported imported{recipe, scene, character, reduction, completion};
+  const rig::Model fighter =
+      fit::to_model(game.skeleton.model, reduction.mesh, character.binding, character.surface_classes());
+
+  Part part{{}, {recipe.source}};
+  part.inputs.insert(part.inputs.end(), scene.other_files.begin(), scene.other_files.end());
+  std::string picture;
+  parallel_for(2, [&](int task) {
+    if (task == 1) return void(picture = import_picture(std::move(cells), fighter, recipe.title));
+    rig::Model empty;
+    empty.begin_document("");
+    modfile::add_model(part.files, "body", rig::write_document(fighter, 0), recipe.modelz);
+    modfile::add_model(part.files, "skin1", rig::write_document(fighter, 1), recipe.modelz);
+    modfile::add_model(part.files, "empty", rig::write_document(empty, 0), recipe.modelz);
+    out_report = import_report(imported, source_digest, game.skeleton.sha256);
+  });
+  part.files["preview.png"] = std::move(picture);
+  return part;
+}
+
+std::string Fingerprints::of(const Json& settings, const Strings& inputs) {
+  std::string text = fmt::format("{}\n{}", version(), settings.dump());
+  for (const std::string& path : inputs) {
+    if (!path_exists(path)) return {};
+    std::string& digest = by_path_[path];
+    if (digest.empty()) digest = sha256(read_file(path));
+    text += fmt::format("\n{} {}", digest, file_name(path));
+  }
+  return sha256(text);
+}
+
+}  // namespace charpipe::project

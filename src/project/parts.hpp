@@ -1,0 +1,34 @@
+// The costly parts of a mod, its character and each move, which are made only when what they come from changes.
+#pragma once
+
+#include "charpipe/project/build.hpp"
+#include "charpipe/validation/validate.hpp"
+
+namespace charpipe::project {
+
+struct Part {
+  FileSet files;
+  Strings inputs;
+};
+
+/// Refuses a rig that the game's moves would not drive.
+validation::Game load_game(const Recipe& recipe, Diagnostics& diagnostics);
+/// The skeleton as the mod's body file has it, which is what the sidecars of its clips must match.
+rig::Rig body_of(const validation::Game& game);
+
+/// Gives a recipe that has no title one. `out_report` is import.json without the clips.
+Part make_character_part(Recipe& recipe, const validation::Game& game, source::LoadOptions load, Json& out_report,
+                         Diagnostics& diagnostics);
+std::string default_title(const Recipe& recipe, const std::string& declared_title);
+
+/// A digest of this charpipe, a part's settings and the contents of its inputs, wherever they are. Empty if an input
+/// is missing.
+class Fingerprints {
+ public:
+  std::string of(const Json& settings, const Strings& inputs);
+
+ private:
+  std::map<std::string, std::string> by_path_;
+};
+
+}  // namespace charpipe::project

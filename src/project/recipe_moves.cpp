@@ -1,0 +1,122 @@
+// The moves of a recipe: those of its shared lists, then its own.
+#include "charpipe/modfile/ids.hpp"
+#include "charpipe/motion/library.hpp"
+#include "charpipe/moves/move_settings.hpp"
+#include "charpipe/moves/takes.hpp"
+#include "charpipe/project/recipe.hpp"
+
+namespace charpipe::project {
+namespace {
+
+/// A mod's Lua may have 128 modules, and each move is one.
+constexpr int most_moves = 120;
+
+/// A keyed move may name one itself.
+std::string reaction_of(const Json& settings) {
+  const std::string& source = settings["source"].text();
+  if (settings.has("hit_move") || settings.has("hit_type") || source.starts_with(moves::builtin_prefix) ||
+      !moves::is_keyed_source(source))
+    return settings["hit_move"].text();
+  return Json::parse(read_file(source), source)["settings"]["hit_move"].text();
+}
+
+bool is_dropped(const Json& entry) { return !entry.is_object(); }
+
+Json shared_moves(const Recipe& recipe, const std::string& recipe_file) {
+  Json moves = Json::object();
+  for (const std::string& file : recipe.move_lists) {
+    if (!path_exists(file)) {
+      cannot_run("file.missing"_code, {recipe_file, 0, "/move_lists"},
+                 fmt::format("the move list '{}' is not there", file),
+                 "put it back, or correct its path in the recipe; the path is relative to the mod's folder");
+    }
+    const Json list = Json::parse(read_file(file, 16 * mebibyte), file);
+    require_known_keys(list, "$schema version moves", file, "");
+    if (list["version"].integer() != 1)
+      refuse("recipe.version"_code, {file, 0, "/version"}, "this move list is not version 1");
+    const Json own = read_moves(list["moves"], file);
+    for (const std::string& name : own.keys())
+      moves.set(name, is_dropped(own[name]) ? Json() : moves::overlaid(moves[name], own[name]));
+  }
+  return moves;
+}
+
+void add_built_in_reactions(Json& moves) {
+  for (int i = 0; i < moves.size(); ++i) {
+    const std::string name = reaction_of(moves[i]);
+    if (!moves.has(name) && is_one_of(name, motion::library_names))
+      moves.set(name, Json::object({{"source", std::string(moves::builtin_prefix) + name}, {"key", "none"}}));
+  }
+}
+
+/// A reaction goes before the moves that name it.
+void add_in_order(const std::string& name, const Json& moves, const std::string& file, int depth, Json& ordered) {
+  if (ordered.has(name)) return;
+  const std::string reaction = reaction_of(moves[name]);
+  const Place place{file, 0, fmt::format("/moves/{}/hit_move", name)};
+  if (depth > moves.size())
+    refuse("move.name"_code, place, "this move would be its own reaction",
+           "name another move with --hit-move, such as knockdown");
+  if (!reaction.empty() && !moves.has(reaction))
+    refuse("move.name"_code, place, fmt::format("the mod has no move '{}'", reaction), suggest(reaction, moves.keys()));
+  if (!reaction.empty()) add_in_order(reaction, moves, file, depth + 1, ordered);
+  ordered.set(name, moves[name]);
+}
+
+}  // namespace
+
+void require_move_name(const std::string& name, const Place& place) {
+  if (const std::string fault = modfile::move_name_fault(name); !fault.empty())
+    refuse("move.name"_code, place, fmt::format("'{}' cannot name a move: {}", name, fault));
+}
+
+Json read_moves(const Json& json, const std::string& file) {
+  if (!json.is_null() && !json.is_object()) refuse("json.value"_code, {file, 0, "/moves"}, "expected an object in { }");
+  Json moves = Json::object();
+  for (const std::string& name : json.keys()) {
+    require_move_name(name, {file, 0, "/moves/" + name});
+    if (json[name] != Json(false)) moves::check_move_settings(json[name], file, "/moves/" + name);
+    moves.set(name, is_dropped(json[name]) ? json[name] : moves::with_paths_from(json[name], parent_folder(file)));
+  }
+  return moves;
+}
+
+Json all_moves(const Recipe& recipe, const std::string& recipe_file) {
+  Json moves = shared_moves(recipe, recipe_file);
+  for (const std::string& name : recipe.moves.keys()) {
+    const Json& own = recipe.moves[name];
+    // With a source of its own, an entry is a whole move; without, it changes the shared one.
+    moves.set(name, is_dropped(own) ? Json() : moves::overlaid(own.has("source") ? Json() : moves[name], own));
+  }
+  moves = moves::overlaid(moves, {});
+  add_built_in_reactions(moves);
+  if (moves.size() > most_moves)
+    refuse("limit.exceeded"_code, {recipe_file},
+           fmt::format("{} moves is over the limit of {}", moves.size(), most_moves));
+  Json ordered = Json::object();
+  for (const std::string& name : moves.keys()) {
+    if (!moves[name].has("source"))
+      refuse("json.value"_code, {recipe_file, 0, "/moves/" + name}, "this move has no source, here or in a move list");
+    add_in_order(name, moves, recipe_file, 0, ordered);
+  }
+  return ordered;
+}
+
+void set_move(Recipe& recipe, const std::string& name, const Json& settings) { recipe.moves.set(name, settings); }
+
+void remove_move(Recipe& recipe, const std::string& name, const std::string& recipe_file) {
+  const Json moves = all_moves(recipe, recipe_file);
+  if (!moves.has(name)) {
+    refuse("move.name"_code, {recipe_file}, fmt::format("the mod has no move '{}'", name),
+           suggest(name, moves.keys(), moves.size() == 0 ? "it has none" : "it has " + join_some(moves.keys(), 20)));
+  }
+  for (const std::string& other : moves.keys()) {
+    if (reaction_of(moves[other]) != name) continue;
+    refuse("move.name"_code, {recipe_file}, fmt::format("'{}' is the reaction to '{}'", name, other),
+           "remove that move first, or give it another reaction");
+  }
+  const bool is_shared = shared_moves(recipe, recipe_file).has(name);
+  recipe.moves = moves::overlaid(recipe.moves, Json::object({{name, is_shared ? Json(false) : Json()}}));
+}
+
+}  // namespace charpipe::project
