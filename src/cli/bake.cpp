@@ -8,8 +8,7 @@ namespace charpipe::cli {
 namespace {
 
 std::string default_output(const std::string& source) {
-  const std::string stem =
-      source.starts_with(moves::builtin_prefix) ? source.substr(moves::builtin_prefix.size()) : file_stem(source);
+  const std::string stem = moves::input_stem(source);
   // Every export calls its points frames.json, so they go by their folder.
   return (stem == "frames" && parent_folder(source) != "." ? file_name(parent_folder(source))
                                                            : replace_all(stem, ".frames", "")) +
@@ -85,11 +84,8 @@ void bake_scene(const std::string& source, const Arguments& arguments, Report& r
                                                          arguments.has("--modelz"), load_options(arguments)},
                                                         report.diagnostics);
   if (!is_whole) return write_clip(baked.clip, baked.rig, output_for(source, arguments), report);
-  Strings stale, written;
-  for (const char* name : {"body.xml", "body.modelz", "skin.xml", "skin.modelz"}) {
-    if (const std::string path = join_path("assets/models", name); !baked.files.contains(path)) stale.push_back(path);
-  }
-  path_exists(folder) ? update_folder(folder, baked.files, stale) : write_new_folder(folder, baked.files);
+  convert::write_whole_export(baked, folder);
+  Strings written;
   for (const auto& file : baked.files) written.push_back(join_path(folder, file.first));
   report.result = Json::object({{"output", folder},
                                 {"files", written},
@@ -104,9 +100,10 @@ void bake_scene(const std::string& source, const Arguments& arguments, Report& r
 
 void bake_one(const Arguments& arguments, Report& report) {
   const std::string source = report.subject = arguments.required("--source");
-  if (is_one_of(file_extension(source), ".bvh .c3d .vrma .dae .vrm"))
+  const moves::InputKind kind = moves::identify(source);
+  if (kind == moves::InputKind::capture || kind == moves::InputKind::character_scene)
     wrong_usage(fmt::format("'{}' is a take, which bake does not read", source), "use charpipe retarget");
-  if (convert::is_scene_path(source)) return bake_scene(source, arguments, report);
+  if (kind == moves::InputKind::editor_scene) return bake_scene(source, arguments, report);
   arguments.forbid("--modelz", "except to an authoring scene");
   if (arguments.has("--into")) {
     arguments.forbid("--skin", "together with --into: the mod has its own");
@@ -115,7 +112,7 @@ void bake_one(const Arguments& arguments, Report& report) {
   const std::string output = output_for(source, arguments);
   const rig::Rig rig = rig::load_rig(arguments.text("--rig"), report.diagnostics);
   report.diagnostics.stop_on_errors();
-  if (moves::is_keyed_source(source)) return bake_keys(source, output, rig, arguments, report);
+  if (is_keyed(kind)) return bake_keys(source, output, rig, arguments, report);
   forbid_move_options(arguments, "");
   write_clip(rig::bake_frames_file(source, rig.model), rig, output, report);
 }

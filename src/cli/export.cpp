@@ -9,14 +9,9 @@
 namespace charpipe::cli {
 namespace {
 
-bool is_character(const std::string& source) {
-  if (is_folder(source)) return path_exists(join_path(source, "mod.toml"));
-  return is_one_of(file_extension(source), ".glb .gltf .vrm .fbx .dae .blend .obj .ply .stl .zip");
-}
-
 void export_character(const std::string& source, const std::string& output, const Arguments& arguments,
                       Report& report) {
-  if (file_extension(source) == ".zip")
+  if (moves::identify(source) == moves::InputKind::mod_zip)
     wrong_usage("a ZIP has no recipe, so its character's source is not known",
                 "export the mod's folder, or the model itself");
   if (file_extension(output) != ".glb")
@@ -26,10 +21,11 @@ void export_character(const std::string& source, const std::string& output, cons
   const std::string sidecar = rig::sidecar_path(output);
   if (path_exists(with_extension(output, ".bytes")) && path_exists(sidecar))
     wrong_usage(fmt::format("writing '{}' would replace the sidecar of a clip", sidecar), "choose another --output");
-  convert::CharacterExport request{
-      source, character_options_of(arguments), arguments.all("--clip"),
-      moves::overlaid(move_settings_of(arguments, ""), Json::object({{"armature", {}}, {"mapping", {}}})),
-      !arguments.has("--no-own-animations")};
+  convert::CharacterExport request{source, character_options_of(arguments), arguments.all("--clip"),
+                                   move_settings_of(arguments, ""), !arguments.has("--no-own-animations")};
+  // These two are the character's.
+  request.settings.armature.reset();
+  request.settings.mapping.reset();
   for (const std::string& path : arguments.all("--animation")) request.clips.push_back(path);
   convert::ExportedCharacter made = convert::export_character(request, load_options(arguments), report.diagnostics);
   require_not_input({output, sidecar}, made.inputs);
@@ -61,9 +57,9 @@ void export_clip(const std::string& source, const std::string& rig_path, const s
            "choose another --output, or replace it with --force");
   const rig::Rig rig = rig::load_rig(rig_path, report.diagnostics);
   report.diagnostics.stop_on_errors();
-  const Json settings = move_settings_of(arguments, source);
-  if (source.empty() && settings.size() > 1)
-    wrong_usage(fmt::format("--{} does not apply without --animation", replace_all(settings.keys()[1], "_", "-")));
+  const moves::MoveSettings settings = move_settings_of(arguments, source);
+  if (const Strings flags = moves::flags_of(settings); source.empty() && !flags.empty())
+    wrong_usage(fmt::format("{} does not apply without --animation", flags[0]));
   moves::Sources sources(load_options(arguments));
   const auto clips = source.empty() ? std::vector<convert::ExportedClip>(1)
                                     : convert::load_clips(settings, rig, sources, report.diagnostics);
@@ -79,9 +75,10 @@ void export_clip(const std::string& source, const std::string& rig_path, const s
 
 void run(const Arguments& arguments, Report& report) {
   const std::string source = report.subject = arguments.text("--source"), output = arguments.required("--output");
-  if (is_character(source)) return export_character(source, output, arguments, report);
-  const bool is_clip =
-      source.starts_with(moves::builtin_prefix) || is_one_of(file_extension(source), ".bytes .json .bvh .c3d .vrma");
+  const moves::InputKind kind = moves::identify(source);
+  if (may_hold_character(kind) || kind == moves::InputKind::mod_folder || kind == moves::InputKind::mod_zip)
+    return export_character(source, output, arguments, report);
+  const bool is_clip = is_only_motion(kind);
   if (arguments.all("--animation").size() > (is_clip ? 0U : 1U)) wrong_usage("only a character takes several clips");
   if (!is_clip && !source.empty()) arguments.forbid("--rig", "when the source is itself a rig");
   const std::string rig = is_clip || source.empty() ? arguments.text("--rig") : source;

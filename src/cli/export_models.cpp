@@ -1,3 +1,4 @@
+#include "charpipe/convert/game_models.hpp"
 #include "charpipe/rig/files.hpp"
 #include "export.hpp"
 
@@ -6,26 +7,6 @@ namespace {
 
 std::string packed_for(const std::string& output, const std::string& xml) {
   return file_extension(output) == ".modelz" ? gzip(xml) : xml;
-}
-
-FileSet chosen_members(FileSet members, const Strings& patterns, const std::string& archive) {
-  if (patterns.empty()) return members;
-  FileSet chosen;
-  for (const std::string& pattern : patterns) {
-    Strings names;
-    bool found = false;
-    for (const auto& [path, bytes] : members) {
-      if (!path.starts_with("models/") ||
-          !(matches_glob(pattern, names.emplace_back(file_stem(path))) || matches_glob(pattern, file_name(path))))
-        continue;
-      chosen[path] = bytes;
-      found = true;
-    }
-    if (!found)
-      refuse("archive.model"_code, {archive}, fmt::format("the archive has no model '{}'", pattern),
-             suggest(pattern, names));
-  }
-  return chosen;
 }
 
 }  // namespace
@@ -39,14 +20,10 @@ void export_models(const std::string& source, const std::string& output, const A
     if (!to_model)
       wrong_usage(
           "--output must end in .glb, .blend, .json, .bvh, .xml or .modelz, unless the source is the game's archive");
-    const std::string xml = source.empty() ? rig::standard_rig().xml : rig::read_model_file(source, report.diagnostics);
-    rig::Model ignored;
-    rig::read_document(ignored, xml, source, rig::Strictness::equipment, report.diagnostics);
-    report.diagnostics.stop_on_errors();
-    write_file(output, packed_for(output, xml));
+    write_file(output, packed_for(output, convert::checked_model_xml(source, report.diagnostics)));
   } else {
     const Strings patterns = arguments.has("--model") || !to_model ? arguments.all("--model") : Strings{"mdl_skeleton"};
-    const FileSet members = chosen_members(rig::read_archive(read_file(archive), archive), patterns, archive);
+    const FileSet members = convert::extract_models(archive, patterns);
     if (to_model && members.size() != 1)
       wrong_usage(fmt::format("{} models match, so --output must be a folder", members.size()));
     to_model ? write_file(output, packed_for(output, members.begin()->second)) : write_new_folder(output, members);

@@ -1,6 +1,6 @@
 #include "character_options.hpp"
 #include "charpipe/base/files.hpp"
-#include "charpipe/fit/complete.hpp"
+#include "charpipe/inspect/sources.hpp"
 #include "charpipe/moves/move_settings.hpp"
 #include "inspect.hpp"
 
@@ -66,18 +66,14 @@ void describe_meshes(const source::Scene& scene, const std::optional<fit::Charac
   report.result.set("meshes", meshes);
 }
 
-void describe_body(const fit::Character& character, Report& report) {
-  Box box;
-  for (const Vec3 position : character.mesh.positions) box.add(position);
-  const double height = box.size().y / character.binding.proportions.scale.value_or(1);
-  const std::string up = anatomy::describe_direction(character.source_axes.axes.b),
-                    facing = anatomy::describe_direction(character.source_axes.axes.a);
+void describe_body(const fit::Character& character, const inspect::CharacterFacts::Body& body, Report& report) {
+  const auto& [height, fighter_height, up, facing] = body;
   report.result.set("height", rounded(height, 4));
   report.result.set("up", up);
   report.result.set("facing", facing);
   report.result.set("springs", character.spring_bones);
   report.say("Size: {:.4g} file units tall, {} as a fighter; up is {}, and it faces {}", height,
-             format_number(box.size().y, 0), up, facing);
+             format_number(fighter_height, 0), up, facing);
   report.say("Fingers: {} and {}. Springs: {}", character.fingers[0], character.fingers[1],
              character.spring_bones.empty() ? "none" : join_some(character.spring_bones, 12));
 }
@@ -105,45 +101,28 @@ void describe_clips(const source::Scene& scene, Report& report) {
 
 void inspect_source(const std::string& path, const Arguments& arguments, Report& report) {
   source::LoadOptions load = load_options(arguments);
-  moves::Sources sources(load);
-  if (arguments.has("--action") || is_one_of(file_extension(path), ".bvh .c3d .vrma .json") ||
-      path.starts_with(moves::builtin_prefix))
-    return inspect_take(path, arguments, sources, report);
   load.tracks = false;
-  source::Scene scene = source::load_scene(path, load, report.diagnostics);
-  if (scene.meshes.empty() && scene.animations.size() == 1) return inspect_take(path, arguments, sources, report);
-  if (scene.meshes.empty() && !scene.animations.empty()) {
-    report.result = Json::object({{"kind", "take"}, {"format", scene.format}});
-    describe_clips(scene, report);
+  source::Scene loaded = source::load_scene(path, load, report.diagnostics);
+  const inspect::SceneContent content = inspect::content_of(loaded);
+  if (content == inspect::SceneContent::one_take) return inspect_take(path, arguments, report);
+  if (content == inspect::SceneContent::several_takes) {
+    report.result = Json::object({{"kind", "take"}, {"format", loaded.format}});
+    describe_clips(loaded, report);
     return report.say("--action NAME lists the strikes in one.");
   }
-  const fit::CharacterOptions options = character_options_of(arguments);
-  report.result = Json::object({{"kind", "character"}, {"format", scene.format}});
-  report.say("Format: {}", scene.format);
-
-  // What import would refuse is still worth describing, as far as it goes; the refusal becomes a warning.
-  Diagnostics found, repeated;
-  std::optional<fit::Character> character;
-  attempt(found, [&] {
-    if (const auto fitting = fit::complete_scene(scene, options, found).fitting)
-      report.result.set("auto_rig", fit::to_json(*fitting));
-    character = fit::make_character(scene, options, found);
-  });
-  const anatomy::Armature armature = anatomy::find_armature(scene, options.auto_rig ? "" : options.armature, repeated);
-  anatomy::Roles roles;
-  attempt(repeated, [&] { roles = anatomy::match_roles(scene, armature, options.mapping, repeated); });
-  for (Diagnostic diagnostic : found.all()) {
-    if (diagnostic.severity == Severity::error) diagnostic.severity = Severity::warning;
-    report.diagnostics.add(std::move(diagnostic));
-  }
-  describe_tree(armature, roles, report);
-  describe_meshes(scene, character, report);
-  if (character) describe_body(*character, report);
-  describe_clips(scene, report);
-  if (!scene.animations.empty()) report.say("--action NAME lists the strikes in one.");
-  describe_licence(scene, report);
-  report.result.set("importable", character.has_value());
-  report.say("charpipe import would {} it.", character ? "take" : "refuse");
+  report.result = Json::object({{"kind", "character"}, {"format", loaded.format}});
+  report.say("Format: {}", loaded.format);
+  const inspect::CharacterFacts facts =
+      inspect::inspect_character(std::move(loaded), character_options_of(arguments), report.diagnostics);
+  if (!facts.auto_rig.is_null()) report.result.set("auto_rig", facts.auto_rig);
+  describe_tree(facts.armature, facts.roles, report);
+  describe_meshes(facts.scene, facts.character, report);
+  if (facts.character) describe_body(*facts.character, facts.body, report);
+  describe_clips(facts.scene, report);
+  if (!facts.scene.animations.empty()) report.say("--action NAME lists the strikes in one.");
+  describe_licence(facts.scene, report);
+  report.result.set("importable", facts.character.has_value());
+  report.say("charpipe import would {} it.", facts.character ? "take" : "refuse");
 }
 
 }  // namespace charpipe::cli

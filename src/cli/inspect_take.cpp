@@ -1,3 +1,4 @@
+#include "charpipe/inspect/sources.hpp"
 #include "charpipe/motion/strikes.hpp"
 #include "charpipe/rig/skeleton.hpp"
 #include "inspect.hpp"
@@ -5,11 +6,11 @@
 
 namespace charpipe::cli {
 
-void inspect_take(const std::string& path, const Arguments& arguments, moves::Sources& sources, Report& report) {
-  const moves::LoadedTake loaded =
-      moves::load_take(move_settings_of(arguments, path), rig::standard_skeleton(), sources, report.diagnostics);
-  const motion::Take& take = loaded.take;
-  report.say("{} take{}: {:.2f} to {:.2f} s at {:g} fps", loaded.format,
+void inspect_take(const std::string& path, const Arguments& arguments, Report& report) {
+  const inspect::TakeFacts facts =
+      inspect::inspect_take(move_settings_of(arguments, path), load_options(arguments), report.diagnostics);
+  const motion::Take& take = facts.take;
+  report.say("{} take{}: {:.2f} to {:.2f} s at {:g} fps", facts.format,
              take.action == "take" ? "" : " '" + take.action + "'", take.start_seconds, take.end_seconds,
              take.source_rate);
   for (const std::string& part : take.mapping.keys()) {
@@ -17,10 +18,9 @@ void inspect_take(const std::string& path, const Arguments& arguments, moves::So
     report.say("  {:<20}{}", part, used.is_array() ? join(used.texts()) : used.text());
   }
   Json strikes = Json::array();
-  const std::vector<motion::Strike> found = motion::find_strikes(take);
-  found.empty() ? report.say("No strikes were found; retarget --hit names one by its time.")
-                : report.say("Strike   Time   Limb        Kind          Speed    Height");
-  for (const motion::Strike& strike : found) {
+  facts.strikes.empty() ? report.say("No strikes were found; retarget --hit names one by its time.")
+                        : report.say("Strike   Time   Limb        Kind          Speed    Height");
+  for (const motion::Strike& strike : facts.strikes) {
     const double speed = length(strike.velocity) * rig::metres_per_unit, height = strike.height * rig::metres_per_unit;
     strikes.push(Json::object({{"number", strikes.size() + 1},
                                {"time", rounded(strike.seconds, 3)},
@@ -32,7 +32,7 @@ void inspect_take(const std::string& path, const Arguments& arguments, moves::So
                replace_all(to_string(strike.limb), "_", " "), to_string(strike.technique), speed, height);
   }
   report.result = Json::object({{"kind", "take"},
-                                {"format", loaded.format},
+                                {"format", facts.format},
                                 {"action", take.action},
                                 {"fps", rounded(take.source_rate, 4)},
                                 {"start", rounded(take.start_seconds, 4)},

@@ -74,7 +74,7 @@ std::vector<Option> move_options() {
   return options;
 }
 
-Json move_settings_of(const Arguments& arguments, const std::string& source) {
+moves::MoveSettings move_settings_of(const Arguments& arguments, const std::string& source) {
   Json settings = Json::object({{"source", source}});
   for (const moves::MoveSetting& setting : moves::move_settings()) {
     if (setting.key == "source" || !arguments.has(setting.flag())) continue;
@@ -92,10 +92,10 @@ Json move_settings_of(const Arguments& arguments, const std::string& source) {
   if (arguments.has("--key") && lower(arguments.text("--key")) != "none")
     moves::parse_controls(arguments.text("--key"), {});
   if (!arguments.has("--into")) arguments.forbid("--force --hit-move", "without --into");
-  return settings;
+  return moves::parse_move_settings(settings);
 }
 
-void run_into(const Arguments& arguments, const Json& settings, Report& report) {
+void run_into(const Arguments& arguments, const moves::MoveSettings& settings, Report& report) {
   arguments.forbid("--output", "together with --into");
   arguments.forbid("--rig", "together with --into: the mod's recipe names its rig");
   const std::string folder = arguments.required("--into");

@@ -9,9 +9,9 @@ namespace charpipe::cli {
 /// One for each of a move's settings, then those of --into.
 std::vector<Option> move_options();
 /// The settings that were given, with `source`.
-Json move_settings_of(const Arguments& arguments, const std::string& source);
+moves::MoveSettings move_settings_of(const Arguments& arguments, const std::string& source);
 /// Adds the move to the mod that --into names.
-void run_into(const Arguments& arguments, const Json& settings, Report& report);
+void run_into(const Arguments& arguments, const moves::MoveSettings& settings, Report& report);
 
 /// Its cut, frame data and checks, as lines and in the result.
 void describe_move(const moves::MadeMove& move, Report& report);

@@ -7,7 +7,7 @@ namespace {
 
 void run(const Arguments& arguments, Report& report) {
   const std::string source = report.subject = arguments.required("--source");
-  const Json settings = move_settings_of(arguments, source);
+  const moves::MoveSettings settings = move_settings_of(arguments, source);
   if (arguments.has("--into")) return run_into(arguments, settings, report);
   if (arguments.has("--output")) require_new_folder(arguments.required("--output"));
   const rig::Rig rig = rig::load_rig(arguments.text("--rig"), report.diagnostics);

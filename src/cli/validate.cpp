@@ -65,11 +65,11 @@ void run(const Arguments& arguments, Report& report) {
                                arguments.all("--animation")};
   Strings mods;
   for (const std::string& path : arguments.all("PATH")) {
-    const std::string extension = is_folder(path) ? "" : file_extension(path);
-    if (is_one_of(extension, ".xml .modelz"))
+    const moves::InputKind kind = moves::identify(path);
+    if (kind == moves::InputKind::game_model)
       wrong_usage(fmt::format("say whether {} is a body or a skin", path),
                   fmt::format("write --rig {0} or --skin {0}", path));
-    (extension == ".bytes" ? loose.clips : mods).push_back(path);
+    (kind == moves::InputKind::clip ? loose.clips : mods).push_back(path);
   }
   const bool has_loose = !loose.skins.empty() || !loose.clips.empty() || !loose.equipment.empty() ||
                          (mods.empty() && arguments.has("--rig"));

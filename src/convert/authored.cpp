@@ -54,8 +54,6 @@ FileSet whole_export(const exchange::Authored& authored, const std::string& titl
 
 }  // namespace
 
-bool is_scene_path(const std::string& path) { return is_one_of(file_extension(path), ".glb .gltf .fbx .blend"); }
-
 BakedScene bake_scene(const std::string& path, const SceneOptions& options, Diagnostics& diagnostics) {
   source::LoadOptions load = options.load;
   load.sample_objects = true;
@@ -74,6 +72,14 @@ BakedScene bake_scene(const std::string& path, const SceneOptions& options, Diag
     baked.clip = std::move(authored.clip);
   });
   return baked;
+}
+
+void write_whole_export(const BakedScene& baked, const std::string& folder) {
+  Strings stale;
+  for (const char* name : {"body.xml", "body.modelz", "skin.xml", "skin.modelz"}) {
+    if (const std::string path = join_path("assets/models", name); !baked.files.contains(path)) stale.push_back(path);
+  }
+  path_exists(folder) ? update_folder(folder, baked.files, stale) : write_new_folder(folder, baked.files);
 }
 
 }  // namespace charpipe::convert

@@ -29,8 +29,8 @@ Strings files_matching(const std::string& pattern) {
 /// Sidecars, reports and previews lie among clips, and a pattern is not meant for them.
 bool is_companion(const std::string& path) {
   const std::string name = lower(file_name(path));
-  return !is_one_of(file_extension(path), ".bytes .json .bvh .c3d .glb .gltf .vrma .fbx .dae .blend") ||
-         name.ends_with(".rig.json") || name.ends_with("retarget.json") || name.ends_with(".schema.json");
+  return !may_hold_motion(moves::identify(path)) || name.ends_with(".rig.json") || name.ends_with("retarget.json") ||
+         name.ends_with(".schema.json");
 }
 
 /// In the order given, each file once. `moves` maps a mod's moves to their clips.
@@ -56,17 +56,19 @@ Strings resolve_sources(const Strings& wanted, const Json& moves) {
 }
 
 bool is_capture(const std::string& path) {
-  return !path.starts_with(moves::builtin_prefix) && !is_one_of(file_extension(path), ".bytes .json");
+  const moves::InputKind kind = moves::identify(path);
+  return !is_keyed(kind) && !is_native(kind);
 }
 
 /// Clips of different kinds share one command line, and each takes what can be meant for it.
-Json settings_for(const std::string& path, const Json& settings, bool has_captures) {
-  Json own = moves::overlaid(settings, Json::object({{"source", path}}));
-  if (file_extension(path) != ".bytes" || path_exists(rig::sidecar_path(path))) own.set("mid_frames", {});
-  for (const std::string_view key : words("action fps reference_frame strike from to start end hits limb")) {
-    if (has_captures && !is_capture(path)) own.set(key, {});
-  }
-  return moves::overlaid(own, {});
+moves::MoveSettings settings_for(const std::string& path, moves::MoveSettings own, bool has_captures) {
+  own.source = path;
+  if (moves::identify(path) != moves::InputKind::clip || path_exists(rig::sidecar_path(path))) own.mid_frames.reset();
+  const auto unset = [](auto&... fields) { (fields.reset(), ...); };
+  if (has_captures && !is_capture(path))
+    unset(own.action, own.fps, own.reference_frame, own.strike, own.from, own.to, own.start, own.end, own.hits,
+          own.limb);
+  return own;
 }
 
 std::string distinct_name(const std::string& wanted, std::set<std::string>& taken) {

@@ -31,18 +31,17 @@ Json report_beside(const std::string& path, int samples) {
   return report["samples"].integer() == samples ? report : Json();
 }
 
-ExportedClip load_native(const std::string& path, const Json& settings, const rig::Model& body) {
-  const bool is_baked = file_extension(path) == ".bytes";
+ExportedClip load_native(const std::string& path, const moves::MoveSettings& settings, const rig::Model& body) {
+  const bool is_baked = moves::identify(path) == moves::InputKind::clip;
   const rig::Clip stored = is_baked ? rig::read_clip_file(path) : rig::bake_frames_file(path, body);
   if (stored.node_count() != body.body_node_count()) {
     refuse("clip.node-count"_code, {path},
            fmt::format("the clip has {} nodes and the rig {}", stored.node_count(), body.body_node_count()));
   }
-  const Json sidecar = is_baked ? rig::read_sidecar_of(path) : Json();
-  const int mid_frames =
-      std::clamp(settings["mid_frames"].integer(sidecar["mid_frames"].integer(0)), 0, rig::most_mid_frames);
+  const rig::Sidecar sidecar = is_baked ? rig::read_sidecar(path) : rig::Sidecar();
+  const int mid_frames = settings.mid_frames.value_or(sidecar.mid_frames);
   ExportedClip clip{{replace_all(file_stem(path), ".frames", ""), stored.poses(), mid_frames}, path};
-  if (sidecar["attacks"].is_array()) clip.attacks = sidecar["attacks"];
+  clip.attacks = rig::attacks_json(sidecar.attacks);
   if (const Json report = report_beside(path, stored.sample_count());
       !report.is_null() && mid_frames == report["mid_frames"].integer(0)) {
     take_report(report, clip);
@@ -57,44 +56,41 @@ ExportedClip load_native(const std::string& path, const Json& settings, const ri
   return clip;
 }
 
-ExportedClip make_clip(std::string name, const Json& settings, const rig::Rig& rig, moves::Sources& sources,
-                       Diagnostics& diagnostics) {
+ExportedClip make_clip(std::string name, const moves::MoveSettings& settings, const rig::Rig& rig,
+                       moves::Sources& sources, Diagnostics& diagnostics) {
   const moves::MadeMove move = moves::make_move("", settings, rig, sources, diagnostics);
-  ExportedClip clip{{std::move(name), move.clip.poses()}, settings["source"].text()};
+  ExportedClip clip{{std::move(name), move.clip.poses()}, settings.source};
   take_report(move.report, clip);
   return clip;
 }
 
 }  // namespace
 
-std::vector<ExportedClip> load_clips(const Json& settings, const rig::Rig& rig, moves::Sources& sources,
+std::vector<ExportedClip> load_clips(const moves::MoveSettings& settings, const rig::Rig& rig, moves::Sources& sources,
                                      Diagnostics& diagnostics) {
-  const std::string path = settings["source"].text();
-  const std::string stem =
-      path.starts_with(moves::builtin_prefix) ? path.substr(moves::builtin_prefix.size()) : file_stem(path);
-  if (moves::is_keyed_source(path)) return {make_clip(stem, settings, rig, sources, diagnostics)};
-  if (is_one_of(file_extension(path), ".bytes .json")) {
-    const bool is_changed = settings.size() > (settings.has("mid_frames") ? 2 : 1);
+  const std::string &path = settings.source, stem = moves::input_stem(path);
+  const moves::InputKind kind = moves::identify(path);
+  if (is_keyed(kind)) return {make_clip(stem, settings, rig, sources, diagnostics)};
+  if (is_native(kind)) {
+    const bool is_changed = moves::flags_of(settings).size() > (settings.mid_frames ? 1U : 0U);
     if (!is_changed) return {load_native(path, settings, rig.model)};
-    ExportedClip clip =
-        make_clip(stem, moves::overlaid(settings, Json::object({{"raw", true}})), rig, sources, diagnostics);
-    clip.hits_estimated = !settings.has("hits");
+    ExportedClip clip = make_clip(stem, merged(settings, {.raw = true}), rig, sources, diagnostics);
+    clip.hits_estimated = !settings.hits;
     return {clip};
   }
   Strings actions;
   for (const source::Animation& animation : sources.scene(path, diagnostics).animations) {
     if (animation.end_seconds - animation.start_seconds > 1e-4) actions.push_back(animation.name);
   }
-  if (settings.has("action") || actions.size() < 2) {
-    const bool is_named = !settings.has("action") && actions.size() == 1;
-    return {make_clip(settings.has("action") ? settings["action"].text() : stem,
-                      is_named ? moves::overlaid(settings, Json::object({{"action", actions[0]}})) : settings, rig,
-                      sources, diagnostics)};
+  if (settings.action || actions.size() < 2) {
+    const bool is_named = !settings.action && actions.size() == 1;
+    return {make_clip(settings.action.value_or(stem), is_named ? merged(settings, {.action = actions[0]}) : settings,
+                      rig, sources, diagnostics)};
   }
   std::vector<ExportedClip> clips;
+  clips.reserve(actions.size());
   for (const std::string& action : actions)
-    clips.push_back(
-        make_clip(action, moves::overlaid(settings, Json::object({{"action", action}})), rig, sources, diagnostics));
+    clips.push_back(make_clip(action, merged(settings, {.action = action}), rig, sources, diagnostics));
   return clips;
 }
 

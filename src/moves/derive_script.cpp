@@ -11,14 +11,11 @@ namespace charpipe::moves {
 namespace {
 
 /// The technique of a single blow, else the name of the action or file.
-std::string default_name(const Json& settings, const motion::Motion& motion) {
-  const std::string& source = settings["source"].text();
-  const bool is_keyed = source.starts_with(builtin_prefix) || file_extension(source) == ".json";
-  const std::string wanted = source.starts_with(builtin_prefix) ? source.substr(builtin_prefix.size())
-                             : settings.has("action")           ? settings["action"].text()
-                             : motion.blows.size() == 1 && !is_keyed
+std::string default_name(const MoveSettings& settings, const motion::Motion& motion) {
+  const std::string wanted = settings.action ? *settings.action
+                             : motion.blows.size() == 1 && !is_keyed(identify(settings.source))
                                  ? std::string(to_string(motion.blows[0].strike.technique))
-                                 : file_stem(source);
+                                 : input_stem(settings.source);
   std::string name;
   for (const char c : lower(wanted)) {
     const bool fits = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9' && !name.empty());
@@ -28,63 +25,65 @@ std::string default_name(const Json& settings, const motion::Motion& motion) {
   return modfile::move_name_fault(name).empty() ? name : "move";
 }
 
-void override_attacks(const Json& settings, const rig::Model& body, MoveScript& script) {
-  if (settings.has("active")) {
-    const int first = settings["active"][0].integer(), last = settings["active"][1].integer();
+void override_attacks(const MoveSettings& settings, const rig::Model& body, MoveScript& script) {
+  if (settings.active) {
+    const int first = Json((*settings.active)[0]).integer(), last = Json((*settings.active)[1]).integer();
     if (first < 0 || first > last || last >= script.samples - 1) {
       refuse("move.settings"_code, {},
              fmt::format("--active takes two frames in order, from 0 to {}", script.samples - 2),
              "give frames of the finished clip, as a preview numbers them");
     }
-    if (script.attacks.empty() && settings.has("edges")) script.attacks.push_back({0, 0, {}, "High", {245, 0, 0}});
+    if (script.attacks.empty() && settings.edges) script.attacks.push_back({0, 0, {}, "High", {245, 0, 0}});
     script.attacks.resize(std::min<std::size_t>(script.attacks.size(), 1));
     for (motion::Attack& attack : script.attacks) std::tie(attack.from, attack.to) = std::pair(first, last);
   }
-  for (const std::string& edge : settings["edges"].texts()) {
+  for (const std::string& edge : settings.edges.value_or(Strings())) {
     if (body.find_edge(edge) >= 0) continue;
     Strings names;
     for (const rig::Edge& each : body.edges) names.push_back(each.name);
     refuse("move.edge-unknown"_code, {}, fmt::format("the fighter has no edge '{}'", edge), suggest(edge, names));
   }
   for (motion::Attack& attack : script.attacks) {
-    if (settings.has("edges")) attack.edges = settings["edges"].texts();
-    if (settings.has("hit_type")) attack.hit = settings["hit_type"].text();
-    if (settings.has("impulse")) attack.impulse = {settings["impulse"][0].number(), settings["impulse"][1].number(), 0};
+    if (settings.edges) attack.edges = settings.edges.value_or(Strings());
+    if (settings.hit_type) attack.hit = settings.hit_type.value_or("");
+    if (settings.impulse) attack.impulse = {(*settings.impulse)[0], (*settings.impulse)[1], 0};
   }
 }
 
-void add_sounds(const Json& settings, const motion::Motion& motion, MoveScript& script) {
+void add_sounds(const MoveSettings& settings, const motion::Motion& motion, MoveScript& script) {
   // The game allows a timeline 64 actions.
   constexpr int most_swings = 24, swing_lead_frames = 5;
-  const bool usual = settings["sounds"].boolean(true) && script.hurts();
-  const std::string swing = settings.has("swing_sound") ? settings["swing_sound"].text()
-                            : !usual                    ? ""
-                            : script.is_kick            ? "snd_swish3"
-                                                        : "snd_swish1";
+  // A sound may be about a frame outside the cut.
+  constexpr double frame_seconds = 0.02;
+  const bool usual = settings.sounds.value_or(true) && script.hurts();
+  const std::string swing = settings.swing_sound ? *settings.swing_sound
+                            : !usual             ? ""
+                            : script.is_kick     ? "snd_swish3"
+                                                 : "snd_swish1";
   for (int i = 0; i < std::min(most_swings, size_of(script.attacks)) && !swing.empty(); ++i)
     script.sounds[std::max(0, script.attacks[i].from - swing_lead_frames)].push_back(swing);
   if (usual) script.cry_at = std::max(0, script.attacks[0].from - swing_lead_frames);
-  script.hit_sounds = settings.has("hit_sounds") || !usual ? settings["hit_sounds"].texts()
-                      : script.is_kick                     ? Strings{"snd_hit2", "snd_hit4", "snd_hit6"}
-                                                           : Strings{"snd_hit1", "snd_hit3", "snd_hit5"};
-  for (const Json& event : settings["events"].items()) {
-    const double seconds = event["time"].number();
+  script.hit_sounds = settings.hit_sounds || !usual ? settings.hit_sounds.value_or(Strings())
+                      : script.is_kick              ? Strings{"snd_hit2", "snd_hit4", "snd_hit6"}
+                                                    : Strings{"snd_hit1", "snd_hit3", "snd_hit5"};
+  for (const auto& [seconds, sound] : settings.events.value_or(std::vector<SoundCue>())) {
     const bool is_timed = !motion.source_seconds.empty();
-    if (is_timed && (seconds < motion.source_seconds.front() - 0.02 || seconds > motion.source_seconds.back() + 0.02)) {
+    if (is_timed && (seconds < motion.source_seconds.front() - frame_seconds ||
+                     seconds > motion.source_seconds.back() + frame_seconds)) {
       refuse("move.cut"_code, {},
              fmt::format("the sound at {:.2f} s is outside the cut, which runs from {:.2f} to {:.2f} s", seconds,
                          motion.source_seconds.front(), motion.source_seconds.back()));
     }
     const int frame =
         is_timed ? motion.frame_of(seconds) : static_cast<int>(std::lround(seconds * rig::ticks_per_second));
-    script.sounds[std::min(frame, script.samples - 2)].push_back(event["sound"].text());
+    script.sounds[std::min(frame, script.samples - 2)].push_back(sound);
   }
 }
 
 /// The game's own attacks give control back about four fifths of the way through.
-std::optional<int> free_from(const Json& settings, const MoveScript& script, Diagnostics& diagnostics) {
+std::optional<int> free_from(const MoveSettings& settings, const MoveScript& script, Diagnostics& diagnostics) {
   const int last = script.samples - 1;
-  if (const auto cancel = settings["cancel"].maybe_number()) {
+  if (const auto cancel = settings.cancel) {
     const int frame = static_cast<int>(std::lround(*cancel * rig::ticks_per_second));
     if (frame > last) {
       refuse("move.settings"_code, {},
@@ -131,12 +130,12 @@ std::string default_key(const motion::Motion& motion, const MoveScript& script) 
 }
 
 /// A stored key that no player can enter only warns, so that the rest of its mod still builds.
-Strings controls_of(const Json& settings, const motion::Motion& motion, const MoveScript& script,
+Strings controls_of(const MoveSettings& settings, const motion::Motion& motion, const MoveScript& script,
                     Diagnostics& diagnostics) {
-  const std::string key = settings.has("key") ? settings["key"].text() : default_key(motion, script);
+  const std::string key = settings.key ? *settings.key : default_key(motion, script);
   if (lower(key) == "none") return {};
   Strings controls = read_controls(key, {});
-  if (motion.loops && settings["source"].text() == std::string(builtin_prefix) + "idle") {
+  if (motion.loops && settings.source == std::string(builtin_prefix) + "idle") {
     diagnostics.note("move.key-unused"_code, {}, fmt::format("an idle plays by itself, so {} is left free", key));
     return {};
   }
@@ -170,7 +169,7 @@ std::optional<int> floored_from(const motion::Motion& motion) {
 
 }  // namespace
 
-MoveScript derive_script(const std::string& name, const Json& settings, const motion::Motion& motion,
+MoveScript derive_script(const std::string& name, const MoveSettings& settings, const motion::Motion& motion,
                          const rig::Clip& clip, std::optional<int> opening_frame, const rig::Model& body,
                          Diagnostics& diagnostics) {
   MoveScript script{name.empty() ? default_name(settings, motion) : name};
@@ -181,29 +180,28 @@ MoveScript derive_script(const std::string& name, const Json& settings, const mo
   script.loops = motion.loops;
   script.is_kick = !motion.blows.empty() && motion.blows[0].strike.limb.is_foot;
   script.controls = controls_of(settings, motion, script, diagnostics);
-  script.priority = settings["priority"].maybe_integer();
+  script.priority = settings.priority;
   const bool is_standard = !motion.poses.empty();
   if (is_standard) script.align_node = planted_heel(motion);
   script.floored_from = floored_from(motion);
   for (const motion::Blow& blow : motion.blows) script.attacks.push_back(motion::attack_of(blow));
   if (!motion.blows.empty()) script.like = like_of(motion.blows[0].strike).name;
   override_attacks(settings, body, script);
-  const bool is_timed =
-      settings.has("active") || settings.has("windup") || settings.has("contact") || settings.has("recovery");
+  const bool is_timed = settings.active || settings.windup || settings.contact || settings.recovery;
   if (is_standard && !is_timed && !script.attacks.empty()) fit_attack_windows(script, clip, opening_frame);
-  script.damage = settings["damage"].maybe_number();
+  script.damage = settings.damage;
   if (script.damage && script.attacks.empty())
     refuse("move.no-strike"_code, {}, "damage needs a blow, and none was found in the cut");
-  script.hit_move = settings["hit_move"].text();
+  script.hit_move = settings.hit_move.value_or("");
   script.free_from = free_from(settings, script, diagnostics);
   if (script.damage > 1)
     diagnostics.warning(
         "move.unusual"_code, {},
-        fmt::format("a damage of {0} is {0} times full health; 0.12 is 12%", settings["damage"].number()));
-  script.blocks = settings["block"].boolean(true);
+        fmt::format("a damage of {0} is {0} times full health; 0.12 is 12%", settings.damage.value_or(0)));
+  script.blocks = settings.block.value_or(true);
   add_sounds(settings, motion, script);
-  script.ai = settings["ai"].boolean(!motion.loops);
-  script.ai_like = settings.has("ai_like") ? settings["ai_like"].text() : script.is_kick ? "FrontKick" : "HighPunch";
+  script.ai = settings.ai.value_or(!motion.loops);
+  script.ai_like = settings.ai_like ? *settings.ai_like : script.is_kick ? "FrontKick" : "HighPunch";
   if (is_standard && !script.attacks.empty()) {
     measure_reach(script, clip);
     warn_of_reach(script, diagnostics);

@@ -10,74 +10,69 @@
 namespace charpipe::moves {
 namespace {
 
-std::optional<std::vector<motion::Hit>> hits_of(const Json& settings) {
-  if (!settings.has("hits") && settings["strikes"].boolean(true)) return std::nullopt;
-  std::vector<motion::Hit> hits;
-  for (const Json& hit : settings["hits"].items()) {
-    hits.push_back({hit["time"].number(hit.number()),
-                    motion::parse_limb((settings.has("limb") ? settings : hit)["limb"].text()),
-                    motion::parse_technique(hit["kind"].text())});
-  }
+using S = MoveSettings;
+
+std::optional<std::vector<motion::Hit>> hits_of(const MoveSettings& settings) {
+  if (!settings.hits && settings.strikes.value_or(true)) return std::nullopt;
+  std::vector<motion::Hit> hits = settings.hits.value_or(std::vector<motion::Hit>());
+  for (motion::Hit& hit : hits) hit.limb = settings.limb ? motion::parse_limb(*settings.limb) : hit.limb;
   return hits;
 }
 
-void require_agreement(const Json& settings) {
-  const auto is_set = [&](std::string_view key) { return settings.has(key) && settings[key].boolean(true); };
-  const auto exclude = [&](std::string_view key, std::string_view others) {
-    for (const std::string_view other : words(others)) {
-      if (!is_set(key) || !is_set(other)) continue;
-      const auto flag = [](std::string_view name) { return "--" + replace_all(name, "_", "-"); };
-      refuse("move.settings"_code, {}, fmt::format("{} does not apply together with {}", flag(other), flag(key)));
-    }
+void require_agreement(const MoveSettings& settings) {
+  const auto exclude = [&](bool applies, SettingField field, SettingFields others) {
+    if (applies) forbid(settings, others, "together with " + flag_of(field));
   };
-  exclude("strike", "start end from to");
-  exclude("raw", "guard intro outro");
-  exclude("loop", "guard intro outro");
-  exclude("hit_move", "hit_type");
-  exclude("active", "windup contact");
-  if (!settings["strikes"].boolean(true) && (settings.has("hits") || settings.has("strike")))
+  exclude(settings.strike.has_value(), &S::strike, {&S::start, &S::end, &S::from, &S::to});
+  exclude(settings.raw == true, &S::raw, {&S::guard, &S::intro, &S::outro});
+  exclude(settings.loop == true, &S::loop, {&S::guard, &S::intro, &S::outro});
+  exclude(settings.hit_move.has_value(), &S::hit_move, {&S::hit_type});
+  exclude(settings.active.has_value(), &S::active, {&S::windup, &S::contact});
+  if (!settings.strikes.value_or(true) && (settings.hits || settings.strike))
     refuse("move.settings"_code, {}, "--no-strikes does not apply together with --hit or --strike");
-  if (settings.has("limb") && !settings.has("hits"))
-    refuse("move.settings"_code, {}, "--limb does not apply without --hit");
-  if (settings.has("guard_at") && !settings.has("guard"))
+  if (settings.limb && !settings.hits) refuse("move.settings"_code, {}, "--limb does not apply without --hit");
+  if (settings.guard_at && !settings.guard)
     refuse("move.settings"_code, {}, "--guard-at does not apply without --guard");
 }
 
-motion::MotionOptions motion_options(const Json& settings) {
-  motion::MotionOptions options{settings["strike"].maybe_integer(), settings["from"].maybe_number(),
-                                settings["to"].maybe_number(), hits_of(settings)};
-  options.speed = settings["speed"].number(1);
-  options.hurts = settings.has("damage");
-  for (const auto& [key, value] : {std::pair{"mirror", &options.mirror},
-                                   {"in_place", &options.in_place},
-                                   {"loop", &options.loop},
-                                   {"raw", &options.raw},
-                                   {"turn", &options.turn},
-                                   {"blend", &options.guard},
-                                   {"plant", &options.plant},
-                                   {"floor", &options.floor},
-                                   {"clearance", &options.clearance}})
-    *value = settings[key].boolean(*value);
-  options.hold = settings["hold"].number(options.hold);
-  options.hold_width = settings["holdwidth"].number(options.hold_width);
-  options.intro = settings["intro"].maybe_number();
-  options.outro = settings["outro"].maybe_number();
-  options.contract = {settings["windup"].maybe_number(), settings["contact"].maybe_number(),
-                      settings["recovery"].maybe_number(), settings["cancel"].maybe_number()};
+motion::MotionOptions motion_options(const MoveSettings& settings) {
+  motion::MotionOptions options{settings.strike, settings.from, settings.to, hits_of(settings)};
+  options.speed = settings.speed.value_or(1);
+  options.hurts = settings.damage.has_value();
+  options.mirror = settings.mirror.value_or(options.mirror);
+  options.in_place = settings.in_place.value_or(options.in_place);
+  options.loop = settings.loop.value_or(options.loop);
+  options.raw = settings.raw.value_or(options.raw);
+  options.turn = settings.turn.value_or(options.turn);
+  options.plant = settings.plant.value_or(options.plant);
+  options.floor = settings.floor.value_or(options.floor);
+  options.clearance = settings.clearance.value_or(options.clearance);
+  options.guard = settings.blend.value_or(options.guard);
+  options.hold = settings.hold.value_or(options.hold);
+  options.hold_width = settings.holdwidth.value_or(options.hold_width);
+  options.intro = settings.intro;
+  options.outro = settings.outro;
+  options.contract = {settings.windup, settings.contact, settings.recovery, settings.cancel};
   return options;
 }
 
-motion::Posture load_stance(const Json& settings, Sources& sources, Strings& inputs, Diagnostics& diagnostics) {
-  Json of_stance = Json::object({{"source", settings["guard"]}});
+motion::Posture load_stance(const MoveSettings& settings, Sources& sources, Strings& inputs, Diagnostics& diagnostics) {
+  MoveSettings of_stance{*settings.guard};
   // The stance is often another moment of the same take.
-  for (const char* key : {"action", "armature", "mapping", "fps", "mid_frames"}) {
-    if (settings["guard"] == settings["source"] && settings.has(key)) of_stance.set(key, settings[key]);
-  }
+  if (settings.guard == settings.source)
+    of_stance = {.source = settings.source,
+                 .action = settings.action,
+                 .armature = settings.armature,
+                 .mapping = settings.mapping,
+                 .fps = settings.fps,
+                 .mid_frames = settings.mid_frames};
   const LoadedTake loaded = load_take(of_stance, rig::standard_skeleton(), sources, diagnostics);
   inputs.insert(inputs.end(), loaded.inputs.begin(), loaded.inputs.end());
-  const double seconds = settings["guard_at"].number(0);
-  if (seconds > loaded.take.end_seconds + 0.011) {
-    refuse("move.cut"_code, {settings["guard"].text()},
+  const double seconds = settings.guard_at.value_or(0);
+  // People copy the end from a report that gives it to two decimals.
+  constexpr double rounding_seconds = 0.011;
+  if (seconds > loaded.take.end_seconds + rounding_seconds) {
+    refuse("move.cut"_code, {settings.guard.value_or("")},
            fmt::format("there is no pose at {:.2f} s: this ends at {:.2f} s", seconds, loaded.take.end_seconds));
   }
   return motion::stance_from(loaded.take, seconds);
@@ -104,12 +99,11 @@ void warn_of_failures(std::vector<motion::Measure> measures, const motion::Motio
 
 /// Whatever states a timing of its own wins over the game's pace.
 bool takes_game_pace(const LoadedTake& loaded, const motion::MotionOptions& options) {
-  const Json& settings = loaded.settings;
-  const bool is_captured_attack = loaded.take.origin == motion::Take::Origin::capture && settings.has("damage");
-  return (settings.has("pace") ? settings["pace"].text() == "game" : is_captured_attack) && !options.raw &&
-         !options.loop &&
-         std::ranges::none_of(words("speed windup contact recovery cancel active intro outro"),
-                              [&](std::string_view key) { return settings.has(key); });
+  const MoveSettings& settings = loaded.settings;
+  const bool is_captured_attack = loaded.take.origin == motion::Take::Origin::capture && settings.damage;
+  return (settings.pace ? settings.pace == "game" : is_captured_attack) && !options.raw && !options.loop &&
+         !is_any_set(settings,
+                     {&S::speed, &S::windup, &S::contact, &S::recovery, &S::cancel, &S::active, &S::intro, &S::outro});
 }
 
 /// Makes the motion again, and returns the frame at which its attack opens.
@@ -138,7 +132,7 @@ int bring_to_game_pace(motion::Motion& motion, const motion::Take& take, motion:
 
 MadeMove make(const std::string& name, const LoadedTake& loaded, const rig::Rig& rig, Sources& sources,
               Diagnostics& diagnostics) {
-  const Json& settings = loaded.settings;
+  const MoveSettings& settings = loaded.settings;
   require_agreement(settings);
   const bool is_standard = rig::has_standard_points(rig.model);
   if (!is_standard && !loaded.bound) {
@@ -149,7 +143,7 @@ MadeMove make(const std::string& name, const LoadedTake& loaded, const rig::Rig&
   move.inputs = loaded.inputs;
   motion::MotionOptions options = motion_options(settings);
   options.raw = options.raw || loaded.bound;
-  if (settings.has("guard")) options.stance = load_stance(settings, sources, move.inputs, diagnostics);
+  if (settings.guard) options.stance = load_stance(settings, sources, move.inputs, diagnostics);
   motion::Motion motion = is_standard ? motion::make_motion(loaded.take, options, diagnostics) : motion::Motion{};
   std::optional<int> opening_frame;
   if (!motion.blows.empty() && takes_game_pace(loaded, options))
@@ -174,12 +168,11 @@ MadeMove make(const std::string& name, const LoadedTake& loaded, const rig::Rig&
 
 }  // namespace
 
-MadeMove make_move(const std::string& name, const Json& settings, const rig::Rig& rig, Sources& sources,
+MadeMove make_move(const std::string& name, const MoveSettings& settings, const rig::Rig& rig, Sources& sources,
                    Diagnostics& diagnostics) {
   const LoadedTake loaded = load_take(settings, rig.model, sources, diagnostics);
   MadeMove move;
-  blaming(settings["source"].text(), diagnostics,
-          [&](Diagnostics& found) { move = make(name, loaded, rig, sources, found); });
+  blaming(settings.source, diagnostics, [&](Diagnostics& found) { move = make(name, loaded, rig, sources, found); });
   return move;
 }
 

@@ -15,7 +15,7 @@ std::string frames_json(const rig::Clip& clip, const rig::Model& body) {
 
 Json move_report(const MadeMove& move, const LoadedTake& loaded, const motion::Motion& motion) {
   const motion::Take& take = loaded.take;
-  const Json& settings = loaded.settings;
+  const Json settings = settings_json(loaded.settings);
   const MoveScript& script = move.script;
   Json hits = Json::array(), times = Json::array();
   for (const motion::Blow& blow : motion.blows) {
@@ -63,7 +63,8 @@ Json move_report(const MadeMove& move, const LoadedTake& loaded, const motion::M
 FileSet clip_files(const MadeMove& move, const rig::Rig& rig, const std::string& path) {
   FileSet files;
   const std::string& bytes = files[path] = move.clip.encode();
-  files[rig::sidecar_path(path)] = rig::write_sidecar(rig, bytes, {move.script.mid_frames, "", sidecar_extras(move)});
+  files[rig::sidecar_path(path)] =
+      rig::write_sidecar(rig, bytes, {move.script.mid_frames, "", rig::sidecar_extras(sidecar_for(move))});
   return files;
 }
 

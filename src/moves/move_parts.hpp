@@ -5,9 +5,12 @@
 
 namespace charpipe::moves {
 
+/// Refuses any of those settings that is set: "--x does not apply <reason>".
+void forbid(const MoveSettings& settings, SettingFields fields, std::string_view reason);
+
 /// Works the attack out from the motion's blows, then applies the overrides. An empty name is taken from the blow.
 /// `opening_frame` is that of a move that has been brought to the game's pace.
-MoveScript derive_script(const std::string& name, const Json& settings, const motion::Motion& motion,
+MoveScript derive_script(const std::string& name, const MoveSettings& settings, const motion::Motion& motion,
                          const rig::Clip& clip, std::optional<int> opening_frame, const rig::Model& body,
                          Diagnostics& diagnostics);
 

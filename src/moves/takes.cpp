@@ -11,16 +11,12 @@
 #include "charpipe/rig/skeleton.hpp"
 #include "charpipe/skin/plain_body.hpp"
 #include "charpipe/skin/playback.hpp"
+#include "move_parts.hpp"
 
 namespace charpipe::moves {
 namespace {
 
-void forbid(const Json& settings, std::string_view keys, std::string_view reason) {
-  for (const MoveSetting& setting : move_settings()) {
-    if (settings.has(setting.key) && is_one_of(setting.key, keys))
-      refuse("move.settings"_code, {}, fmt::format("{} does not apply {}", setting.flag(), reason));
-  }
-}
+using S = MoveSettings;
 
 motion::Take take_of_clip(const rig::Clip& clip, int mid_frames) {
   if (clip.node_count() != rig::point::count) {
@@ -36,52 +32,54 @@ motion::Take take_of_clip(const rig::Clip& clip, int mid_frames) {
 }
 
 void load_native(const std::string& path, LoadedTake& loaded) {
-  forbid(loaded.settings, "action armature mapping fps reference_frame start end scale clean", "to a native clip");
-  const bool is_baked = file_extension(path) == ".bytes";
+  forbid(
+      loaded.settings,
+      {&S::action, &S::armature, &S::mapping, &S::fps, &S::reference_frame, &S::start, &S::end, &S::scale, &S::clean},
+      "to a native clip");
+  const bool is_baked = identify(path) == InputKind::clip;
   loaded.format = is_baked ? "native clip" : "frames.json";
   const rig::Clip clip = is_baked ? rig::read_clip_file(path) : rig::bake_frames_file(path, rig::standard_skeleton());
-  const int stated = is_baked ? rig::read_sidecar_of(path)["mid_frames"].integer(0) : 0;
-  loaded.take = take_of_clip(clip, std::clamp(loaded.settings["mid_frames"].integer(stated), 0, rig::most_mid_frames));
+  const rig::Sidecar sidecar = is_baked ? rig::read_sidecar(path) : rig::Sidecar();
+  loaded.take = take_of_clip(clip, loaded.settings.mid_frames.value_or(sidecar.mid_frames));
 }
 
 void load_capture(const std::string& path, const rig::Model& body, Sources& sources, LoadedTake& loaded,
                   Diagnostics& diagnostics) {
-  Json& settings = loaded.settings;
-  forbid(settings, "mid_frames", "except to a native clip");
+  MoveSettings& settings = loaded.settings;
+  forbid(settings, {&S::mid_frames}, "except to a native clip");
   const source::Scene& scene = sources.scene(path, diagnostics);
   loaded.format = scene.format;
   loaded.credit = scene.credit;
   loaded.inputs.insert(loaded.inputs.end(), scene.other_files.begin(), scene.other_files.end());
-  const motion::TakeOptions options{settings["action"].text(), settings["armature"].text(), settings["mapping"],
-                                    settings["fps"].maybe_number(), settings["reference_frame"].maybe_integer()};
+  const motion::TakeOptions options{settings.action.value_or(""), settings.armature.value_or(""),
+                                    settings.mapping.value_or(Json()), settings.fps, settings.reference_frame};
   set_stage("transferring the take");
   const motion::Clock clock = motion::choose_action(scene, options);
   if (!motion::is_bindings(options.mapping)) {
-    forbid(settings, "scale clean", "without a mapping that has bindings: the size is measured from the legs");
-    for (const auto& [frame, second] : {std::pair{"start", "from"}, {"end", "to"}}) {
-      if (!settings.has(frame)) continue;
-      forbid(settings, second, fmt::format("together with --{}", frame));
-      settings.set(second, std::max(0.0, clock.seconds_of_frame(settings[frame].integer())));
+    forbid(settings, {&S::scale, &S::clean}, "without a mapping that has bindings: the size is measured from the legs");
+    for (const auto& [frame, second] : {std::pair{&S::start, &S::from}, {&S::end, &S::to}}) {
+      if (!(settings.*frame)) continue;
+      forbid(settings, {second}, "together with " + flag_of(frame));
+      settings.*second = std::max(0.0, clock.seconds_of_frame(*(settings.*frame)));
     }
     loaded.take = motion::make_take(scene, options, diagnostics);
     return;
   }
-  const bool cleans = settings["clean"].boolean();
+  const bool cleans = settings.clean.value_or(false);
   if (!cleans) {
     forbid(settings,
-           "strike from to speed mirror in_place loop guard hold holdwidth intro outro windup contact recovery",
+           {&S::strike, &S::from, &S::to, &S::speed, &S::mirror, &S::in_place, &S::loop, &S::guard, &S::hold,
+            &S::holdwidth, &S::intro, &S::outro, &S::windup, &S::contact, &S::recovery},
            "to bindings without --clean");
   }
   const rig::Clip clip = motion::carry_points(
-      scene, options,
-      {settings["start"].maybe_integer(), settings["end"].maybe_integer(), settings["scale"].number(100)}, body,
-      diagnostics);
+      scene, options, {settings.start, settings.end, settings.scale.value_or(100)}, body, diagnostics);
   if (cleans || rig::has_standard_points(body)) loaded.take = take_of_clip(clip, 0);
   if (cleans) loaded.take.origin = motion::Take::Origin::capture;
   if (!cleans) loaded.bound = clip;
   loaded.take.action = clock.animation.name;
   loaded.take.source_rate = clock.rate;
-  loaded.take.units_per_source_unit = settings["scale"].number(100) * scene.metres_per_unit;
+  loaded.take.units_per_source_unit = settings.scale.value_or(100) * scene.metres_per_unit;
   loaded.take.mapping = options.mapping["bindings"];
 }
 
@@ -89,8 +87,7 @@ void load_recorded(const std::string& path, const rig::Model& body, Sources& sou
                    Diagnostics& diagnostics) {
   loaded.inputs.push_back(path);
   blaming(path, diagnostics, [&](Diagnostics& found) {
-    is_one_of(file_extension(path), ".bytes .json") ? load_native(path, loaded)
-                                                    : load_capture(path, body, sources, loaded, found);
+    is_native(identify(path)) ? load_native(path, loaded) : load_capture(path, body, sources, loaded, found);
   });
 }
 
@@ -105,20 +102,19 @@ motion::Flesh flesh_of(rig::Model model) {
 }
 
 /// What a keyed move says of itself gives way to what is asked of it.
-Json under(Json own, const Json& asked) {
-  for (const char* term : {"windup", "contact", "recovery", "cancel"}) {
-    if (own.has(term)) own.set(term, own[term].number() / asked["speed"].number(1));
-    if (asked.has("active") || asked.has("hits") || asked.has("from") || asked.has("to") || asked.has("strike"))
-      own.set(term, {});
+MoveSettings merge_keyed_settings(MoveSettings own, const MoveSettings& asked) {
+  const bool is_recut = is_any_set(asked, {&S::active, &S::hits, &S::from, &S::to, &S::strike});
+  for (std::optional<double>* term : {&own.windup, &own.contact, &own.recovery, &own.cancel}) {
+    if (*term) **term /= asked.speed.value_or(1);
+    if (is_recut) term->reset();
   }
   // The cancel point keeps its distance from the end.
-  for (const char* term : {"windup", "contact", "recovery"}) {
-    if (own.has("cancel") && own.has(term) && asked.has(term))
-      own.set("cancel", std::max(0.0, own["cancel"].number() + asked[term].number() - own[term].number()));
+  for (const auto term : {&S::windup, &S::contact, &S::recovery}) {
+    if (own.cancel && own.*term && asked.*term) own.cancel = std::max(0.0, *own.cancel + *(asked.*term) - *(own.*term));
   }
-  if (asked.has("hit_move")) own.set("hit_type", {});
-  if (asked.has("hit_type")) own.set("hit_move", {});
-  return overlaid(own, asked);
+  if (asked.hit_move) own.hit_type.reset();
+  if (asked.hit_type) own.hit_move.reset();
+  return merged(std::move(own), asked);
 }
 
 void load_keyed(const std::string& path, const rig::Model& body, Sources& sources, LoadedTake& loaded,
@@ -133,23 +129,27 @@ void load_keyed(const std::string& path, const rig::Model& body, Sources& source
            "name a take under it with \"over\"");
   if (json.has("over") && !json["over"].is_string())
     refuse("json.value"_code, {path, 0, "/over"}, "expected the path of a take");
-  loaded.settings = under(with_paths_from(json["settings"], parent_folder(path)), loaded.settings);
-  const motion::KeyedMove keys(json, path, loaded.settings["power"].number(1));
-  if (!keys.has_power()) forbid(loaded.settings, "power", "to a move that lists nothing under \"power\"");
+  loaded.settings = merge_keyed_settings(parse_move_settings(with_paths_from(json["settings"], parent_folder(path))),
+                                         loaded.settings);
+  const motion::KeyedMove keys(json, path, loaded.settings.power.value_or(1));
+  if (!keys.has_power()) forbid(loaded.settings, {&S::power}, "to a move that lists nothing under \"power\"");
   std::optional<motion::Flesh> flesh;
   if (keys.lies_down()) flesh = flesh_of(sources.fighter ? sources.fighter() : body);
   if (flesh && !rig::has_standard_points(flesh->model)) flesh = flesh_of(rig::standard_skeleton());
   if (!json.has("over")) {
-    forbid(loaded.settings, "action armature mapping fps mid_frames reference_frame start end scale clean",
+    forbid(loaded.settings,
+           {&S::action, &S::armature, &S::mapping, &S::fps, &S::mid_frames, &S::reference_frame, &S::start, &S::end,
+            &S::scale, &S::clean},
            "to keys that lie over no take");
     loaded.format = "keyed move";
     loaded.take = keys.perform(flesh ? &*flesh : nullptr);
     return;
   }
-  if (is_keyed_source(json["over"].text()) || is_keyed_source(path_from(parent_folder(path), json["over"].text())))
+  const std::string take = path_from(parent_folder(path), json["over"].text());
+  if (json["over"].text().starts_with(builtin_prefix) || is_keyed(identify(take)))
     refuse("json.value"_code, {path, 0, "/over"}, "keys cannot lie over other keys",
            "copy that move with charpipe moves --copy and edit it, or bake it first");
-  load_recorded(path_from(parent_folder(path), json["over"].text()), body, sources, loaded, diagnostics);
+  load_recorded(take, body, sources, loaded, diagnostics);
   if (loaded.bound) refuse("move.settings"_code, {}, "keys can lie over bindings only with --clean");
   loaded.format = "keys over " + loaded.format;
   loaded.take = keys.lay_over(std::move(loaded.take), flesh ? &*flesh : nullptr);
@@ -157,14 +157,11 @@ void load_keyed(const std::string& path, const rig::Model& body, Sources& source
 
 }  // namespace
 
-bool is_keyed_source(const std::string& source) {
-  if (source.starts_with(builtin_prefix)) return true;
-  // Sampled points run to many megabytes, and are not worth parsing twice.
-  Diagnostics not_keys;
-  bool is_keyed = false;
-  if (file_extension(source) == ".json")
-    attempt(not_keys, [&] { is_keyed = motion::is_keyed_move(Json::parse(read_file(source, mebibyte), source)); });
-  return is_keyed;
+void forbid(const MoveSettings& settings, SettingFields fields, std::string_view reason) {
+  for (const SettingField& field : fields) {
+    if (is_any_set(settings, {field}))
+      refuse("move.settings"_code, {}, fmt::format("{} does not apply {}", flag_of(field), reason));
+  }
 }
 
 const source::Scene& Sources::scene(const std::string& path, Diagnostics& diagnostics) {
@@ -173,12 +170,12 @@ const source::Scene& Sources::scene(const std::string& path, Diagnostics& diagno
   return scene_;
 }
 
-LoadedTake load_take(const Json& settings, const rig::Model& body, Sources& sources, Diagnostics& diagnostics) {
-  const std::string path = settings["source"].text();
+LoadedTake load_take(const MoveSettings& settings, const rig::Model& body, Sources& sources, Diagnostics& diagnostics) {
+  const std::string& path = settings.source;
   LoadedTake loaded{settings};
   blaming(path, diagnostics, [&](Diagnostics& found) {
-    if (is_keyed_source(path)) return load_keyed(path, body, sources, loaded, found);
-    forbid(settings, "power", "except to a keyed move");
+    if (is_keyed(identify(path))) return load_keyed(path, body, sources, loaded, found);
+    forbid(settings, {&S::power}, "except to a keyed move");
     load_recorded(path, body, sources, loaded, found);
   });
   return loaded;

@@ -1,5 +1,6 @@
 #include "charpipe/preview/acts.hpp"
 
+#include "charpipe/loader/move_definition.hpp"
 #include "charpipe/moves/move_settings.hpp"
 #include "charpipe/moves/reports.hpp"
 #include "charpipe/rig/skeleton.hpp"
@@ -7,85 +8,75 @@
 namespace charpipe::preview {
 namespace {
 
-void add_attack(render::Act& act, const Json& interval, const Json& edges, const rig::Model& model) {
-  render::Attack& attack = act.attacks.emplace_back(
-      render::Attack{interval["from"].integer(0), interval["to"].integer(act.clip.sample_count())});
-  for (const std::string& name : edges.texts()) {
+void add_attack(render::Act& act, int from, int to, const Strings& edges, const rig::Model& model) {
+  render::Attack& attack = act.attacks.emplace_back(render::Attack{from, std::min(to, act.clip.sample_count())});
+  for (const std::string& name : edges) {
     if (model.find_edge(name) >= 0) attack.edges.push_back(model.find_edge(name));
   }
 }
 
-void add_contract(render::Act& act, const Json& contract) {
+void add_contract(render::Act& act, const rig::Contract& contract) {
   Strings terms;
-  for (const char* key : {"windup", "contact", "recovery", "cancel"}) {
-    if (contract[key].is_number()) terms.push_back(fmt::format("{} {:.2f} s", key, contract[key].number()));
-  }
+  const Json stated = rig::contract_json(contract);
+  for (const std::string& term : stated.keys())
+    terms.push_back(fmt::format("{} {:.2f} s", term, stated[term].number()));
   act.contract = join(terms);
   const auto mark = [&](double seconds, const char* label) {
     const double sample = seconds * rig::ticks_per_second / (act.play.mid_frames + 1);
     if (sample >= 0 && sample < act.clip.sample_count()) act.marks.emplace_back(std::lround(sample), label);
   };
-  mark(contract["windup"].number(NAN), "contact");
-  mark(contract["windup"].number(NAN) + contract["contact"].number(NAN), "recovery");
-  mark(contract["cancel"].number(NAN), "cancel");
+  mark(contract.windup.value_or(NAN), "contact");
+  mark(contract.windup.value_or(NAN) + contract.contact.value_or(NAN), "recovery");
+  mark(contract.cancel.value_or(NAN), "cancel");
 }
 
-ShownMove show_clip(std::string name, rig::Clip clip, const Json& sidecar, std::optional<int> mid_frames,
+ShownMove show_clip(std::string name, rig::Clip clip, const rig::Sidecar& sidecar, std::optional<int> mid_frames,
                     const rig::Model& model) {
-  const int stated = std::clamp(sidecar["mid_frames"].integer(0), 0, rig::most_mid_frames);
-  ShownMove shown{
-      {std::move(name), std::move(clip), {mid_frames.value_or(stated), std::max(0, sidecar["first_frame"].integer(0))}},
-      sidecar["attacks"][0]["hit"].text()};
-  for (const Json& attack : sidecar["attacks"].items()) add_attack(shown.act, attack, attack["edges"], model);
-  shown.act.free_from = sidecar["free_from"].maybe_integer();
-  add_contract(shown.act, sidecar["contract"]);
+  ShownMove shown{{std::move(name), std::move(clip), {mid_frames.value_or(sidecar.mid_frames), sidecar.first_frame}},
+                  sidecar.attacks.empty() ? "" : sidecar.attacks[0].hit};
+  for (const rig::Attack& attack : sidecar.attacks) add_attack(shown.act, attack.from, attack.to, attack.edges, model);
+  shown.act.free_from = sidecar.free_from;
+  add_contract(shown.act, sidecar.contract);
   return shown;
 }
 
 }  // namespace
 
-ShownMove show_move(const validation::CheckedMod& mod, const loader::RegisteredMove& move, const rig::Model& model) {
-  constexpr int slowest_mid_frames = 1000;
-  const Json& fields = move.fields;
-  ShownMove shown{
-      {fields["id"].text(),
-       *mod.clip_of(move),
-       {std::clamp(fields["mid_frames"].integer(0), 0, slowest_mid_frames), fields["first_frame"].integer(0),
-        std::max(0, fields["end_frame"].integer(0)), fields["no_interpolation_frames"].boolean()}}};
-  shown.act.control = move.keys;
-  shown.name = move.registration->id;
+ShownMove show_move(const validation::CheckedMod& mod, const loader::RegisteredMove& registered,
+                    const rig::Model& model) {
+  const fight::Move move = loader::define_move(registered.fields, registered.registration->id, nullptr);
+  ShownMove shown{{move.id,
+                   *mod.clip_of(registered),
+                   {move.mid_frames, move.first_frame, move.end_frame, move.no_interpolation_frames}}};
+  shown.act.control = registered.keys;
+  shown.name = move.name;
+  if (const fight::Attack* attack = move.first_attack())
+    (attack->names_a_move ? shown.hit_move : shown.hit) = attack->hit;
   int free_from = 0;
-  for (const Json& interval : fields["intervals"].items()) {
-    if (fight::Interval{interval["name"].text()}.is_busy() &&
-        interval["from"].integer(0) < shown.act.clip.sample_count() - 1)
-      free_from = std::max(free_from, std::min(interval["to"].integer(fight::to_the_end), fight::to_the_end) + 1);
-    if (interval["type"].text() != "Attack") continue;
-    if (shown.act.attacks.empty()) {
-      shown.hit = interval["attack"]["hit"].text();
-      shown.hit_move = loader::handle_id(interval["attack"]["hit_move"]);
-    }
-    add_attack(shown.act, interval, interval["attack"]["edges"], model);
+  for (const fight::Interval& interval : move.intervals) {
+    if (interval.is_busy() && interval.from < shown.act.clip.sample_count() - 1)
+      free_from = std::max(free_from, interval.to + 1);
+    if (interval.type == fight::Interval::Type::attack)
+      add_attack(shown.act, interval.from, interval.to, interval.attack.edges, model);
   }
   shown.act.free_from = free_from;
-  add_contract(shown.act, mod.sidecar_of(mod.contents.find_asset(fields["animation"])->path)["contract"]);
+  add_contract(shown.act, mod.sidecar(mod.contents.find_asset(registered.fields["animation"])->path).contract);
   return shown;
 }
 
 ShownMove show_move(const moves::MadeMove& move, const rig::Model& model) {
-  ShownMove shown = show_clip(move.script.id, move.clip, moves::sidecar_extras(move), move.script.mid_frames, model);
+  ShownMove shown = show_clip(move.script.id, move.clip, moves::sidecar_for(move), move.script.mid_frames, model);
   shown.hit_move = move.script.hit_move;
   return shown;
 }
 
-ShownMove show_file(const std::string& path, const Json& settings, const rig::Model& model, const ShowOptions& options,
-                    Diagnostics& diagnostics) {
-  if (!path.starts_with(moves::builtin_prefix) &&
-      !is_one_of(file_extension(path), ".json .bvh .c3d .vrma .glb .gltf .fbx .dae .blend"))
-    return show_clip(file_stem(path), rig::read_clip_file(path), rig::read_sidecar_of(path), options.mid_frames, model);
+ShownMove show_file(const std::string& path, std::optional<double> power, const rig::Model& model,
+                    const ShowOptions& options, Diagnostics& diagnostics) {
+  if (const moves::InputKind kind = moves::identify(path); kind == moves::InputKind::clip || !may_hold_motion(kind))
+    return show_clip(file_stem(path), rig::read_clip_file(path), rig::read_sidecar(path), options.mid_frames, model);
   moves::Sources sources(options.load);
   sources.fighter = [&] { return model; };
-  return show_move(moves::make_move("", moves::overlaid(settings, Json::object({{"source", path}})),
-                                    rig::standard_rig(), sources, diagnostics),
+  return show_move(moves::make_move("", {.source = path, .power = power}, rig::standard_rig(), sources, diagnostics),
                    model);
 }
 

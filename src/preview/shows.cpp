@@ -73,8 +73,7 @@ std::optional<render::Act> forced_reaction(const ShownMove& attack, const valida
   if (pairing.reaction.empty()) wanted.erase(0, wanted.find('/') + 1);
   if (pairing.reaction.empty() && !is_one_of(wanted, motion::library_names)) wanted = built_in_for(attack.hit);
   const bool is_built_in = file_extension(wanted).empty() && !wanted.starts_with(moves::builtin_prefix);
-  return show_file(is_built_in ? std::string(moves::builtin_prefix) + wanted : wanted,
-                   Json::object({{"power", pairing.power ? Json(*pairing.power) : Json()}}), opponent, options,
+  return show_file(is_built_in ? std::string(moves::builtin_prefix) + wanted : wanted, pairing.power, opponent, options,
                    diagnostics)
       .act;
 }

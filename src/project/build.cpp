@@ -42,24 +42,26 @@ class Builder {
   }
 
   /// Makes a move that is not in the recipe yet, and puts it there with the name and key that it turns out to have.
-  void add(const std::string& wanted_name, Json settings) {
+  void add(const std::string& wanted_name, moves::MoveSettings settings) {
     generate_character(Scope::missing_parts);
     moves::MadeMove move = make_for_the_game(wanted_name, settings);
     const std::string name = move.script.id;
-    settings.set("key", move.report["control"].text().empty() ? "none" : move.report["control"]);
+    Json entry = moves::settings_json(settings);
+    settings.key = move.script.controls.empty() ? "none" : join(move.script.controls, "+");
+    entry.set("key", *settings.key);
     move.report.set("settings",
-                    moves::overlaid(move.report["settings"], Json::object({{"key", settings["key"]}})).sorted());
+                    moves::overlaid(move.report["settings"], Json::object({{"key", *settings.key}})).sorted());
     if (earlier_parts_.contains(move_part(name))) {
       // Two strikes of one capture can get one name by chance; a keyed move that is baked again is the same move.
-      const std::string& source = settings["source"].text();
+      const std::string& source = settings.source;
       if (wanted_name.empty() &&
-          !(moves::is_keyed_source(source) && all_moves(recipe_, folder_)[name]["source"].text() == source))
+          !(is_keyed(moves::identify(source)) && all_moves(recipe_, folder_)[name]["source"].text() == source))
         refuse("move.name"_code, {folder_}, fmt::format("the mod already has a move called '{}'", name),
                "give the new one another with --name, or that one to replace it");
       diagnostics_.note("move.replaced"_code, {folder_}, fmt::format("the earlier '{}' is replaced", name));
     }
-    set_move(recipe_, name, settings);
-    take_in(name, settings, std::move(move));
+    set_move(recipe_, name, entry);
+    take_in(name, entry, std::move(move));
   }
 
   void generate(Scope scope) {
@@ -123,7 +125,7 @@ class Builder {
     diagnostics_.stop_on_errors();
     return model;
   }
-  moves::MadeMove make_for_the_game(const std::string& name, const Json& settings) {
+  moves::MadeMove make_for_the_game(const std::string& name, const moves::MoveSettings& settings) {
     return moves::at_game_rate(moves::make_move(name, settings, body(), sources_, diagnostics_));
   }
 
@@ -135,7 +137,7 @@ class Builder {
   /// Paths are left out: what counts is the content of the files, not where they are.
   std::string fingerprint(Json settings, const Strings& inputs) {
     // A keyed move may be fitted to the skin, and a built-in one is an input with no file.
-    if (const std::string source = settings["source"].text(); moves::is_keyed_source(source)) {
+    if (const std::string source = settings["source"].text(); is_keyed(moves::identify(source))) {
       settings.set("skin", recipe_.file_digests[skin_path()]);
       if (source.starts_with(moves::builtin_prefix))
         settings.set("keys", motion::library_move(source.substr(moves::builtin_prefix.size())));
@@ -217,7 +219,7 @@ class Builder {
       return *report;
     for (const char* key : {"source", "guard"})
       require_source(settings[key].text(), fmt::format("/moves/{}/{}", name, key));
-    take_in(name, settings, make_for_the_game(name, settings));
+    take_in(name, settings, make_for_the_game(name, moves::parse_move_settings(settings)));
     return built_.moves.back().report;
   }
 
@@ -289,12 +291,12 @@ void warn_if_outdated(const std::string& folder, const source::LoadOptions& load
   }
 }
 
-Built add_move(const std::string& folder, const std::string& name, const Json& settings, bool force,
+Built add_move(const std::string& folder, const std::string& name, const moves::MoveSettings& settings, bool force,
                const source::LoadOptions& load, Diagnostics& diagnostics) {
   if (!name.empty()) require_move_name(name, {});
   const FolderLock lock = lock_folder(folder);
   Builder builder(open_recipe(folder), folder, load, force, diagnostics);
-  builder.add(name, moves::with_paths_from(settings, "."));
+  builder.add(name, moves::parse_move_settings(moves::with_paths_from(moves::settings_json(settings), ".")));
   builder.generate(Builder::Scope::missing_parts);
   return builder.publish_changes(false);
 }

@@ -14,8 +14,7 @@ constexpr int most_moves = 120;
 /// A keyed move may name one itself.
 std::string reaction_of(const Json& settings) {
   const std::string& source = settings["source"].text();
-  if (settings.has("hit_move") || settings.has("hit_type") || source.starts_with(moves::builtin_prefix) ||
-      !moves::is_keyed_source(source))
+  if (settings.has("hit_move") || settings.has("hit_type") || moves::identify(source) != moves::InputKind::keyed_move)
     return settings["hit_move"].text();
   return Json::parse(read_file(source), source)["settings"]["hit_move"].text();
 }

@@ -1,7 +1,9 @@
+#include "charpipe/rig/sidecar.hpp"
 #include "charpipe/base/files.hpp"
 #include "charpipe/base/json.hpp"
 #include "charpipe/base/text.hpp"
 #include "charpipe/rig/clip.hpp"
+#include "charpipe/rig/files.hpp"
 #include "charpipe/rig/skeleton.hpp"
 
 namespace charpipe::rig {
@@ -46,6 +48,65 @@ void check_sidecar(std::string json, const std::string& file, const Rig& rig, st
     diagnostics.error("sidecar.clip"_code, {file, 0, "/animation_sha256"},
                       "the clip has changed since this sidecar was written");
   }
+}
+
+Sidecar parse_sidecar(const Json& json) {
+  const auto sample = [](const Json& value, int otherwise) {
+    return std::clamp(value.integer(otherwise), 0, most_clip_samples);
+  };
+  Sidecar sidecar{std::clamp(json["mid_frames"].integer(0), 0, most_mid_frames), sample(json["first_frame"], 0)};
+  for (const Json& attack : json["attacks"].items()) {
+    sidecar.attacks.push_back({sample(attack["from"], 0),
+                               sample(attack["to"], most_clip_samples),
+                               attack["edges"].texts(),
+                               attack["hit"].text(),
+                               {attack["impulse"][0].number(), attack["impulse"][1].number(), 0}});
+  }
+  if (json["free_from"].is_number()) sidecar.free_from = sample(json["free_from"], 0);
+  sidecar.like = json["like"].text();
+  const Json& terms = json["contract"];
+  sidecar.contract = {terms["windup"].maybe_number(), terms["contact"].maybe_number(), terms["recovery"].maybe_number(),
+                      terms["cancel"].maybe_number()};
+  sidecar.ends_alike = json["ends_alike"].boolean();
+  return sidecar;
+}
+
+Sidecar read_sidecar(const std::string& clip_path) { return parse_sidecar(read_sidecar_of(clip_path)); }
+
+Json sidecar_extras(const Sidecar& sidecar) {
+  Json extras = Json::object();
+  if (!sidecar.attacks.empty()) {
+    extras.set("attacks", attacks_json(sidecar.attacks));
+    extras.set("first_frame", sidecar.first_frame);
+  }
+  if (sidecar.free_from) extras.set("free_from", *sidecar.free_from);
+  if (!sidecar.like.empty()) extras.set("like", sidecar.like);
+  if (const Json contract = contract_json(sidecar.contract); !contract.is_null()) extras.set("contract", contract);
+  if (sidecar.ends_alike) extras.set("ends_alike", true);
+  return extras;
+}
+
+Json attacks_json(const std::vector<Attack>& attacks) {
+  Json rows = Json::array();
+  for (const Attack& attack : attacks) {
+    rows.push(Json::object({{"from", attack.from},
+                            {"to", attack.to},
+                            {"edges", attack.edges},
+                            {"hit", attack.hit},
+                            {"impulse", Json::array({attack.impulse.x, attack.impulse.y})}}));
+  }
+  return rows;
+}
+
+Json contract_json(const Contract& contract) {
+  Json json;
+  for (const auto& [key, seconds] : {std::pair{"windup", contract.windup},
+                                     {"contact", contract.contact},
+                                     {"recovery", contract.recovery},
+                                     {"cancel", contract.cancel}}) {
+    if (seconds) json.set(key, *seconds);
+  }
+  return json;
 }
 
 }  // namespace charpipe::rig

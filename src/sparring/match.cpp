@@ -84,7 +84,7 @@ Corner corner_of(const validation::CheckedMod& mod, const validation::Fighter* f
                 validation::define_moves(mod, registered), fighter != nullptr && fighter->wears_unknown_equipment};
   for (const loader::RegisteredMove& move : registered) {
     if (const loader::Asset* clip = mod.contents.find_asset(move.fields["animation"]))
-      corner.likes[move.registration->id] = mod.sidecar_of(clip->path)["like"].text();
+      corner.likes[move.registration->id] = mod.sidecar(clip->path).like;
   }
   return corner;
 }

@@ -19,8 +19,8 @@ std::vector<MeasuredClip> check_motion(const CheckedMod& mod, Diagnostics& diagn
   const std::vector<loader::RegisteredMove> moves = mod.moves();
   std::vector<MeasuredClip> measured;
   for (const auto& [path, clip] : mod.clips) {
-    const Json sidecar = mod.sidecar_of(path);
-    motion::CheckOptions options{sidecar["ends_alike"].boolean(), std::max(0, sidecar["mid_frames"].integer(0))};
+    const rig::Sidecar sidecar = mod.sidecar(path);
+    motion::CheckOptions options{sidecar.ends_alike, sidecar.mid_frames};
     for (const loader::RegisteredMove& move : moves) {
       if (mod.clip_of(move) != &clip) continue;
       options.loops = options.loops || move.fields["looped"].boolean();
@@ -37,9 +37,8 @@ std::vector<MeasuredClip> check_motion(const Strings& clip_files, bool loops, st
   for (const std::string& file : clip_files) {
     Diagnostics already_reported;
     attempt(already_reported, [&] {
-      const Json sidecar = rig::read_sidecar_of(file);
-      const int stated = std::clamp(sidecar["mid_frames"].integer(0), 0, rig::most_mid_frames);
-      measure(rig::read_clip_file(file), {loops || sidecar["ends_alike"].boolean(), mid_frames.value_or(stated)}, file,
+      const rig::Sidecar sidecar = rig::read_sidecar(file);
+      measure(rig::read_clip_file(file), {loops || sidecar.ends_alike, mid_frames.value_or(sidecar.mid_frames)}, file,
               measured, diagnostics);
     });
   }

@@ -34,6 +34,7 @@ void check_moves(const CheckedMod& mod, const Game& game, Diagnostics& diagnosti
 
 void check_contracts(const CheckedMod& mod, Diagnostics& diagnostics);
 /// For a clip on its own, against the attacks that its sidecar lists.
-void check_contract(const Json& sidecar, const rig::Clip& clip, const std::string& file, Diagnostics& diagnostics);
+void check_contract(const rig::Sidecar& sidecar, const rig::Clip& clip, const std::string& file,
+                    Diagnostics& diagnostics);
 
 }  // namespace charpipe::validation

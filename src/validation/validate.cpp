@@ -54,7 +54,7 @@ void check_clip_files(const Strings& paths, const rig::Rig& body, Diagnostics& d
       const rig::Clip clip = rig::Clip::decode(bytes, path);
       rig::check_clip(clip, body.model, path, diagnostics);
       Diagnostics already_reported;
-      attempt(already_reported, [&] { check_contract(rig::read_sidecar_of(path), clip, sidecar, diagnostics); });
+      attempt(already_reported, [&] { check_contract(rig::read_sidecar(path), clip, sidecar, diagnostics); });
     });
   }
 }

@@ -23,8 +23,7 @@ moves::MadeMove built_in(std::string_view name, const Model& fighter) {
   moves::Sources sources({});
   sources.fighter = [&] { return fighter; };
   Diagnostics diagnostics;
-  return moves::make_move("", Json::object({{"source", fmt::format("builtin:{}", name)}}), standard_rig(), sources,
-                          diagnostics);
+  return moves::make_move("", {fmt::format("builtin:{}", name)}, standard_rig(), sources, diagnostics);
 }
 
 }  // namespace

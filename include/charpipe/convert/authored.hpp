@@ -7,8 +7,6 @@
 
 namespace charpipe::convert {
 
-bool is_scene_path(const std::string& path);
-
 struct SceneOptions {
   std::string rig;  ///< Empty takes the one that the scene holds, else the built-in one.
   std::string action;
@@ -26,5 +24,8 @@ struct BakedScene {
 };
 
 BakedScene bake_scene(const std::string& path, const SceneOptions& options, Diagnostics& diagnostics);
+
+/// Writes the whole export. In a folder that is there, it replaces an earlier export's files and nothing else.
+void write_whole_export(const BakedScene& baked, const std::string& folder);
 
 }  // namespace charpipe::convert

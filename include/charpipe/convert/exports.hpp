@@ -19,7 +19,7 @@ struct ExportedClip {
 
 /// The clips in a native, keyed or captured source: one, or every action of a file unless the settings name one.
 /// A native clip is never cleaned up.
-std::vector<ExportedClip> load_clips(const Json& settings, const rig::Rig& rig, moves::Sources& sources,
+std::vector<ExportedClip> load_clips(const moves::MoveSettings& settings, const rig::Rig& rig, moves::Sources& sources,
                                      Diagnostics& diagnostics);
 
 /// An authoring scene (.glb, .blend), sampled points (.json) or a capture (.bvh), by the extension of `path`.
@@ -32,7 +32,7 @@ struct CharacterExport {
   fit::CharacterOptions options;
   /// Files, patterns of files, built-in moves, or a mod's moves. With none, a mod gives all of its own.
   Strings clips;
-  Json settings;  ///< Of every clip that has to be made.
+  moves::MoveSettings settings;  ///< Of every clip that has to be made.
   bool own_animations = true;
 };
 

@@ -10,7 +10,8 @@ namespace charpipe::mod {
 
 using convert::bake_scene;
 using convert::BakedScene;
-using convert::is_scene_path;
 using convert::SceneOptions;
+
+bool is_scene_path(const std::string& path);
 
 }  // namespace charpipe::mod

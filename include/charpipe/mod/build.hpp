@@ -7,11 +7,13 @@
 
 namespace charpipe::mod {
 
-using project::add_move;
 using project::BuildOptions;
 using project::Built;
 using project::import_character;
 using project::rebuild;
 using project::warn_if_outdated;
+
+Built add_move(const std::string& folder, const std::string& name, const Json& settings, bool force,
+               const source::LoadOptions& load, Diagnostics& diagnostics);
 
 }  // namespace charpipe::mod

@@ -9,11 +9,21 @@
 
 namespace charpipe::mod {
 
-using convert::CharacterExport;
-using convert::export_character;
 using convert::export_clip;
 using convert::ExportedCharacter;
 using convert::ExportedClip;
-using convert::load_clips;
+
+struct CharacterExport {
+  std::string source;
+  fit::CharacterOptions options;
+  Strings clips;
+  Json settings;
+  bool own_animations = true;
+};
+
+std::vector<ExportedClip> load_clips(const Json& settings, const rig::Rig& rig, Sources& sources,
+                                     Diagnostics& diagnostics);
+ExportedCharacter export_character(const CharacterExport& request, const source::LoadOptions& load,
+                                   Diagnostics& diagnostics);
 
 }  // namespace charpipe::mod

@@ -15,6 +15,8 @@ using moves::clip_files;
 using moves::clip_stem;
 using moves::files_in_a_mod;
 using moves::MadeMove;
-using moves::make_move;
+
+MadeMove make_move(const std::string& name, const Json& settings, const rig::Rig& rig, Sources& sources,
+                   Diagnostics& diagnostics);
 
 }  // namespace charpipe::mod

@@ -10,9 +10,18 @@
 
 namespace charpipe::mod {
 
-using moves::is_keyed_source;
-using moves::load_take;
-using moves::LoadedTake;
 using moves::Sources;
+
+struct LoadedTake {
+  Json settings;
+  std::string format;
+  motion::Take take;
+  std::optional<rig::Clip> bound;
+  source::Credit credit;
+  Strings inputs;
+};
+
+bool is_keyed_source(const std::string& source);
+LoadedTake load_take(const Json& settings, const rig::Model& body, Sources& sources, Diagnostics& diagnostics);
 
 }  // namespace charpipe::mod

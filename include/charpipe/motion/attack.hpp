@@ -5,16 +5,11 @@
 
 #include "charpipe/base/text.hpp"
 #include "charpipe/motion/motion.hpp"
+#include "charpipe/rig/sidecar.hpp"
 
 namespace charpipe::motion {
 
-/// One Attack interval. Frames are inclusive.
-struct Attack {
-  int from = 0, to = 0;
-  Strings edges;
-  std::string hit;  ///< The game's name for the opponent's reaction.
-  Vec3 impulse;     ///< In the game's axes: X toward the opponent, Y down.
-};
+using rig::Attack;
 
 Attack attack_of(const Blow& blow);
 

@@ -2,18 +2,11 @@
 #pragma once
 
 #include "charpipe/motion/strikes.hpp"
+#include "charpipe/rig/sidecar.hpp"
 
 namespace charpipe::motion {
 
-/// In seconds of the finished clip. What is left out keeps its natural length.
-struct Contract {
-  std::optional<double> windup;    ///< Until the first blow lands.
-  std::optional<double> contact;   ///< From then until the last blow is over.
-  std::optional<double> recovery;  ///< From then until the end.
-  std::optional<double> cancel;    ///< From the start until the player has control again.
-
-  bool retimes() const { return windup || contact || recovery; }
-};
+using rig::Contract;
 
 struct Hit {
   double seconds = 0;

@@ -21,7 +21,7 @@ struct MadeMove {
 };
 
 /// The settings have been checked, and have a source. Without a key, the move gets the one for its limb.
-MadeMove make_move(const std::string& name, const Json& settings, const rig::Rig& rig, Sources& sources,
+MadeMove make_move(const std::string& name, const MoveSettings& settings, const rig::Rig& rig, Sources& sources,
                    Diagnostics& diagnostics);
 
 /// The clip at `path` and its sidecar.

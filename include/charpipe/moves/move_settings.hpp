@@ -3,11 +3,69 @@
 
 #include <span>
 
+#include <variant>
 #include "charpipe/base/diagnostics.hpp"
 #include "charpipe/base/json.hpp"
+#include "charpipe/motion/motion.hpp"
+#include "charpipe/moves/input_kind.hpp"
 
 namespace charpipe::moves {
 
+struct SoundCue {
+  double seconds = 0;
+  std::string sound;
+};
+
+/// Each field is named after its key in a recipe, and is empty unless somebody set it. `retarget --help` explains them.
+struct MoveSettings {
+  std::string source;
+  // The take.
+  std::optional<std::string> action, armature;
+  std::optional<Json> mapping;
+  std::optional<double> fps, scale;
+  std::optional<int> mid_frames, reference_frame;
+  std::optional<bool> clean;
+  // The cut.
+  std::optional<int> strike, start, end;
+  std::optional<double> from, to;
+  std::optional<std::vector<motion::Hit>> hits;
+  std::optional<std::string> limb;
+  std::optional<bool> strikes;
+  // The motion.
+  std::optional<double> speed, guard_at, hold, holdwidth, intro, outro, windup, contact, recovery, cancel, power;
+  std::optional<std::string> pace, guard;
+  std::optional<bool> mirror, in_place, loop, raw, turn, blend, plant, floor, clearance;
+  // The attack.
+  std::optional<std::string> key, hit_type, hit_move, swing_sound, ai_like;
+  std::optional<double> damage;
+  std::optional<std::array<double, 2>> active, impulse;
+  std::optional<Strings> edges, hit_sounds;
+  std::optional<std::vector<SoundCue>> events;
+  std::optional<bool> sounds, block, ai;
+  std::optional<int> priority;
+  // For CREDITS.md.
+  std::optional<std::string> credit, licence;
+};
+
+template <class... Values>
+using FieldAmong = std::variant<std::string MoveSettings::*, std::optional<Values> MoveSettings::*...>;
+/// One of those fields.
+using SettingField = FieldAmong<std::string, Json, double, int, bool, Strings, std::array<double, 2>,
+                                std::vector<motion::Hit>, std::vector<SoundCue>>;
+using SettingFields = std::initializer_list<SettingField>;
+
+/// From an object that check_move_settings has passed.
+MoveSettings parse_move_settings(const Json& json);
+/// Only those that are set.
+Json settings_json(const MoveSettings& settings);
+/// `base`, with each field that is set in `over` replaced.
+MoveSettings merged(MoveSettings base, const MoveSettings& over);
+bool is_any_set(const MoveSettings& settings, SettingFields fields);
+/// The flags of those that are set, the source apart.
+Strings flags_of(const MoveSettings& settings);
+std::string flag_of(SettingField field);
+
+/// How one setting is written and checked.
 struct MoveSetting {
   enum class Kind {
     on,   ///< False unless set.
@@ -44,8 +102,6 @@ Json move_settings_schema();
 /// `base` with each key of `over` replacing its own. A null removes one.
 Json overlaid(const Json& base, const Json& over);
 
-/// A source that starts with this is one of charpipe's own keyed moves, not a file.
-inline constexpr std::string_view builtin_prefix = "builtin:";
 /// Between paths as a file in `folder` has them, and as the process can open them.
 Json with_paths_from(const Json& settings, const std::string& folder);
 Json with_paths_relative_to(const Json& settings, const std::string& folder);

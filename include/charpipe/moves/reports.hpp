@@ -11,6 +11,6 @@ fight::FrameData frame_data_of(const MadeMove& move);
 /// Sets the fields of retarget.json that count the clip's samples or ticks.
 void describe_playback(const MadeMove& move, Json& report);
 /// What previews and checks need to know of a clip that is on its own.
-Json sidecar_extras(const MadeMove& move);
+rig::Sidecar sidecar_for(const MadeMove& move);
 
 }  // namespace charpipe::moves

@@ -5,6 +5,7 @@
 
 #include "charpipe/base/text.hpp"
 #include "charpipe/motion/take.hpp"
+#include "charpipe/moves/move_settings.hpp"
 #include "charpipe/rig/clip.hpp"
 #include "charpipe/source/load.hpp"
 
@@ -27,7 +28,7 @@ class Sources {
 };
 
 struct LoadedTake {
-  Json settings;  ///< Those given, over any that the source brings. A cut by frames is in seconds here.
+  MoveSettings settings;  ///< Those given, over any that the source brings. A cut by frames is in seconds here.
   std::string format;
   motion::Take take;
   std::optional<rig::Clip> bound;  ///< What the game's bindings give; the take is then empty unless it is needed.
@@ -35,10 +36,7 @@ struct LoadedTake {
   Strings inputs;  ///< Every file that was read.
 };
 
-/// Whether a source is a built-in move, or a file that holds keys rather than sampled points.
-bool is_keyed_source(const std::string& source);
-
 /// Faults that name no file are blamed on the source. `body` matters only to bindings.
-LoadedTake load_take(const Json& settings, const rig::Model& body, Sources& sources, Diagnostics& diagnostics);
+LoadedTake load_take(const MoveSettings& settings, const rig::Model& body, Sources& sources, Diagnostics& diagnostics);
 
 }  // namespace charpipe::moves

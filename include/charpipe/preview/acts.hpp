@@ -15,9 +15,9 @@ struct ShownMove {
 
 ShownMove show_move(const validation::CheckedMod& mod, const loader::RegisteredMove& move, const rig::Model& model);
 ShownMove show_move(const moves::MadeMove& move, const rig::Model& model);
-/// A .bytes file, a keyed move or a built-in one, which is fitted to `model`. `settings` are for the last two.
-ShownMove show_file(const std::string& path, const Json& settings, const rig::Model& model, const ShowOptions& options,
-                    Diagnostics& diagnostics);
+/// A .bytes file, a keyed move or a built-in one, which is fitted to `model`. `power` is for the last two.
+ShownMove show_file(const std::string& path, std::optional<double> power, const rig::Model& model,
+                    const ShowOptions& options, Diagnostics& diagnostics);
 /// Some of the built-in attacks, one after another.
 render::Act stock_act(const rig::Model& model);
 

@@ -33,7 +33,7 @@ void warn_if_outdated(const std::string& folder, const source::LoadOptions& load
 
 /// Adds a move to a mod and its recipe, or replaces the one of that name. No other source is read. The new move is
 /// the first of the result's.
-Built add_move(const std::string& folder, const std::string& name, const Json& settings, bool force,
+Built add_move(const std::string& folder, const std::string& name, const moves::MoveSettings& settings, bool force,
                const source::LoadOptions& load, Diagnostics& diagnostics);
 
 }  // namespace charpipe::project

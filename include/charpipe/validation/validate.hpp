@@ -6,6 +6,7 @@
 #include "charpipe/loader/contents.hpp"
 #include "charpipe/loader/registered_moves.hpp"
 #include "charpipe/rig/files.hpp"
+#include "charpipe/rig/sidecar.hpp"
 
 namespace charpipe::validation {
 
@@ -34,6 +35,7 @@ struct CheckedMod {
   const Fighter* fighter_of(const loader::RegisteredMove& move) const;
   /// Null if the clip has none that can be read.
   Json sidecar_of(const std::string& clip_path) const;
+  rig::Sidecar sidecar(const std::string& clip_path) const { return rig::parse_sidecar(sidecar_of(clip_path)); }
 };
 
 /// Reports all that would stop the game loading it. Refuses a tree that is not a mod at all.

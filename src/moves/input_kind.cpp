@@ -1,0 +1,45 @@
+#include "charpipe/moves/input_kind.hpp"
+#include "charpipe/base/files.hpp"
+#include "charpipe/base/text.hpp"
+#include "charpipe/motion/keys.hpp"
+#include "charpipe/rig/archive.hpp"
+
+namespace charpipe::moves {
+namespace {
+
+bool holds_keys(const std::string& path) {
+  // Sampled points run to many megabytes, and are not worth parsing twice.
+  Diagnostics not_keys;
+  bool is_keyed_move = false;
+  attempt(not_keys, [&] { is_keyed_move = motion::is_keyed_move(Json::parse(read_file(path, mebibyte), path)); });
+  return is_keyed_move;
+}
+
+}  // namespace
+
+InputKind identify(const std::string& path) {
+  constexpr std::pair<std::string_view, InputKind> by_extension[] = {
+      {".bytes", InputKind::clip},
+      {".bvh .c3d .vrma", InputKind::capture},
+      {".glb .gltf .fbx .blend", InputKind::editor_scene},
+      {".vrm .dae", InputKind::character_scene},
+      {".obj .ply .stl", InputKind::bare_mesh},
+      {".xml .modelz", InputKind::game_model},
+      {".zip", InputKind::mod_zip}};
+  if (path.starts_with(builtin_prefix)) return InputKind::built_in_move;
+  if (is_folder(path))
+    return path_exists(join_path(path, "mod.toml")) ? InputKind::mod_folder : InputKind::other_folder;
+  if (rig::is_archive_path(path)) return InputKind::archive;
+  const std::string extension = file_extension(path);
+  if (extension == ".json") return holds_keys(path) ? InputKind::keyed_move : InputKind::sampled_points;
+  for (const auto& [extensions, kind] : by_extension) {
+    if (is_one_of(extension, extensions)) return kind;
+  }
+  return InputKind::unknown;
+}
+
+std::string input_stem(const std::string& path) {
+  return path.starts_with(builtin_prefix) ? path.substr(builtin_prefix.size()) : file_stem(path);
+}
+
+}  // namespace charpipe::moves
