@@ -41,11 +41,6 @@ set(CPACK_STRIP_FILES ON)
 find_program(DPKG_QUERY dpkg-query)
 if(DPKG_QUERY)
   list(APPEND CPACK_GENERATOR DEB)
-  # dpkg-shlibdeps cannot see the libraries that are opened later, so their packages are looked up here.
-  execute_process(COMMAND ${DPKG_QUERY} --search */${assimp_library} */${zip_library} OUTPUT_VARIABLE owners ERROR_QUIET)
-  string(REGEX REPLACE ":[^\n]*\n" ";" owners "${owners}")
-  list(FILTER owners INCLUDE REGEX .)
-  list(JOIN owners ", " CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS)
   set(CPACK_DEB_COMPONENT_INSTALL ON)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME charpipe)
@@ -56,8 +51,8 @@ if(DPKG_QUERY)
   set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libcharpipe-dev)
   set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The static library, its headers and its CMake package.")
   set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
-  string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "charpipe (= ${PROJECT_VERSION})" pkg-config libdraco-dev
+  string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "charpipe (= ${PROJECT_VERSION})" pkg-config libassimp-dev libdraco-dev
          libfmt-dev libgif-dev liblua5.2-dev liblz4-dev libmeshoptimizer-dev libpng-dev libpugixml-dev libsimdjson-dev
-         nettle-dev zlib1g-dev)
+         libzip-dev nettle-dev zlib1g-dev)
 endif()
 include(CPack)

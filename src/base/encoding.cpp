@@ -1,78 +1,41 @@
 // The encodings half of base/text.hpp.
 #include <nettle/base64.h>
+#include <utf8.h>
 
 #include <algorithm>
 
 #include "charpipe/base/text.hpp"
+#include "charpipe/base/bytes.hpp"
 
 namespace charpipe {
 namespace {
 
-/// The length of the valid sequence at the start of `text`, or 0.
-std::size_t decode_one(std::string_view text, char32_t& out_point) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const std::size_t size = lead < 0x80 ? 1 : lead < 0xC2 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : lead < 0xF5 ? 4 : 0;
-  if (size == 0 || size > text.size()) return 0;
-  out_point = size == 1 ? lead : lead & (0xFF >> (size + 1));
-  for (std::size_t i = 1; i < size; ++i) {
-    if ((text[i] & 0xC0) != 0x80) return 0;
-    out_point = out_point << 6 | (text[i] & 0x3F);
-  }
-  const bool overlong = (size == 3 && out_point < 0x800) || (size == 4 && out_point < 0x10000);
-  return overlong || out_point > 0x10FFFF || (out_point >= 0xD800 && out_point < 0xE000) ? 0 : size;
-}
-
+/// A unit that is half of a pair, with no other half, becomes U+FFFD.
 std::string from_utf16(std::string_view bytes, bool big_endian) {
-  std::u32string points;
+  std::u16string units;
   for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    const char32_t first = static_cast<unsigned char>(bytes[i]), second = static_cast<unsigned char>(bytes[i + 1]);
-    const char32_t unit = big_endian ? first << 8 | second : second << 8 | first;
-    if (unit >> 10 == 0x37 && !points.empty() && points.back() >> 10 == 0x36) {
-      points.back() = 0x10000 + ((points.back() & 0x3FF) << 10 | (unit & 0x3FF));
-    } else {
-      points.push_back(unit);
-    }
+    const auto unit = load<char16_t>(bytes, i);
+    units.push_back(big_endian ? static_cast<char16_t>(unit << 8 | unit >> 8) : unit);
   }
-  return to_utf8(points);
+  std::string text;
+  for (auto at = units.begin(); at != units.end();) {
+    const bool is_pair = at + 1 != units.end() && at[0] >> 10 == 0x36 && at[1] >> 10 == 0x37;
+    if (!is_pair && *at >> 11 == 0x1B) *at = u'\uFFFD';
+    at += is_pair ? 2 : 1;
+  }
+  utf8::utf16to8(units.begin(), units.end(), std::back_inserter(text));
+  return text;
 }
 
 const unsigned char* as_bytes(const char* text) { return reinterpret_cast<const unsigned char*>(text); }
 
 }  // namespace
 
-std::size_t find_invalid_utf8(std::string_view text) {
-  unsigned char any_bits = 0;
-  for (const char c : text) any_bits |= static_cast<unsigned char>(c);
-  if (any_bits < 0x80) return std::string_view::npos;
-  char32_t point = 0;
-  for (std::size_t at = 0; at < text.size();) {
-    const std::size_t size = decode_one(text.substr(at), point);
-    if (size == 0) return at;
-    at += size;
-  }
-  return std::string_view::npos;
-}
+std::size_t find_invalid_utf8(std::string_view text) { return utf8::find_invalid(text); }
 
-std::u32string code_points(std::string_view text) {
-  std::u32string points;
-  while (!text.empty()) {
-    char32_t point = 0;
-    const std::size_t size = decode_one(text, point);
-    points.push_back(size == 0 ? U'\uFFFD' : point);
-    text.remove_prefix(std::max<std::size_t>(size, 1));
-  }
-  return points;
-}
+std::u32string code_points(std::string_view text) { return utf8::utf8to32(utf8::replace_invalid(text)); }
 
-std::string to_utf8(std::u32string_view points) {
-  std::string text;
-  for (const char32_t point : points) {
-    const int trailing = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-    text.push_back(static_cast<char>(trailing == 0 ? point : (0xFF80U >> trailing) | point >> (6 * trailing)));
-    for (int i = trailing - 1; i >= 0; --i) text.push_back(static_cast<char>(0x80 | (point >> (6 * i) & 0x3F)));
-  }
-  return text;
-}
+std::string to_utf8(std::u32string_view points) { return utf8::utf32to8(points); }
 
 bool has_control_character(std::string_view text) {
   const std::u32string points = code_points(text);

@@ -2,13 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
 #include <vector>
-
-#include "charpipe/base/system.hpp"
 
 namespace charpipe {
 namespace {
@@ -42,41 +39,30 @@ class Pool {
  public:
   void run(Loop& loop) {
     std::unique_lock lock(mutex_);
-    for (; threads_ < std::min(allowed_helpers(), busy_ + loop.count - 1); ++threads_) {
-      std::thread helper([this, number = threads_] { help(number); });
-      move_to_another_core(helper);
-      helper.detach();
-    }
+    start_helpers(std::min(allowed_helpers(), busy_ + loop.count - 1));
     open_.push_back(&loop);
-    announce();
+    changed_.notify_all();
     lock.unlock();
     loop.work();
     lock.lock();
     std::erase(open_, &loop);
-    while (loop.helpers > 0) wait(lock);
+    changed_.wait(lock, [&] { return loop.helpers == 0; });
   }
 
  private:
-  void announce() {
-    ++changes_;
-    changed_.notify_all();
-  }
-
-  /// Waking a sleeping core takes as long as many loops do, so a thread stays awake a little first.
-  void wait(std::unique_lock<std::mutex>& lock) {
-    const unsigned seen = changes_;
-    const auto bedtime = std::chrono::steady_clock::now() + std::chrono::milliseconds(5);
-    lock.unlock();
-    while (changes_ == seen && std::chrono::steady_clock::now() < bedtime) std::this_thread::yield();
-    lock.lock();
-    changed_.wait(lock, [&] { return changes_ != seen; });
+  void start_helpers(int wanted) {
+    try {
+      for (; threads_ < wanted; ++threads_) std::thread([this, number = threads_] { help(number); }).detach();
+    } catch (const std::system_error&) {
+      return;  // The system has no more threads to give, and those that there are do the work.
+    }
   }
 
   [[noreturn]] void help(int number) {
     for (std::unique_lock lock(mutex_);;) {
       const auto found = std::find_if(open_.begin(), open_.end(), [](Loop* loop) { return loop->next < loop->count; });
       if (found == open_.end() || number >= allowed_helpers()) {
-        wait(lock);
+        changed_.wait(lock);
         continue;
       }
       Loop& loop = **found;
@@ -87,13 +73,12 @@ class Pool {
       lock.lock();
       --loop.helpers;
       --busy_;
-      announce();
+      changed_.notify_all();
     }
   }
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::atomic<unsigned> changes_ = 0;
   std::vector<Loop*> open_;
   int threads_ = 0, busy_ = 0;
 };

@@ -1,13 +1,8 @@
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/file.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 #ifdef __APPLE__
 #include <crt_externs.h>
 #include <mach-o/dyld.h>
@@ -130,54 +125,8 @@ ProcessResult run_process(const std::vector<std::string>& arguments, const Proce
   return result;
 }
 
-void* library_symbol(const char* library, const char* symbol) {
-  void* handle = dlopen(library, RTLD_LAZY);
-  void* found = handle == nullptr ? nullptr : dlsym(handle, symbol);
-  if (found == nullptr)
-    cannot_run("system.library"_code, {library},
-               fmt::format("a library that this file needs cannot be loaded: {}", dlerror()));
-  return found;
-}
-
 std::vector<std::string> start_program(int count, char** arguments) {
-#if defined(__GLIBC__) && defined(MADV_HUGEPAGE) && !defined(CHARPIPE_SANITIZED)
-  // A short run otherwise spends much of its time on page faults.
-  constexpr std::size_t huge_page = std::size_t{2} << 20, prepared = 128 * huge_page, first_size = huge_page / 8;
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, static_cast<int>(2 * prepared));
-  mallopt(M_TOP_PAD, static_cast<int>(prepared));
-  // The first block grows the heap by the pad, which costs nothing until it is used. The second fills it up to a page's
-  // boundary, and comes after the advice because a page that has been touched stays small.
-  static char* const volatile first = static_cast<char*>(std::malloc(first_size));
-  if (first != nullptr) {
-    char* const used = first + first_size + 64;
-    const std::size_t gap = huge_page - reinterpret_cast<std::uintptr_t>(used) % huge_page;
-    madvise(used + gap, prepared - 2 * huge_page, MADV_HUGEPAGE);
-    [[maybe_unused]] static void* const volatile second = std::malloc(gap);
-  }
-#endif
   return {arguments + std::min(count, 1), arguments + count};
-}
-
-void move_to_another_core([[maybe_unused]] std::thread& thread) {
-#ifdef __GLIBC__
-  cpu_set_t all;
-  const int here = sched_getcpu();
-  if (here < 0 || sched_getaffinity(0, sizeof all, &all) != 0) return;
-  cpu_set_t others = all;
-  CPU_CLR(here, &others);
-  if (pthread_setaffinity_np(thread.native_handle(), sizeof others, &others) == 0)
-    pthread_setaffinity_np(thread.native_handle(), sizeof all, &all);
-#endif
-}
-
-std::shared_ptr<const char> map_file(const std::string& path, std::size_t size) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return nullptr;
-  void* const start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-  close(descriptor);
-  if (start == MAP_FAILED) return nullptr;
-  return {static_cast<const char*>(start), [start, size](const char* /*bytes*/) { munmap(start, size); }};
 }
 
 std::string own_executable() {

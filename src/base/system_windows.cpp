@@ -153,13 +153,6 @@ ProcessResult run_process(const std::vector<std::string>& arguments, const Proce
   return result;
 }
 
-void* library_symbol(const char* library, const char* symbol) {
-  const HMODULE module = LoadLibraryExW(wide(library).c_str(), nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
-  const FARPROC found = module == nullptr ? nullptr : GetProcAddress(module, symbol);
-  if (found == nullptr) cannot_run("system.library"_code, {library}, "a library that this file needs cannot be loaded");
-  return reinterpret_cast<void*>(found);
-}
-
 std::vector<std::string> start_program(int /*count*/, char** /*arguments*/) {
   SetConsoleOutputCP(CP_UTF8);
   _setmode(_fileno(stdout), _O_BINARY);
@@ -170,10 +163,6 @@ std::vector<std::string> start_program(int /*count*/, char** /*arguments*/) {
   LocalFree(words);
   return arguments;
 }
-
-void move_to_another_core(std::thread& /*thread*/) {}
-
-std::shared_ptr<const char> map_file(const std::string& /*path*/, std::size_t /*size*/) { return nullptr; }
 
 std::string own_executable() {
   std::wstring path(32768, L'\0');

@@ -4,13 +4,9 @@
 #include <mutex>
 #include <set>
 
-#include "charpipe/base/system.hpp"
 #include "charpipe/base/text.hpp"
 #include "charpipe/modfile/ids.hpp"
 #include "charpipe/modfile/tree.hpp"
-
-/// A libzip function, with the type that its header gives it.
-#define LIBZIP(name) reinterpret_cast<decltype(&(name))>(library_symbol(ZIP_LIBRARY, #name))
 
 namespace charpipe::modfile {
 namespace {
@@ -30,18 +26,18 @@ class Archive {
  public:
   Archive(std::string bytes, std::string file) : bytes_(std::move(bytes)), file_(std::move(file)) {
     zip_error_t error;
-    LIBZIP(zip_error_init)(&error);
-    zip_source_t* source = LIBZIP(zip_source_buffer_create)(bytes_.data(), bytes_.size(), 0, &error);
-    zip_.reset(source == nullptr ? nullptr : LIBZIP(zip_open_from_source)(source, ZIP_RDONLY, &error));
-    const std::string reason = lower(LIBZIP(zip_error_strerror)(&error));
-    LIBZIP(zip_error_fini)(&error);
+    zip_error_init(&error);
+    zip_source_t* source = zip_source_buffer_create(bytes_.data(), bytes_.size(), 0, &error);
+    zip_.reset(source == nullptr ? nullptr : zip_open_from_source(source, ZIP_RDONLY, &error));
+    const std::string reason = lower(zip_error_strerror(&error));
+    zip_error_fini(&error);
     if (zip_) return;
-    LIBZIP(zip_source_free)(source);
+    zip_source_free(source);
     refuse("zip.damaged"_code, {file_}, "this cannot be read as a ZIP, and may be cut short: " + reason);
   }
 
   std::vector<Entry> list() const {
-    const zip_int64_t count = LIBZIP(zip_get_num_entries)(zip_.get(), 0);
+    const zip_int64_t count = zip_get_num_entries(zip_.get(), 0);
     if (count < 1 || count > most_entries)
       refuse("zip.size"_code, {file_},
              fmt::format("the ZIP has {} entries; the game takes 1 to {}", count, most_entries));
@@ -50,9 +46,9 @@ class Archive {
       zip_stat_t status;
       zip_uint8_t system = 0;
       zip_uint32_t attributes = 0;
-      if (LIBZIP(zip_stat_index)(zip_.get(), index, 0, &status) != 0)
+      if (zip_stat_index(zip_.get(), index, 0, &status) != 0)
         refuse("zip.damaged"_code, {file_}, "the ZIP's list of entries is damaged");
-      LIBZIP(zip_file_get_external_attributes)(zip_.get(), index, 0, &system, &attributes);
+      zip_file_get_external_attributes(zip_.get(), index, 0, &system, &attributes);
       const bool plain = (status.comp_method == ZIP_CM_STORE || status.comp_method == ZIP_CM_DEFLATE) &&
                          status.encryption_method == ZIP_EM_NONE;
       entries.push_back({status.name, index, status.size, (attributes >> 16 & 0xF000) == 0xA000, plain});
@@ -62,7 +58,7 @@ class Archive {
     for (std::size_t left = entries.size(); left > 0; --left) {
       const auto* entry = &entries[left - 1];
       if (!contains(entry->name, " ")) continue;
-      before = bytes_.rfind(LIBZIP(zip_get_name)(zip_.get(), entry->index, ZIP_FL_ENC_RAW), before);
+      before = bytes_.rfind(zip_get_name(zip_.get(), entry->index, ZIP_FL_ENC_RAW), before);
       if (before == std::string::npos)
         refuse("zip.path"_code, {file_, 0, entry->name}, "the game refuses this entry's name: it holds a NUL");
     }
@@ -72,12 +68,12 @@ class Archive {
   /// Unpacks an entry, checking its size and checksum; the bytes are returned only if `keep`.
   std::string unpack(const Entry& entry, bool keep) {
     const std::scoped_lock lock(mutex_);
-    const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> stream(LIBZIP(zip_fopen_index)(zip_.get(), entry.index, 0),
-                                                                    LIBZIP(zip_fclose));
+    const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> stream(zip_fopen_index(zip_.get(), entry.index, 0),
+                                                                    zip_fclose);
     std::string bytes, chunk(1 << 16, '\0');
     zip_uint64_t total = 0;
     zip_int64_t size = -1;
-    while (stream && total <= entry.size && (size = LIBZIP(zip_fread)(stream.get(), chunk.data(), chunk.size())) > 0) {
+    while (stream && total <= entry.size && (size = zip_fread(stream.get(), chunk.data(), chunk.size())) > 0) {
       total += size;
       if (keep) bytes.append(chunk, 0, size);
     }
@@ -88,7 +84,7 @@ class Archive {
 
  private:
   std::string bytes_, file_;
-  std::unique_ptr<zip_t, decltype(&zip_discard)> zip_{nullptr, LIBZIP(zip_discard)};
+  std::unique_ptr<zip_t, decltype(&zip_discard)> zip_{nullptr, zip_discard};
   std::mutex mutex_;
 };
 
@@ -182,24 +178,24 @@ std::string write_zip(const FileSet& files, const std::string& wrapper) {
     if (!done) throw std::bad_alloc();
   };
   const std::unique_ptr<zip_source_t, decltype(&zip_source_free)> output(
-      LIBZIP(zip_source_buffer_create)(nullptr, 0, 0, nullptr), LIBZIP(zip_source_free));
-  zip_t* zip = output ? LIBZIP(zip_open_from_source)(output.get(), ZIP_TRUNCATE, nullptr) : nullptr;
+      zip_source_buffer_create(nullptr, 0, 0, nullptr), zip_source_free);
+  zip_t* zip = output ? zip_open_from_source(output.get(), ZIP_TRUNCATE, nullptr) : nullptr;
   require(zip != nullptr);
-  LIBZIP(zip_source_keep)(output.get());
+  zip_source_keep(output.get());
   for (const auto& [path, bytes] : files) {
     const zip_int64_t index =
-        LIBZIP(zip_file_add)(zip, join_path(wrapper, path).c_str(),
-                             LIBZIP(zip_source_buffer)(zip, bytes.data(), bytes.size(), 0), ZIP_FL_ENC_UTF_8);
-    require(index >= 0 && LIBZIP(zip_set_file_compression)(zip, index, ZIP_CM_DEFLATE, 6) == 0 &&
-            LIBZIP(zip_file_set_dostime)(zip, index, 0, first_of_january_1980, 0) == 0 &&
-            LIBZIP(zip_file_set_external_attributes)(zip, index, 0, ZIP_OPSYS_UNIX, ordinary_file) == 0);
+        zip_file_add(zip, join_path(wrapper, path).c_str(),
+                             zip_source_buffer(zip, bytes.data(), bytes.size(), 0), ZIP_FL_ENC_UTF_8);
+    require(index >= 0 && zip_set_file_compression(zip, index, ZIP_CM_DEFLATE, 6) == 0 &&
+            zip_file_set_dostime(zip, index, 0, first_of_january_1980, 0) == 0 &&
+            zip_file_set_external_attributes(zip, index, 0, ZIP_OPSYS_UNIX, ordinary_file) == 0);
   }
   zip_stat_t status;
-  require(LIBZIP(zip_close)(zip) == 0 && LIBZIP(zip_source_stat)(output.get(), &status) == 0 &&
-          LIBZIP(zip_source_open)(output.get()) == 0);
+  require(zip_close(zip) == 0 && zip_source_stat(output.get(), &status) == 0 &&
+          zip_source_open(output.get()) == 0);
   std::string bytes(status.size, '\0');
-  require(LIBZIP(zip_source_read)(output.get(), bytes.data(), bytes.size()) == static_cast<zip_int64_t>(bytes.size()));
-  LIBZIP(zip_source_close)(output.get());
+  require(zip_source_read(output.get(), bytes.data(), bytes.size()) == static_cast<zip_int64_t>(bytes.size()));
+  zip_source_close(output.get());
   return bytes;
 }
 

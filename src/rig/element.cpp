@@ -33,10 +33,10 @@ inline bool Element::add(std::string_view name, std::string_view value) {
   return true;
 }
 
-Element::Element(const Reading& reading, const Tag& tag, std::string label)
+Element::Element(const Reading& reading, pugi::xml_node tag, std::string label)
     : reading_(reading), tag_(tag), label_(std::move(label)) {
   entries_.reserve(usual_attributes);
-  tag.visit_attributes([this](std::string_view name, std::string_view value) { return add(name, value); });
+  for (pugi::xml_attribute at = tag.first_attribute(); at && add(at.name(), at.value());) at = at.next_attribute();
 }
 
 bool Element::require(Field field) {

@@ -45,7 +45,7 @@ inline constexpr Range length_range{0.01, largest_local_coordinate};
 class Element {
  public:
   /// `label` goes in brackets after the element's path in locations.
-  Element(const Reading& reading, const Tag& tag, std::string label = {});
+  Element(const Reading& reading, pugi::xml_node tag, std::string label = {});
 
   std::string_view name() const { return tag_.name(); }
   bool has(Field field) const { return find(field) != nullptr; }
@@ -88,7 +88,7 @@ class Element {
   double checked(Field field, std::string_view value, Range range, Code range_code);
 
   const Reading& reading_;
-  Tag tag_;
+  pugi::xml_node tag_;
   std::string label_;
   /// A model has thousands of elements, and nearly all fit here without allocating.
   std::array<std::byte, usual_attributes * sizeof(Entry)> storage_;

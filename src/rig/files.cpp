@@ -1,8 +1,6 @@
 #include "charpipe/rig/files.hpp"
 
-#include "charpipe/base/system.hpp"
 #include "charpipe/base/text.hpp"
-#include "charpipe/rig/bake.hpp"
 
 namespace charpipe::rig {
 namespace {
@@ -44,14 +42,6 @@ std::string read_model_file(const std::string& path, Diagnostics& diagnostics) {
   return decode_model(read_file(path, largest_model_bytes), path, diagnostics);
 }
 Clip read_clip_file(const std::string& path) { return Clip::decode(read_file(path, largest_clip_bytes), path); }
-
-Clip bake_frames_file(const std::string& path, const Model& body) {
-  // Finding memory for a copy would be a fifth of the time.
-  const std::uintmax_t size = file_size(path);
-  if (const auto mapped = size >= 8 * mebibyte && size <= gibibyte ? map_file(path, size) : nullptr)
-    return bake_frames_json({mapped.get(), size}, body, path);
-  return bake_frames_json(read_file(path), body, path);
-}
 
 Json read_sidecar_of(const std::string& clip_path) {
   const std::string path = sidecar_path(clip_path);

@@ -6,7 +6,7 @@
 #include "charpipe/base/json.hpp"
 #include "charpipe/base/text.hpp"
 #include "charpipe/rig/bake.hpp"
-#include "plain_frames.hpp"
+#include "charpipe/rig/files.hpp"
 
 namespace charpipe::rig {
 namespace {
@@ -43,12 +43,6 @@ class Reader {
   Reader(std::string text, const Model& body, const std::string& file)
       : text_(std::move(text)), body_(body), file_(file) {
     text_.reserve(text_.size() + simdjson::SIMDJSON_PADDING);
-  }
-
-  /// The text's list of frames is empty, and `frames` belongs at `offset`, inside it.
-  void supply_frames(std::string_view frames, std::size_t offset) {
-    supplied_ = frames;
-    supplied_at_ = text_.data() + offset;
   }
 
   Clip bake() {
@@ -138,14 +132,6 @@ class Reader {
     Pose sample(nodes.size());
     pointer_ = "/frames";
     expected_ = "a list of frames, each a list of [x, y, z] in finite numbers";
-    if (supplied_at_ != nullptr) {
-      const auto add = [&](std::span<const Vec3> points) {
-        for (int i = 0; i < size_of(points); ++i) sample[nodes[i]] = points[i];
-        baker.add(sample);
-      };
-      if (frames.raw_json_token().data() + 1 != supplied_at_ || !read_plain_frames(supplied_, size_of(nodes), add))
-        fail("the frames are not plain");
-    }
     for (auto frame : frames.get_array()) {
       ++frame_;
       point_ = -1;
@@ -184,23 +170,16 @@ class Reader {
   std::string pointer_;
   std::string_view expected_ = "an object with fps, names and frames";
   int frame_ = -1, point_ = -1;
-  std::string_view supplied_;
-  const char* supplied_at_ = nullptr;
 };
 
 }  // namespace
 
 Clip bake_frames_json(std::string_view json, const Model& body, const std::string& file) {
-  if (const auto frames = find_frames(json)) {
-    const std::size_t start = frames->data() - json.data();
-    const std::string before = decode_text(std::string(json.substr(0, start)));
-    Reader reader(before + std::string(json.substr(start + frames->size())), body, file);
-    reader.supply_frames(*frames, before.size());
-    // After any fault the whole text is read, which finds the first and its line.
-    Diagnostics ignored;
-    if (Clip clip; attempt(ignored, [&] { clip = reader.bake(); })) return clip;
-  }
   return Reader(decode_text(std::string(json)), body, file).bake();
+}
+
+Clip bake_frames_file(const std::string& path, const Model& body) {
+  return Reader(decode_text(read_file(path)), body, path).bake();
 }
 
 std::string write_frames_json(const std::vector<std::string>& names, const std::vector<Pose>& frames,

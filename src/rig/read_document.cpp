@@ -95,10 +95,10 @@ Figure read_figure(const Reading& reading, Element& element) {
   return {};
 }
 
-std::vector<Tag> elements_of(const Reading& reading, pugi::xml_node section) {
-  std::vector<Tag> elements = reading.xml.children(section);
-  std::erase_if(elements, [&](const Tag& child) {
-    if (child.is_element()) return false;
+std::vector<pugi::xml_node> elements_of(const Reading& reading, pugi::xml_node section) {
+  std::vector<pugi::xml_node> elements(section.begin(), section.end());
+  std::erase_if(elements, [&](pugi::xml_node child) {
+    if (child.type() == pugi::node_element) return false;
     if (reading.strict) {
       reading.diagnostics.error("model.text"_code, reading.xml.place(child, section.path()),
                                 "text among the elements makes the game's loader throw");
@@ -108,14 +108,7 @@ std::vector<Tag> elements_of(const Reading& reading, pugi::xml_node section) {
   return elements;
 }
 
-bool is_skinned(const Tag& node) {
-  bool skinned = false;
-  node.visit_attributes([&](std::string_view name, std::string_view value) {
-    skinned = name == "Type" && value == "SkinnedNode";
-    return name != "Type";
-  });
-  return skinned;
-}
+bool is_skinned(pugi::xml_node node) { return std::string_view(node.attribute("Type").value()) == "SkinnedNode"; }
 
 /// Calls `read` with a reading and each index below `count`, on all cores. Faults are reported in the file's order.
 template <class Read>
@@ -131,7 +124,7 @@ void read_in_parallel(const Reading& reading, int count, const Read& read) {
 }
 
 /// Skinned nodes need only the names of earlier nodes, so a run of them is declared first and then read in parallel.
-void read_nodes(const Reading& reading, const std::vector<Tag>& elements) {
+void read_nodes(const Reading& reading, const std::vector<pugi::xml_node>& elements) {
   Model& model = reading.model;
   model.nodes.reserve(model.nodes.size() + elements.size());
   for (auto next = elements.begin(); next != elements.end(); ++next) {
@@ -154,7 +147,7 @@ void read_nodes(const Reading& reading, const std::vector<Tag>& elements) {
   }
 }
 
-void read_figures(const Reading& reading, const std::vector<Tag>& elements) {
+void read_figures(const Reading& reading, const std::vector<pugi::xml_node>& elements) {
   std::vector<Figure> figures(elements.size());
   read_in_parallel(reading, size_of(elements), [&](const Reading& own, int i) {
     Element element(own, elements[i]);
@@ -170,8 +163,8 @@ void read_figures(const Reading& reading, const std::vector<Tag>& elements) {
 
 void check_figure_names(const Reading& reading, pugi::xml_node section) {
   NameIndex names;
-  for (const Tag& figure : reading.xml.children(section)) {
-    if (!figure.is_element() || names.add(figure.name(), 0)) continue;
+  for (const pugi::xml_node figure : section.children()) {
+    if (figure.type() != pugi::node_element || names.add(figure.name(), 0)) continue;
     Element(reading, figure).error("figure.duplicate"_code, "an earlier figure in this file has this name");
   }
 }
@@ -210,7 +203,7 @@ void read_document(Model& model, std::string xml, const std::string& file, Stric
     if (task == 0) return read_nodes(reading, elements_of(reading, scene.child("Nodes")));
     check_figure_names({model, parsed, of_figure_names, strict}, scene.child("Figures"));
   });
-  for (const Tag& edge : elements_of(reading, scene.child("Edges"))) {
+  for (const pugi::xml_node edge : elements_of(reading, scene.child("Edges"))) {
     Element element(reading, edge);
     read_edge(reading, element);
   }

@@ -4,47 +4,42 @@
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 
-#include "charpipe/base/system.hpp"
-
-/// An Assimp function, with the type that its header gives it.
-#define ASSIMP(name) reinterpret_cast<decltype(&(name))>(library_symbol(ASSIMP_LIBRARY, #name))
-
 namespace charpipe::source {
 
 AssimpScene::AssimpScene(std::string_view bytes, const std::string& format, Purpose purpose) {
-  aiPropertyStore* settings = ASSIMP(aiCreatePropertyStore)();
-  const auto set = [&](const char* key, bool on) { ASSIMP(aiSetImportPropertyInteger)(settings, key, on ? 1 : 0); };
+  aiPropertyStore* settings = aiCreatePropertyStore();
+  const auto set = [&](const char* key, bool on) { aiSetImportPropertyInteger(settings, key, on ? 1 : 0); };
   // With pivots preserved, Assimp 5.2 plays FBX clips wrongly.
   set(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, purpose == Purpose::pivots);
   set(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, purpose == Purpose::content);
   set(AI_CONFIG_IMPORT_FBX_READ_TEXTURES, false);
   set(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   set(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
-  scene_ = ASSIMP(aiImportFileFromMemoryWithProperties)(bytes.data(), static_cast<unsigned>(bytes.size()),
+  scene_ = aiImportFileFromMemoryWithProperties(bytes.data(), static_cast<unsigned>(bytes.size()),
                                                         aiProcess_Triangulate, format.c_str(), settings);
-  if (scene_ == nullptr) error_ = ASSIMP(aiGetErrorString)();
-  ASSIMP(aiReleasePropertyStore)(settings);
+  if (scene_ == nullptr) error_ = aiGetErrorString();
+  aiReleasePropertyStore(settings);
 }
 
-AssimpScene::~AssimpScene() { ASSIMP(aiReleaseImport)(scene_); }
+AssimpScene::~AssimpScene() { aiReleaseImport(scene_); }
 
 std::string material_name(const aiMaterial& material) {
   aiString name;
-  ASSIMP(aiGetMaterialString)(&material, AI_MATKEY_NAME, &name);
+  aiGetMaterialString(&material, AI_MATKEY_NAME, &name);
   return name.C_Str();
 }
 
 std::optional<aiColor4D> plain_color(const aiMaterial& material) {
   aiColor4D color;
-  const bool is_plain = ASSIMP(aiGetMaterialTextureCount)(&material, aiTextureType_DIFFUSE) == 0 &&
-                        ASSIMP(aiGetMaterialColor)(&material, AI_MATKEY_COLOR_DIFFUSE, &color) == aiReturn_SUCCESS;
+  const bool is_plain = aiGetMaterialTextureCount(&material, aiTextureType_DIFFUSE) == 0 &&
+                        aiGetMaterialColor(&material, AI_MATKEY_COLOR_DIFFUSE, &color) == aiReturn_SUCCESS;
   return is_plain ? std::optional(color) : std::nullopt;
 }
 
 bool is_transparent(const aiMaterial& material) {
   ai_real opacity = 1;
-  ASSIMP(aiGetMaterialFloatArray)(&material, AI_MATKEY_OPACITY, &opacity, nullptr);
-  return opacity < 0.02 && ASSIMP(aiGetMaterialTextureCount)(&material, aiTextureType_OPACITY) == 0;
+  aiGetMaterialFloatArray(&material, AI_MATKEY_OPACITY, &opacity, nullptr);
+  return opacity < 0.02 && aiGetMaterialTextureCount(&material, aiTextureType_OPACITY) == 0;
 }
 
 }  // namespace charpipe::source

@@ -1,4 +1,4 @@
-// Assimp through its C interface, loaded when first used.
+// Assimp through its C interface.
 #pragma once
 
 #include <assimp/scene.h>

@@ -88,7 +88,7 @@ TEST_CASE("frames read in pieces give what the whole text gives") {
   }
 }
 
-TEST_CASE("a frames.json large enough to be mapped bakes as a small one does") {
+TEST_CASE("a large frames.json bakes as a small one does") {
   const Workspace here;
   const std::string json = frames_json(60, 3), padding(9 * mebibyte, ' ');
   here.write("good.json", json + padding);

@@ -57,32 +57,6 @@ TEST_CASE("every kind of node and edge and figure survives writing") {
   CHECK(rig::write_document(skinned, 1) == small_skin());
 }
 
-TEST_CASE("plain lists of tags are read just as the full parser reads them") {
-  const auto outcome = [](const std::string& xml) {
-    rig::Model model;
-    const Diagnostics found = read(model, xml);
-    std::string text = found.has_errors() ? "" : rig::write_document(model, 0);
-    for (const Diagnostic& each : found.all())
-      text += fmt::format("{} {} {} {}\n", each.code, each.place.line, each.place.location, each.message);
-    return text;
-  };
-  const auto check_same = [&](const std::string& xml) {
-    INFO(xml);
-    CHECK(outcome(xml) == outcome(replace_all(replace_all(xml, "<Nodes>", "<Nodes >"), "<Figures>", "<Figures >")));
-  };
-  check_same(edited(body, "<Nodes>", R"(<!-- <Nodes><Old Type="Node"/></Nodes> --><Nodes>)"));
-  check_same(edited(body, "<Nodes>", R"(<Spare><Figures><Old Type="?"/></Figures></Spare><Nodes>)"));
-  check_same(edited(body, "<Edges>", "<Nodes>\n<Second/></Nodes><Edges>"));
-  check_same(replace_all(body, " ", "\r\n\t"));
-  std::mt19937 random(7);
-  constexpr std::string_view typed = "<>/\"'= \n\t&;:-!.1Az\xC3\x01";
-  for (int round = 0; round < 3000; ++round) {
-    std::string xml = body;
-    const std::size_t at = random() % xml.size(), erased = random() % 2, added = random() % 2;
-    check_same(xml.replace(at, erased, added, typed[random() % typed.size()]));
-  }
-}
-
 TEST_CASE("an unclosed entry and a misspelt spring setting are named") {
   rig::Model model, skinned = rig::standard_skeleton();
   const Diagnostics found = read(model, edited(body, R"(Mass="3"/>)", R"(Mass="3">)"));

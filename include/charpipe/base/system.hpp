@@ -25,15 +25,8 @@ struct ProcessResult {
 
 /// Runs a program given by its path, with no shell and no standard input.
 ProcessResult run_process(const std::vector<std::string>& arguments, const ProcessOptions& options = {});
-/// A function of a shared library, which is loaded on first use and stays loaded. Throws a Failure if it is absent.
-void* library_symbol(const char* library, const char* symbol);
-/// For a program's start: prepares the heap and the console, and returns the arguments after its name, in UTF-8.
+/// For a program's start: prepares the console, and returns the arguments after its name, in UTF-8.
 std::vector<std::string> start_program(int count, char** arguments);
-/// Linux queues a new thread behind its parent for some milliseconds, which is a fifth of a short run.
-void move_to_another_core(std::thread& thread);
-/// The first `size` bytes of a file, without a copy; null where that is not possible. Hold it only briefly: if the
-/// file is cut short meanwhile, reading it ends the program.
-std::shared_ptr<const char> map_file(const std::string& path, std::size_t size);
 std::string own_executable();
 /// The path of a program on PATH or in its usual install folders; empty if there is none.
 std::string find_program(const std::string& name);
@@ -48,5 +41,14 @@ bool exchange_paths(const std::string& first, const std::string& second);
 /// locks, it holds nothing.
 using FolderLock = std::shared_ptr<void>;
 FolderLock lock_folder(const std::string& folder);
+
+// Kept for programs that were written for charpipe 0.1.
+
+/// A function of a shared library, which is loaded on first use and stays loaded. Throws a Failure if it is absent.
+void* library_symbol(const char* library, const char* symbol);
+/// Does nothing: the system places threads.
+void move_to_another_core(std::thread& thread);
+/// Always null, which tells the caller to read the file.
+std::shared_ptr<const char> map_file(const std::string& path, std::size_t size);
 
 }  // namespace charpipe
