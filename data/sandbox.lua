@@ -1,6 +1,6 @@
 -- Runs before a mod's scripts: takes away what the game's sandbox lacks, and builds the sf2 module.
----@type table, fun(name: string, argument: any): any, fun(name: string), fun(name: string): any
-local description, call_api, note_unmodelled, require_module = ...
+---@type table, fun(name: string): function, fun(name: string), fun(name: string): any
+local description, bind_api, note_unmodelled, require_module = ...
 local getmetatable, setmetatable, select, tostring = getmetatable, setmetatable, select, tostring
 
 -- Stands for anything that charpipe does not model: it can be indexed, called, joined and compared.
@@ -45,8 +45,7 @@ for space, members in pairs(description.constants) do sf2[space] = namespace(mem
 for _, name in ipairs(description.functions) do
   local space, member = name:match("(.-)%.(.+)")
   sf2[space] = sf2[space] or namespace({}, space .. ".")
-  -- Not a tail call, so that the caller's line stays on the stack.
-  sf2[space][member] = function(argument) return (call_api(name, argument)) end
+  sf2[space][member] = bind_api(name)
 end
 namespace(sf2, "")
 

@@ -15,7 +15,7 @@ endif()
 set_source_files_properties(support/support.cpp PROPERTIES COMPILE_DEFINITIONS
                             "CHARPIPE_ROOT=\"${PROJECT_SOURCE_DIR}\";CHARPIPE_BINARY=\"$<TARGET_FILE:charpipe>\"")
 add_dependencies(charpipe_tests charpipe)
-catch_discover_tests(charpipe_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 300)
+catch_discover_tests(charpipe_tests PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
 
 # The system's Python comes first: it is the one that has the packaged modules.
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
@@ -25,6 +25,11 @@ if(CHARPIPE_SANITIZE)
   target_link_libraries(charpipe_fuzz PRIVATE charpipe_core -fsanitize=fuzzer)
 else()
   list(APPEND scripted_tests install) # A sanitized library is not one to ship.
+  if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    add_library(fault_injector MODULE fault_injector.cpp)
+    target_link_libraries(fault_injector PRIVATE ${CMAKE_DL_LIBS})
+    list(APPEND scripted_tests interruption machine)
+  endif()
 endif()
 foreach(name IN LISTS scripted_tests)
   add_test(NAME ${name} COMMAND ${SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/${name}_test.py)

@@ -115,4 +115,11 @@ void cannot_run(Code code, Place place, std::string message, std::string hint) {
                 make(Severity::error, code, std::move(place), std::move(message), std::move(hint)));
 }
 
+void warn_of_code_page(std::string_view bytes, const std::string& file, Diagnostics& diagnostics) {
+  if (!is_in_a_code_page(bytes)) return;
+  diagnostics.warning("text.encoding"_code, {file, line_at(bytes, find_invalid_utf8(bytes))},
+                      "the file is not UTF-8, so it was read as Latin-1, which garbles other alphabets",
+                      "save it as UTF-8");
+}
+
 }  // namespace charpipe

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 
-#include "charpipe/base/text.hpp"
 #include "charpipe/base/bytes.hpp"
+#include "charpipe/base/text.hpp"
 
 namespace charpipe {
 namespace {
+
+bool is_utf16(std::string_view bytes) { return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"); }
 
 /// A unit that is half of a pair, with no other half, becomes U+FFFD.
 std::string from_utf16(std::string_view bytes, bool big_endian) {
@@ -42,8 +44,10 @@ bool has_control_character(std::string_view text) {
   return std::any_of(points.begin(), points.end(), [](char32_t c) { return c < 0x20 || (c >= 0x7F && c < 0xA0); });
 }
 
+bool is_in_a_code_page(std::string_view bytes) { return !is_utf16(bytes) && !utf8::is_valid(bytes); }
+
 std::string decode_text(std::string bytes) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return from_utf16(bytes, bytes[0] == '\xFE');
+  if (is_utf16(bytes)) return from_utf16(bytes, bytes[0] == '\xFE');
   if (bytes.starts_with(byte_order_mark)) bytes.erase(0, byte_order_mark.size());
   if (find_invalid_utf8(bytes) == std::string_view::npos) return bytes;
   return to_utf8(std::u32string(as_bytes(bytes.data()), as_bytes(bytes.data()) + bytes.size()));

@@ -1,11 +1,16 @@
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
 #include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 #ifdef __APPLE__
 #include <crt_externs.h>
 #include <mach-o/dyld.h>
+#include <mach/mach.h>
 #define environ (*_NSGetEnviron())
 #endif
 #include <sys/wait.h>
@@ -68,12 +73,17 @@ Strings environment_with(Strings settings) {
 
 /// Runs between fork and exec, where only async-signal-safe calls are allowed.
 [[noreturn]] void become(char** arguments, char** environment, const ProcessOptions& options, int output, int errors) {
+#ifdef __linux__
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
   dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   dup2(output, STDOUT_FILENO);
   dup2(errors, STDERR_FILENO);
   const rlimit no_core{0, 0}, memory{options.memory_limit_bytes, options.memory_limit_bytes};
   setrlimit(RLIMIT_CORE, &no_core);
   if (options.memory_limit_bytes != 0 && !is_sanitized) setrlimit(RLIMIT_AS, &memory);
+  const auto seconds = static_cast<rlim_t>(options.processor_limit_seconds);
+  if (const rlimit processor{seconds, seconds + 1}; seconds != 0) setrlimit(RLIMIT_CPU, &processor);
   if (options.folder.empty() || chdir(options.folder.c_str()) == 0) execve(arguments[0], arguments, environment);
   _exit(127);
 }
@@ -120,7 +130,8 @@ ProcessResult run_process(const std::vector<std::string>& arguments, const Proce
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
   using End = ProcessResult::End;
-  result.end = !in_time ? End::timed_out : WIFEXITED(status) ? End::exited : End::crashed;
+  const bool is_over_limit = WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU;
+  result.end = !in_time || is_over_limit ? End::timed_out : WIFEXITED(status) ? End::exited : End::crashed;
   result.status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
   return result;
 }
@@ -158,6 +169,38 @@ std::string environment_variable(const char* name) {
   return value == nullptr ? "" : value;
 }
 
+std::function<double()> own_thread_clock() {
+#ifdef __APPLE__
+  return [thread = pthread_mach_thread_np(pthread_self())] {
+    thread_basic_info_data_t used{};
+    mach_msg_type_number_t size = THREAD_BASIC_INFO_COUNT;
+    thread_info(thread, THREAD_BASIC_INFO, reinterpret_cast<thread_info_t>(&used), &size);
+    return used.user_time.seconds + used.user_time.microseconds / 1e6;
+  };
+#else
+  clockid_t clock = CLOCK_PROCESS_CPUTIME_ID;
+  pthread_getcpuclockid(pthread_self(), &clock);
+  return [clock] {
+    timespec used{};
+    clock_gettime(clock, &used);
+    return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9;
+  };
+#endif
+}
+
+std::error_code rename_without_replacing(const std::string& from, const std::string& to) {
+#ifdef __APPLE__
+  if (renamex_np(from.c_str(), to.c_str(), RENAME_EXCL) == 0) return {};
+#else
+  if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return {};
+#endif
+  // Network and FAT file systems may not know the flag.
+  const bool is_unsupported = errno == EINVAL || errno == ENOSYS || errno == ENOTSUP;
+  if (is_unsupported && path_exists(to)) return std::make_error_code(std::errc::file_exists);
+  if (is_unsupported && rename(from.c_str(), to.c_str()) == 0) return {};
+  return {errno, std::generic_category()};
+}
+
 bool exchange_paths(const std::string& first, const std::string& second) {
 #ifdef __APPLE__
   return renamex_np(first.c_str(), second.c_str(), RENAME_SWAP) == 0;
@@ -178,6 +221,13 @@ FolderLock lock_folder(const std::string& folder) {
         held.st_ino == named.st_ino)
       return lock;
   }
+}
+
+void if_folder_is_free(const std::string& folder, const std::function<void()>& use) {
+  const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+  if (descriptor < 0) return;
+  const FolderLock lock(nullptr, [descriptor](void* /*nothing*/) { close(descriptor); });
+  if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) use();
 }
 
 bool errors_go_to_terminal() { return isatty(STDERR_FILENO) != 0; }

@@ -22,6 +22,8 @@
 namespace charpipe {
 namespace {
 
+constexpr LONGLONG clock_ticks_per_second = 10'000'000;
+
 using Handle = std::unique_ptr<void, decltype(&CloseHandle)>;
 Handle owned(HANDLE handle) { return {handle == INVALID_HANDLE_VALUE ? nullptr : handle, CloseHandle}; }
 
@@ -92,14 +94,17 @@ struct Capture {
   }
 };
 
-/// A job limits the child's memory, and ends it when we end.
-Handle make_job(std::size_t memory_limit_bytes) {
+/// A job limits the child's memory and time, and ends it when we end.
+Handle make_job(const ProcessOptions& options) {
   Handle job = owned(CreateJobObjectW(nullptr, nullptr));
   JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
   limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE |
                                             JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION |
-                                            (memory_limit_bytes > 0 ? JOB_OBJECT_LIMIT_PROCESS_MEMORY : 0);
-  limits.ProcessMemoryLimit = memory_limit_bytes;
+                                            (options.memory_limit_bytes > 0 ? JOB_OBJECT_LIMIT_PROCESS_MEMORY : 0) |
+                                            (options.processor_limit_seconds > 0 ? JOB_OBJECT_LIMIT_PROCESS_TIME : 0);
+  limits.BasicLimitInformation.PerProcessUserTimeLimit.QuadPart =
+      options.processor_limit_seconds * clock_ticks_per_second;
+  limits.ProcessMemoryLimit = options.memory_limit_bytes;
   SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits);
   return job;
 }
@@ -129,6 +134,8 @@ bool start(const Strings& arguments, const ProcessOptions& options, std::array<H
   return started;
 }
 
+std::wstring lock_name(const std::string& folder) { return wide("charpipe-" + sha256(lower(absolute_path(folder)))); }
+
 }  // namespace
 
 ProcessResult run_process(const std::vector<std::string>& arguments, const ProcessOptions& options) {
@@ -136,7 +143,7 @@ ProcessResult run_process(const std::vector<std::string>& arguments, const Proce
   ProcessResult result{.status = 127};
   {
     const Capture output(result.output), errors(result.errors);
-    const Handle job = make_job(options.memory_limit_bytes);
+    const Handle job = make_job(options);
     if (PROCESS_INFORMATION child{}; start(arguments, options, {output.writing.get(), errors.writing.get()}, child)) {
       const Handle process = owned(child.hProcess), thread = owned(child.hThread);
       AssignProcessToJobObject(job.get(), process.get());
@@ -146,7 +153,9 @@ ProcessResult run_process(const std::vector<std::string>& arguments, const Proce
       DWORD code = 0;
       GetExitCodeProcess(process.get(), &code);
       using End = ProcessResult::End;
-      result.end = !in_time ? End::timed_out : code >= first_exception_code ? End::crashed : End::exited;
+      const bool is_over_limit =
+          !in_time || code == ERROR_NOT_ENOUGH_QUOTA || code == 0xC0000044;  // STATUS_QUOTA_EXCEEDED
+      result.end = is_over_limit ? End::timed_out : code >= first_exception_code ? End::crashed : End::exited;
       result.status = result.end == End::exited ? static_cast<int>(code) : -1;
     }
   }
@@ -193,6 +202,22 @@ std::string environment_variable(const char* name) {
   return value == nullptr ? "" : narrow(value);
 }
 
+std::function<double()> own_thread_clock() {
+  const std::shared_ptr<void> thread(OpenThread(THREAD_QUERY_LIMITED_INFORMATION, FALSE, GetCurrentThreadId()),
+                                     CloseHandle);
+  return [thread] {
+    FILETIME started{}, ended{}, kernel{}, user{};
+    GetThreadTimes(thread.get(), &started, &ended, &kernel, &user);
+    return static_cast<double>(std::bit_cast<LONGLONG>(kernel) + std::bit_cast<LONGLONG>(user)) /
+           clock_ticks_per_second;
+  };
+}
+
+std::error_code rename_without_replacing(const std::string& from, const std::string& to) {
+  if (MoveFileExW(wide(from).c_str(), wide(to).c_str(), 0) != 0) return {};
+  return {static_cast<int>(GetLastError()), std::system_category()};
+}
+
 bool exchange_paths(const std::string& /*first*/, const std::string& /*second*/) { return false; }
 
 bool errors_go_to_terminal() {
@@ -202,13 +227,23 @@ bool errors_go_to_terminal() {
 }
 
 FolderLock lock_folder(const std::string& folder) {
-  const HANDLE mutex = CreateMutexW(nullptr, FALSE, wide("charpipe-" + sha256(lower(absolute_path(folder)))).c_str());
+  const HANDLE mutex = CreateMutexW(nullptr, FALSE, lock_name(folder).c_str());
   if (mutex == nullptr) return {};
   WaitForSingleObject(mutex, INFINITE);
   return {mutex, [](HANDLE held) {
             ReleaseMutex(held);
             CloseHandle(held);
           }};
+}
+
+void if_folder_is_free(const std::string& folder, const std::function<void()>& use) {
+  // The mutex exists only while some process has it open.
+  const HANDLE created = CreateMutexW(nullptr, TRUE, lock_name(folder).c_str());
+  const bool is_free = created != nullptr && GetLastError() != ERROR_ALREADY_EXISTS;
+  const Handle mutex = owned(created);
+  if (!is_free) return;
+  use();
+  ReleaseMutex(created);
 }
 
 }  // namespace charpipe

@@ -10,11 +10,15 @@ void run(const Arguments& arguments, Report& report) {
   const project::BuildOptions options{arguments.has("--force"), arguments.has("--check"), arguments.all("--remove")};
   if (options.check) arguments.forbid("--remove", "together with --check");
   const project::Built built = project::rebuild(folder, options, load_options(arguments), report.diagnostics);
-  report.result = Json::object(
-      {{"output", folder}, {"remade", built.remade}, {"changed", built.changed}, {"import", built.report}});
-  if (built.changed.empty()) return report.say("{} is up to date", folder);
-  if (options.check) return;
-  report.say("Rebuilt {}", folder);
+  report.result = Json::object({{"output", folder},
+                                {"remade", built.remade},
+                                {"changed", built.changed},
+                                {"sources", built.sources},
+                                {"import", built.report}});
+  if (built.changed.empty()) report.say("{} is up to date", folder);
+  if (!built.changed.empty() && !options.check) report.say("Rebuilt {}", folder);
+  if (!built.sources.empty()) report.say("  read     {}", join(built.sources));
+  if (built.changed.empty() || options.check) return;
   if (!built.remade.empty()) report.say("  made     {}", join(built.remade));
   if (!options.remove.empty()) report.say("  removed  {}", join(options.remove));
   report.say("  files    {}", join_some(built.changed, 12));

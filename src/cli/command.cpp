@@ -42,6 +42,14 @@ void require_replaceable(const std::string& output) {
            "choose another --output");
 }
 
+void require_ours(const std::string& output, const Arguments& arguments,
+                  const std::function<bool(const std::string& content)>& is_ours) {
+  if (arguments.has("--force") || !path_exists(output) || is_folder(output)) return;
+  if (const std::string content = read_file(output); content.empty() || is_ours(content)) return;
+  refuse("output.exists"_code, {output}, "this already exists, and may hold your work",
+         "choose another --output, or replace it with --force");
+}
+
 int parse_integer_argument(const std::string& name, const std::string& value, int low, int high) {
   const std::optional<int> parsed = parse_integer(value);
   if (!parsed || *parsed < low || *parsed > high)

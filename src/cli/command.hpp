@@ -1,6 +1,7 @@
 // A subcommand as data. Only parser.cpp knows the command-line library.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 
@@ -47,6 +48,10 @@ void require_not_input(const Strings& outputs, const Strings& inputs);
 
 /// Refuses to write points over a .json that holds anything else, such as a keyed move or a recipe.
 void require_replaceable(const std::string& output);
+
+/// Refuses to replace a file, unless `is_ours` recognises its content or --force is given.
+void require_ours(const std::string& output, const Arguments& arguments,
+                  const std::function<bool(const std::string& content)>& is_ours);
 
 /// What a command found and did. Diagnostics that name no file are about `subject`.
 struct Report {
@@ -97,6 +102,8 @@ struct Invocation {
   std::string message;
 };
 
+/// What `word` says of `flag`, as in --force or --force=false. Empty if it is another word, or its value means nothing.
+std::optional<bool> flag_setting(std::string_view word, std::string_view flag);
 Invocation parse_command_line(const std::vector<Command>& commands, const Strings& words);
 
 /// Options that several commands share.

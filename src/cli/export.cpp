@@ -9,6 +9,8 @@
 namespace charpipe::cli {
 namespace {
 
+bool is_our_scene(const std::string& content) { return contains(content, R"("generator":"charpipe")"); }
+
 void export_character(const std::string& source, const std::string& output, const Arguments& arguments,
                       Report& report) {
   if (moves::identify(source) == moves::InputKind::mod_zip)
@@ -29,6 +31,8 @@ void export_character(const std::string& source, const std::string& output, cons
   for (const std::string& path : arguments.all("--animation")) request.clips.push_back(path);
   convert::ExportedCharacter made = convert::export_character(request, load_options(arguments), report.diagnostics);
   require_not_input({output, sidecar}, made.inputs);
+  require_ours(output, arguments, is_our_scene);
+  require_ours(sidecar, arguments, [](const std::string& content) { return contains(content, "\"own_animations\""); });
   write_files({{output, std::move(made.glb)}, {sidecar, made.sidecar.dump(2) + "\n"}});
   report.result = Json::object({{"output", output},
                                 {"files", Strings{output, sidecar}},
@@ -50,11 +54,7 @@ void export_clip(const std::string& source, const std::string& rig_path, const s
     wrong_usage(fmt::format("a clip's --output must end in .glb, .blend, .json or .bvh, which '{}' does not", output));
   require_not_input({output}, {source});
   require_replaceable(output);
-  const bool may_be_edited = is_one_of(file_extension(output), ".blend .glb") && path_exists(output) &&
-                             !is_folder(output) && !contains(read_file(output), R"("generator":"charpipe")");
-  if (may_be_edited && !arguments.has("--force"))
-    refuse("output.exists"_code, {output}, "this already exists, and may hold your work",
-           "choose another --output, or replace it with --force");
+  if (is_one_of(file_extension(output), ".blend .glb")) require_ours(output, arguments, is_our_scene);
   const rig::Rig rig = rig::load_rig(rig_path, report.diagnostics);
   report.diagnostics.stop_on_errors();
   const moves::MoveSettings settings = move_settings_of(arguments, source);
@@ -65,7 +65,14 @@ void export_clip(const std::string& source, const std::string& rig_path, const s
                                     : convert::load_clips(settings, rig, sources, report.diagnostics);
   if (clips.size() > 1) refuse("take.action"_code, {source}, fmt::format("the file has {} actions", clips.size()));
   const exchange::PointClip& clip = clips[0].points;
-  write_file(output, convert::export_clip(clip, rig, output, load_options(arguments)));
+  const std::string bytes = convert::export_clip(clip, rig, output, load_options(arguments));
+  // A BVH has no place for its maker's name, but nothing else writes our skeleton just as we do.
+  if (file_extension(output) == ".bvh") {
+    require_ours(output, arguments, [&](const std::string& content) {
+      return content.starts_with(bytes.substr(0, bytes.find("MOTION")));
+    });
+  }
+  write_file(output, bytes);
   report.result = Json::object(
       {{"output", output}, {"files", Strings{output}}, {"frames", clip.poses.size()}, {"fps", clip.rate()}});
   report.say("Wrote {}: {}", output, clip.poses.empty() ? "one still pose" : counted(clip.poses.size(), "sample"));
@@ -101,7 +108,7 @@ Command export_command() {
        "Options", true},
       {"--no-own-animations", "", "Leave out the animations that the character's file has"},
       {"--model", "NAME", "Only these models of the archive; * and ? match anything", true},
-      {"--force", "", "Replace a scene that an editor has saved"},
+      {"--force", "", "Replace a file that charpipe did not write"},
       blender_option,
       outside_option};
   for (const Option& option : character_options()) options.push_back(option);

@@ -5,8 +5,10 @@
 namespace charpipe::cli {
 namespace {
 
-std::string packed_for(const std::string& output, const std::string& xml) {
-  return file_extension(output) == ".modelz" ? gzip(xml) : xml;
+void write_model(const std::string& output, const std::string& xml, const Arguments& arguments) {
+  const std::string bytes = file_extension(output) == ".modelz" ? gzip(xml) : xml;
+  require_ours(output, arguments, [&](const std::string& content) { return content == bytes; });
+  write_file(output, bytes);
 }
 
 }  // namespace
@@ -20,13 +22,13 @@ void export_models(const std::string& source, const std::string& output, const A
     if (!to_model)
       wrong_usage(
           "--output must end in .glb, .blend, .json, .bvh, .xml or .modelz, unless the source is the game's archive");
-    write_file(output, packed_for(output, convert::checked_model_xml(source, report.diagnostics)));
+    write_model(output, convert::checked_model_xml(source, report.diagnostics), arguments);
   } else {
     const Strings patterns = arguments.has("--model") || !to_model ? arguments.all("--model") : Strings{"mdl_skeleton"};
     const FileSet members = convert::extract_models(archive, patterns);
     if (to_model && members.size() != 1)
       wrong_usage(fmt::format("{} models match, so --output must be a folder", members.size()));
-    to_model ? write_file(output, packed_for(output, members.begin()->second)) : write_new_folder(output, members);
+    to_model ? write_model(output, members.begin()->second, arguments) : write_new_folder(output, members);
     if (!to_model) written.clear();
     for (const auto& member : to_model ? FileSet{} : members) written.push_back(join_path(output, member.first));
   }

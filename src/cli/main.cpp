@@ -15,7 +15,9 @@ Format format_of(const Strings& words) {
     return std::count(words.begin(), words.end(), "--format=" + name) > 0 ||
            std::search(words.begin(), words.end(), pair.begin(), pair.end()) != words.end();
   };
-  if (std::count(words.begin(), words.end(), "--json") > 0 || asks_for("json")) return Format::json;
+  bool has_json_flag = false;
+  for (const std::string& word : words) has_json_flag = flag_setting(word, "--json").value_or(has_json_flag);
+  if (has_json_flag || asks_for("json")) return Format::json;
   return asks_for("github") ? Format::github : Format::text;
 }
 

@@ -62,7 +62,7 @@ std::vector<Option> move_options() {
   std::vector<Option> options{
       {"--into", "MOD", "Add the move to this mod and its recipe, or replace the one of its name"},
       {"--name", "NAME", "a-z, 0-9 and _ (default: from the technique or the file)"},
-      {"--force", "", "With --into: overwrite generated files that were edited by hand"}};
+      {"--force", "", "With --into: overwrite edited files that this move has to change"}};
   std::string_view group;
   for (const moves::MoveSetting& setting : moves::move_settings()) {
     group = group_from(setting.key, group);

@@ -46,6 +46,7 @@ void copy(const std::string& wanted, const Arguments& arguments, Report& report)
 }
 
 void run(const Arguments& arguments, Report& report) {
+  if (!arguments.has("--schema")) arguments.forbid("--force", "without --schema");
   if (arguments.has("--copy")) {
     arguments.forbid("--schema", "together with --copy, which writes it anyway");
     return copy(arguments.text("--copy"), arguments, report);
@@ -55,6 +56,8 @@ void run(const Arguments& arguments, Report& report) {
     return list(report);
   }
   const std::string output = arguments.text("--output", schema_name);
+  require_ours(output, arguments,
+               [](const std::string& content) { return contains(content, "\"A charpipe keyed move\""); });
   write_file(output, schema_text());
   report.result = Json::object({{"output", output}});
   report.say("Wrote {}", output);
@@ -67,7 +70,8 @@ Command moves_command() {
           "List the built-in keyed moves, or copy one to edit",
           {{"--copy", "NAME", "Write this move's file"},
            {"--schema", "", "Write the JSON Schema of keyed moves"},
-           {"--output", "FILE", "Default: NAME.json, or move.schema.json"}},
+           {"--output", "FILE", "Default: NAME.json, or move.schema.json"},
+           {"--force", "", "With --schema: replace a file that holds something else"}},
           {"moves", "moves --copy uppercut --output dragon_punch.json"},
           run};
 }

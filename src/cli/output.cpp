@@ -88,7 +88,8 @@ bool print_report(const Report& report, ExitStatus status, Format format) {
   // A workflow would obey a line of ours that began with "::".
   for (const std::string& line : report.lines)
     output += (trim(line).starts_with("::") && format == Format::github ? "- " : "") + printable(line) + "\n";
-  return print_bytes(output);
+  // It would also obey "##[", its older syntax, anywhere in a line.
+  return print_bytes(format == Format::github ? replace_all(output, "##[", "## [") : output);
 }
 
 }  // namespace charpipe::cli

@@ -49,7 +49,27 @@ std::string spelling_hint(const std::vector<Command>& commands, const Strings& t
   return help;
 }
 
+/// The last word about a flag stands. The library would count --force=false as giving it.
+bool is_switched_on(const std::string& flag, const Strings& words) {
+  bool is_on = true;
+  for (const std::string& word : words) {
+    const std::optional<bool> setting = flag_setting(word, flag);
+    if (!setting && word.starts_with(flag + "="))
+      wrong_usage(fmt::format("{} takes true or false, not '{}'", flag, word.substr(flag.size() + 1)));
+    is_on = setting.value_or(is_on);
+  }
+  return is_on;
+}
+
 }  // namespace
+
+std::optional<bool> flag_setting(std::string_view word, std::string_view flag) {
+  if (word == flag) return true;
+  if (!word.starts_with(flag) || word[flag.size()] != '=') return std::nullopt;
+  const std::string value = lower(word.substr(flag.size() + 1));
+  if (is_one_of(value, "true yes on 1")) return true;
+  return is_one_of(value, "false no off 0") ? std::optional(false) : std::nullopt;
+}
 
 Invocation parse_command_line(const std::vector<Command>& commands, const Strings& words) {
   CLI::App app(program_summary, "charpipe");
@@ -68,8 +88,9 @@ Invocation parse_command_line(const std::vector<Command>& commands, const String
 
   // The reporting flags that take no value may also come before the command.
   Strings ordered = words;
-  const auto command_word = std::find_if(ordered.begin(), ordered.end(),
-                                         [](const std::string& word) { return !is_one_of(word, "--json --strict"); });
+  const auto command_word = std::find_if(ordered.begin(), ordered.end(), [](const std::string& word) {
+    return !is_one_of(word.substr(0, word.find('=')), "--json --strict");
+  });
   if (command_word != ordered.end()) std::rotate(ordered.begin(), command_word, command_word + 1);
   try {
     app.parse(Strings(ordered.rbegin(), ordered.rend()));
@@ -84,7 +105,9 @@ Invocation parse_command_line(const std::vector<Command>& commands, const String
     if (!app.got_subcommand(commands[i].name)) continue;
     Invocation invocation{&commands[i]};
     for (const auto& [name, option] : parsed[i]) {
-      if (option->count() > 0) invocation.arguments.given[name] = option->results();
+      const bool is_flag = option->get_items_expected_max() == 0;
+      if (option->count() > 0 && (!is_flag || is_switched_on(name, words)))
+        invocation.arguments.given[name] = option->results();
     }
     return invocation;
   }

@@ -9,7 +9,12 @@
 namespace charpipe::cli {
 
 Ticker::Ticker() {
-  if (errors_go_to_terminal() && environment_variable("TERM") != "dumb") thread_ = std::thread([this] { tick(); });
+  if (!errors_go_to_terminal() || environment_variable("TERM") == "dumb") return;
+  try {
+    thread_ = std::thread([this] { tick(); });
+  } catch (const std::system_error&) {
+    return;  // The work can be done without it.
+  }
 }
 
 Ticker::~Ticker() {

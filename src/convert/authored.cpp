@@ -1,5 +1,6 @@
 #include "charpipe/convert/authored.hpp"
 
+#include "charpipe/base/folder_update.hpp"
 #include "charpipe/modfile/scaffold.hpp"
 #include "charpipe/moves/move_script.hpp"
 #include "charpipe/render/preview.hpp"
@@ -79,7 +80,9 @@ void write_whole_export(const BakedScene& baked, const std::string& folder) {
   for (const char* name : {"body.xml", "body.modelz", "skin.xml", "skin.modelz"}) {
     if (const std::string path = join_path("assets/models", name); !baked.files.contains(path)) stale.push_back(path);
   }
-  path_exists(folder) ? update_folder(folder, baked.files, stale) : write_new_folder(folder, baked.files);
+  if (!path_exists(folder)) return write_new_folder(folder, baked.files);
+  const FolderLock lock = hold_folder(folder);
+  update_folder(folder, baked.files, stale);
 }
 
 }  // namespace charpipe::convert

@@ -47,8 +47,9 @@ ExportedClip load_native(const std::string& path, const moves::MoveSettings& set
     take_report(report, clip);
     if (file_stem(path) == "retargeted") clip.points.name = report["name"].text();
   } else if (rig::has_standard_points(body) && stored.sample_count() > 1) {
-    const motion::Take take =
+    motion::Take take =
         motion::native_take(exchange::postures_of(clip.points), rig::ticks_per_second, motion::Take::Origin::clip);
+    moves::declare_blows(sidecar, mid_frames, take);
     clip.hits_estimated = true;
     for (const motion::Strike& strike : motion::find_strikes(take))
       clip.hits.push(hit_row(strike.seconds, to_string(strike.limb), to_string(strike.technique)));

@@ -7,6 +7,8 @@
 #include <thread>
 
 #include "charpipe/base/embedded.hpp"
+#include "charpipe/base/system.hpp"
+#include "lua_determinism.hpp"
 #include "lua_values.hpp"
 #include "sf2_stand_in.hpp"
 
@@ -14,8 +16,9 @@ namespace charpipe::loader {
 namespace {
 
 constexpr long most_instructions = 5'000'000, instructions_per_check = 100;
-constexpr std::size_t most_memory = 48 * mebibyte, most_modules = 128;
-constexpr std::chrono::milliseconds most_time{1400};
+constexpr std::size_t most_heap_bytes = 48 * mebibyte, most_modules = 128;
+/// Of the processor, not of the clock, so that a busy machine gives the same verdict.
+constexpr double most_processor_seconds = 1.4;
 
 /// One run. It owns all that it touches, because a run that is stuck inside one library call has to be abandoned.
 class Sandbox {
@@ -32,7 +35,7 @@ class Sandbox {
     lua_sethook(lua, nullptr, 0, 0);
     if (status == LUA_ERRMEM) {
       diagnostics.error("lua.memory"_code, last_place(),
-                        fmt::format("the script uses more than {} MiB of memory", most_memory / mebibyte));
+                        fmt::format("the script uses more than {} MiB of memory", most_heap_bytes / mebibyte));
     } else if (status != LUA_OK && !reported_) {
       report_error(lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1)
                                                     : "the script raised an error that is not text");
@@ -63,12 +66,18 @@ class Sandbox {
     std::size_t& used = static_cast<Sandbox*>(self)->memory_;
     const auto cost = [](std::size_t size) { return size == 0 ? 0 : size + 16; };
     const std::size_t before = block == nullptr ? 0 : cost(old_size);
-    if (cost(new_size) > before && (new_size > most_memory || used - before + cost(new_size) > most_memory))
+    if (cost(new_size) > before && (new_size > most_heap_bytes || used - before + cost(new_size) > most_heap_bytes))
       return nullptr;
     used += cost(new_size) - before;
-    if (new_size != 0) return std::realloc(block, new_size);
-    std::free(block);
-    return nullptr;
+    if (new_size == 0) {
+      std::free(block);
+      return nullptr;
+    }
+    // For a new object, Lua gives its type in place of the old size.
+    const bool has_identity = block == nullptr && (old_size == LUA_TTABLE || old_size == LUA_TFUNCTION);
+    void* const placed = std::realloc(block, new_size);
+    if (has_identity) static_cast<Sandbox*>(self)->determinism_.note_object(placed);
+    return placed;
   }
 
   /// Lets a member be a Lua function. A Failure in it ends the script.
@@ -161,10 +170,11 @@ class Sandbox {
           luaL_Reg{"math", luaopen_math}, luaL_Reg{"bit32", luaopen_bit32}}) {
       luaL_requiref(lua, library.name, library.func, 1);
     }
+    determinism_.install(lua);
     const std::string_view prelude = embedded_file("sandbox.lua");
     if (luaL_loadbufferx(lua, prelude.data(), prelude.size(), "=sandbox", "t") != LUA_OK) return lua_error(lua);
     values_.push(lua, api.description());
-    lua_pushcfunction(lua, callback<&Sandbox::call_api>);
+    lua_pushcfunction(lua, bind_api);
     lua_pushcfunction(lua, callback<&Sandbox::note_unmodelled>);
     lua_pushcfunction(lua, callback<&Sandbox::require_module>);
     lua_call(lua, 4, 1);
@@ -216,12 +226,17 @@ class Sandbox {
     return 1;
   }
 
-  /// From the prelude: the function's name, then its argument.
+  /// Makes the sf2 function of a given name. A tail call to one written in Lua would drop the caller's line.
+  static int bind_api(lua_State* lua) {
+    lua_pushcclosure(lua, callback<&Sandbox::call_api>, 1);
+    return 1;
+  }
+
   int call_api(lua_State* lua) {
-    const std::string name = luaL_checkstring(lua, 1);
+    const std::string name = lua_tostring(lua, lua_upvalueindex(1));
     const Place place = caller(lua);
-    lua_settop(lua, 2);
-    values_.push(lua, api.call(name, name.starts_with("log.") ? Json() : values_.read(lua, 2, place), place));
+    lua_settop(lua, 1);
+    values_.push(lua, api.call(name, name.starts_with("log.") ? Json() : values_.read(lua, 1, place), place));
     return 1;
   }
 
@@ -230,6 +245,7 @@ class Sandbox {
     return 0;
   }
 
+  LuaDeterminism determinism_;
   LuaValues values_;
   std::map<std::string, int> modules_;
   std::size_t memory_ = 0;
@@ -242,15 +258,27 @@ class Sandbox {
 
 std::vector<Registration> run_entrypoint(const Contents& contents, Diagnostics& diagnostics) {
   const auto sandbox = std::make_shared<Sandbox>(contents);
-  std::packaged_task<void()> task([sandbox] { sandbox->run(); });
+  std::promise<std::function<double()>> started;
+  std::future<std::function<double()>> clock = started.get_future();
+  std::packaged_task<void()> task([sandbox, started = std::move(started)]() mutable {
+    started.set_value(own_thread_clock());
+    sandbox->run();
+  });
   std::future<void> finished = task.get_future();
-  std::thread runner(std::move(task));
+  std::thread runner;
+  try {
+    runner = std::thread(std::move(task));
+  } catch (const std::system_error&) {
+    throw std::bad_alloc();  // There was no room for its stack.
+  }
   // Counting instructions cannot stop one that is slow in itself, such as a pattern that backtracks without end.
-  if (finished.wait_for(most_time) == std::future_status::timeout) {
+  const std::function<double()> used_seconds = clock.get();
+  while (finished.wait_for(std::chrono::milliseconds(20)) == std::future_status::timeout) {
+    if (used_seconds() < most_processor_seconds) continue;
     sandbox->abandoned = true;
     runner.detach();
     diagnostics.error("lua.time"_code, {contents.tree.label(contents.manifest.entrypoint)},
-                      fmt::format("the script was still running after {} ms", most_time.count()));
+                      fmt::format("the script was still running after {} s of processor time", most_processor_seconds));
     return {};
   }
   runner.join();

@@ -4,8 +4,8 @@
 
 namespace charpipe::loader {
 
-/// Runs the mod's Lua in a sandbox like the game's, against the stand-in of api.hpp, and returns what it registered
-/// before it ended or failed. It has no access to files, and its instructions, memory and time are capped.
+/// Runs the mod's Lua in a sandbox like the game's, against the stand-in of sf2_stand_in.hpp, and returns what it
+/// registered before it ended or failed. It has no access to files, and its instructions, memory and time are capped.
 std::vector<Registration> run_entrypoint(const Contents& contents, Diagnostics& diagnostics);
 
 }  // namespace charpipe::loader

@@ -1,4 +1,5 @@
 #include "charpipe/modfile/tree.hpp"
+#include "charpipe/base/folder_update.hpp"
 
 #include <algorithm>
 #include <memory>
@@ -20,6 +21,7 @@ std::string Tree::read(const std::string& path, std::size_t limit) const {
 }
 
 Tree folder_tree(const std::string& folder) {
+  settle_folder(folder);
   return {folder, file_name(folder), list_files(folder),
           [folder](const std::string& path) { return read_file(join_path(folder, path)); }};
 }

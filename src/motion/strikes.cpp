@@ -246,6 +246,30 @@ bool overshadows(const Strike& major, const Strike& minor) {
          std::tuple(length(minor.velocity), minor.limb.side, minor.seconds);
 }
 
+/// None for an edge of the trunk or a weapon.
+std::optional<Limb> limb_of_edge(std::string_view edge) {
+  const std::string_view part = edge.substr(0, edge.rfind('_'));
+  const bool is_foot = is_one_of(part, "EThigh ECalf EInstep EToe EFoot EHeel");
+  if (!is_foot && !is_one_of(part, "EArm EForearm EHand EFingers")) return std::nullopt;
+  return Limb{is_foot, edge.ends_with("_1") ? rig::left : rig::right};
+}
+
+/// One for each blow: the strike that was found there, or else one made at its start.
+std::vector<Strike> declared_strikes(const Take& take, const std::vector<Take::DeclaredBlow>& blows,
+                                     const std::vector<Strike>& found) {
+  std::vector<Strike> strikes;
+  for (const Take::DeclaredBlow& blow : blows) {
+    const std::optional<Limb> limb = limb_of_edge(blow.edge);
+    const auto same = std::ranges::find_if(found, [&](const Strike& strike) {
+      return strike.limb == limb && strike.seconds >= blow.from_seconds && strike.seconds <= blow.to_seconds;
+    });
+    if (blow.from_seconds <= take.end_seconds)
+      strikes.push_back(same != found.end() ? *same : strike_at(take, blow.from_seconds, limb));
+  }
+  std::ranges::stable_sort(strikes, {}, &Strike::seconds);
+  return strikes;
+}
+
 }  // namespace
 
 std::string to_string(Limb limb) { return std::string(words(limb_names)[(limb.is_foot ? 2 : 0) + limb.side]); }
@@ -284,7 +308,7 @@ std::vector<Strike> find_strikes(const Take& take) {
     if (!repeats && std::none_of(earliest, latest, [&](const Strike& other) { return overshadows(other, candidate); }))
       strikes.push_back(candidate);
   }
-  return strikes;
+  return take.declared_blows ? declared_strikes(take, *take.declared_blows, strikes) : strikes;
 }
 
 Strike strike_at(const Take& take, double seconds, std::optional<Limb> limb) {

@@ -28,7 +28,7 @@ void describe_playback(const MadeMove& move, Json& report) {
 
 rig::Sidecar sidecar_for(const MadeMove& move) {
   const MoveScript& script = move.script;
-  rig::Sidecar sidecar{script.mid_frames, 0, script.attacks, {}, script.like, move.contract, move.ends_alike};
+  rig::Sidecar sidecar{script.mid_frames, 0, script.attacks, {}, script.like, move.contract, move.ends_alike, true};
   if (script.attacks.empty()) return sidecar;
   sidecar.first_frame = script.first_frame;
   sidecar.free_from = sample_reached_by(script, frame_data_of(move).free_at);

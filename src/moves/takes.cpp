@@ -31,16 +31,25 @@ motion::Take take_of_clip(const rig::Clip& clip, int mid_frames) {
   return motion::native_take(std::move(postures), rig::ticks_per_second, motion::Take::Origin::clip);
 }
 
-void load_native(const std::string& path, LoadedTake& loaded) {
+void load_native(const std::string& path, const source::LoadOptions& load, LoadedTake& loaded) {
   forbid(
       loaded.settings,
       {&S::action, &S::armature, &S::mapping, &S::fps, &S::reference_frame, &S::start, &S::end, &S::scale, &S::clean},
       "to a native clip");
   const bool is_baked = identify(path) == InputKind::clip;
   loaded.format = is_baked ? "native clip" : "frames.json";
-  const rig::Clip clip = is_baked ? rig::read_clip_file(path) : rig::bake_frames_file(path, rig::standard_skeleton());
-  const rig::Sidecar sidecar = is_baked ? rig::read_sidecar(path) : rig::Sidecar();
-  loaded.take = take_of_clip(clip, loaded.settings.mid_frames.value_or(sidecar.mid_frames));
+  const std::string bytes = source::read_input(path, load, is_baked ? rig::largest_clip_bytes : gibibyte);
+  const rig::Clip clip =
+      is_baked ? rig::Clip::decode(bytes, path) : rig::bake_frames_json(bytes, rig::standard_skeleton(), path);
+  rig::Sidecar sidecar;
+  if (const std::string file = rig::sidecar_path(path); is_baked && path_exists(file)) {
+    const Json json = Json::parse(source::read_input(loaded.inputs.emplace_back(file), load, mebibyte), file);
+    sidecar = rig::parse_sidecar(json);
+    sidecar.lists_attacks = sidecar.lists_attacks && json["animation_sha256"].text() == sha256(bytes);
+  }
+  const int mid_frames = loaded.settings.mid_frames.value_or(sidecar.mid_frames);
+  loaded.take = take_of_clip(clip, mid_frames);
+  declare_blows(sidecar, mid_frames, loaded.take);
 }
 
 void load_capture(const std::string& path, const rig::Model& body, Sources& sources, LoadedTake& loaded,
@@ -87,7 +96,8 @@ void load_recorded(const std::string& path, const rig::Model& body, Sources& sou
                    Diagnostics& diagnostics) {
   loaded.inputs.push_back(path);
   blaming(path, diagnostics, [&](Diagnostics& found) {
-    is_native(identify(path)) ? load_native(path, loaded) : load_capture(path, body, sources, loaded, found);
+    is_native(identify(path)) ? load_native(path, sources.options(), loaded)
+                              : load_capture(path, body, sources, loaded, found);
   });
 }
 
@@ -120,9 +130,10 @@ MoveSettings merge_keyed_settings(MoveSettings own, const MoveSettings& asked) {
 void load_keyed(const std::string& path, const rig::Model& body, Sources& sources, LoadedTake& loaded,
                 Diagnostics& diagnostics) {
   const bool is_built_in = path.starts_with(builtin_prefix);
-  const Json json = Json::parse(is_built_in ? std::string(motion::library_move(path.substr(builtin_prefix.size())))
-                                            : read_file(loaded.inputs.emplace_back(path)),
-                                path);
+  const std::string text = is_built_in ? std::string(motion::library_move(path.substr(builtin_prefix.size())))
+                                       : source::read_input(loaded.inputs.emplace_back(path), sources.options());
+  warn_of_code_page(text, path, diagnostics);
+  const Json json = Json::parse(text, path);
   if (json.has("settings")) check_move_settings(json["settings"], path, "/settings");
   if (json["settings"].has("source"))
     refuse("json.key"_code, {path, 0, "/settings/source"}, "a keyed move is its own source",
@@ -151,6 +162,7 @@ void load_keyed(const std::string& path, const rig::Model& body, Sources& source
            "copy that move with charpipe moves --copy and edit it, or bake it first");
   load_recorded(take, body, sources, loaded, diagnostics);
   if (loaded.bound) refuse("move.settings"_code, {}, "keys can lie over bindings only with --clean");
+  loaded.take.declared_blows.reset();
   loaded.format = "keys over " + loaded.format;
   loaded.take = keys.lay_over(std::move(loaded.take), flesh ? &*flesh : nullptr);
 }
@@ -168,6 +180,15 @@ const source::Scene& Sources::scene(const std::string& path, Diagnostics& diagno
   if (path != path_) scene_ = source::load_scene(path, options_, diagnostics);
   path_ = path;
   return scene_;
+}
+
+void declare_blows(const rig::Sidecar& sidecar, int mid_frames, motion::Take& take) {
+  if (!sidecar.lists_attacks) return;
+  const double sample_seconds = (mid_frames + 1) / rig::ticks_per_second;
+  auto& blows = take.declared_blows.emplace();
+  for (const rig::Attack& attack : sidecar.attacks)
+    blows.push_back(
+        {attack.from * sample_seconds, attack.to * sample_seconds, attack.edges.empty() ? "" : attack.edges.back()});
 }
 
 LoadedTake load_take(const MoveSettings& settings, const rig::Model& body, Sources& sources, Diagnostics& diagnostics) {

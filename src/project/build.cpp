@@ -1,26 +1,16 @@
 #include "character_files.hpp"
-#include "charpipe/base/system.hpp"
 #include "charpipe/modfile/ids.hpp"
 #include "charpipe/modfile/scaffold.hpp"
 #include "charpipe/motion/library.hpp"
 #include "charpipe/moves/game_rate.hpp"
 #include "charpipe/moves/move_settings.hpp"
+#include "generated_files.hpp"
 #include "parts.hpp"
+#include "recipe_file.hpp"
 #include "reconcile.hpp"
 
 namespace charpipe::project {
 namespace {
-
-constexpr const char* character_part = "character";
-std::string move_part(const std::string& name) { return "moves/" + name; }
-
-/// Which part a generated file belongs to; none for the small ones that every build writes.
-std::string part_of(const std::string& path) {
-  if (path.starts_with("assets/models/") || path == "preview.png") return character_part;
-  const bool of_a_move = path.starts_with(moves::clip_stem("")) || path.starts_with("scripts/moves/");
-  const std::string name = file_name(path);
-  return of_a_move ? move_part(name.substr(0, name.find('.'))) : "";
-}
 
 class Builder {
  public:
@@ -29,11 +19,11 @@ class Builder {
     missing_parts,  ///< Sources are not looked at, so they need not be there.
   };
 
-  Builder(Recipe recipe, std::string folder, const source::LoadOptions& load, bool force, Diagnostics& diagnostics)
+  Builder(Recipe recipe, std::string folder, const source::LoadOptions& load, Force force, Diagnostics& diagnostics)
       : recipe_(std::move(recipe)),
         folder_(std::move(folder)),
-        load_(load),
-        sources_(load),
+        load_(noting_inputs(load)),
+        sources_(load_),
         force_(force),
         diagnostics_(diagnostics),
         before_(std::exchange(recipe_.file_digests, {})),
@@ -61,11 +51,12 @@ class Builder {
       diagnostics_.note("move.replaced"_code, {folder_}, fmt::format("the earlier '{}' is replaced", name));
     }
     set_move(recipe_, name, entry);
-    take_in(name, entry, std::move(move));
+    record_outputs(name, entry, std::move(move));
   }
 
   void generate(Scope scope) {
     const Json moves = all_moves(recipe_, join_path(folder_, recipe_name));
+    for (const std::string& list : recipe_.move_lists) warn_of_code_page(read_file(list), list, diagnostics_);
     generate_character(scope);
     Json reports = Json::array();
     for (const std::string& name : moves.keys()) reports.push(generate_move(name, moves[name], scope));
@@ -74,10 +65,10 @@ class Builder {
     modfile::Scaffold scaffold{recipe_.id, recipe_.title, "A sparring match against " + recipe_.title + ".",
                                recipe_.voice};
     scaffold.moves = moves.keys();
-    take_in(modfile::write_scaffold(scaffold));
-    take_in({{"import.json", built_.report.dump(2) + "\n"},
-             {"README.md", import_readme(recipe_, reports)},
-             {"CREDITS.md", import_credits(recipe_, built_.report, reports)}});
+    record_outputs(modfile::write_scaffold(scaffold));
+    record_outputs({{"import.json", built_.report.dump(2) + "\n"},
+                    {"README.md", import_readme(recipe_, reports)},
+                    {"CREDITS.md", import_credits(recipe_, built_.report, reports)}});
   }
 
   Built publish_new() {
@@ -88,23 +79,43 @@ class Builder {
     return std::move(built_);
   }
 
-  Built publish_changes(bool only_check) {
+  Built publish_changes(const RecipeFile& stored, bool only_check) {
     Changes changes = reconcile(folder_, before_, recipe_.file_digests, std::move(made_), force_, diagnostics_);
     diagnostics_.stop_on_errors();
-    built_.changed = changes.removed;
-    for (const auto& file : changes.written) built_.changed.push_back(file.first);
-    if (!built_.changed.empty() || only_check || diagnostics_.has("build.edited"))
-      validate(changed_tree(folder_, changes));
-    const std::string file = join_path(folder_, recipe_name), text = write_recipe(recipe_, folder_);
-    if (Json::parse(text, file) != Json::parse(read_file(file), file)) changes.written[recipe_name] = text;
-    if (only_check && !built_.changed.empty())
+    std::ranges::stable_partition(changes, [](const FileChange& change) { return !change.bytes; });
+    for (const FileChange& change : changes) built_.changed.push_back(change.path);
+    if (!changes.empty() || only_check || diagnostics_.has("build.edited")) validate(changed_tree(folder_, changes));
+    if (only_check && !changes.empty())
       diagnostics_.error("build.outdated"_code, {folder_}, "a build would change " + join_some(built_.changed));
-    if (!only_check && (!changes.written.empty() || !changes.removed.empty()))
-      update_folder(folder_, changes.written, changes.removed);
+    if (auto recipe_change = stored.change_to(recipe_)) changes.push_back(std::move(*recipe_change));
+    if (!only_check && !changes.empty()) change_files(folder_, changes);
     return std::move(built_);
   }
 
+  /// The parts that a build would make again or remove. Fails if a source is missing.
+  Strings stale_parts() {
+    Strings stale;
+    const auto check = [&](const std::string& part, const Json& settings, const std::string& report_path) {
+      for (const char* key : {"source", "guard"}) require_source(settings[key].text(), "");
+      if (!keep(part, settings, report_path, Scope::stale_parts)) stale.push_back(part);
+      earlier_parts_.erase(part);
+    };
+    const Json moves = all_moves(recipe_, join_path(folder_, recipe_name));
+    check(character_part, character_settings(recipe_), "import.json");
+    for (const std::string& name : moves.keys()) check(move_part(name), moves[name], report_path_of(name));
+    for (const auto& removed : earlier_parts_) stale.push_back(removed.first);
+    return stale;
+  }
+
  private:
+  source::LoadOptions noting_inputs(source::LoadOptions load) {
+    load.on_read = [this, also = load.on_read](const std::string& path, std::string_view bytes) {
+      fingerprints_.note(path, bytes);
+      if (also) also(path, bytes);
+    };
+    return load;
+  }
+  static std::string report_path_of(const std::string& move) { return moves::clip_stem(move) + ".retarget.json"; }
   const validation::Game& game() {
     if (!game_) game_ = load_game(recipe_, diagnostics_);
     return *game_;
@@ -169,35 +180,40 @@ class Builder {
     }
     if (scope == Scope::stale_parts && fingerprint(settings, inputs) != earlier->second.fingerprint)
       return std::nullopt;
+    const bool restores = force_.is_given && force_.restores_all;
     Digests files;
     for (const auto& [path, digest] : before_) {
       if (part_of(path) != part) continue;
       const std::string file = join_path(folder_, path);
-      if (!path_exists(file) || (force_ && scope == Scope::stale_parts && sha256(read_file(file)) != digest))
-        return std::nullopt;
+      if (!path_exists(file) || (restores && sha256(read_file(file)) != digest)) return std::nullopt;
       files[path] = digest;
     }
     Json report;
     Diagnostics unreadable;
     const std::string file = join_path(folder_, report_path);
     if (files.empty() || !attempt(unreadable, [&] { report = Json::parse(read_file(file), file); }) ||
-        !report.is_object() ||
-        (force_ && scope == Scope::stale_parts && sha256(read_file(file)) != before_[report_path]))
+        !report.is_object() || (restores && sha256(read_file(file)) != before_[report_path]))
       return std::nullopt;
     recipe_.file_digests.merge(files);
     recipe_.parts[part] = earlier->second;
     return report;
   }
 
-  void take_in(FileSet files) {
+  void record_outputs(FileSet files) {
     for (const auto& [path, bytes] : files) recipe_.file_digests[path] = sha256(bytes);
     made_.merge(files);
   }
-  void take_in(const std::string& name, const Json& settings, moves::MadeMove move) {
-    take_in(moves::files_in_a_mod(move, body()));
+  void record_outputs(const std::string& name, const Json& settings, moves::MadeMove move) {
+    record_outputs(moves::files_in_a_mod(move, body()));
     recipe_.parts[move_part(name)] = {fingerprint(settings, move.inputs), move.inputs};
     built_.remade.push_back(move_part(name));
+    record_sources(move.inputs);
     built_.moves.push_back(std::move(move));
+  }
+  void record_sources(const Strings& paths) {
+    for (const std::string& path : paths) {
+      if (std::ranges::count(built_.sources, path) == 0) built_.sources.push_back(path);
+    }
   }
 
   void generate_character(Scope scope) {
@@ -207,19 +223,20 @@ class Builder {
       return;
     }
     require_source(recipe_.source, "/character/source");
-    Part part = make_character_part(recipe_, game(), load_, built_.report, diagnostics_);
-    take_in(std::move(part.files));
+    Part part = make_character_part(recipe_, game(), load_, fingerprints_, built_.report, diagnostics_);
+    record_outputs(std::move(part.files));
     recipe_.parts[character_part] = {fingerprint(character_settings(recipe_), part.inputs), part.inputs};
     built_.remade.emplace_back(character_part);
+    record_sources(part.inputs);
+    if (!recipe_.rig.empty()) record_sources({recipe_.rig});
   }
 
   Json generate_move(const std::string& name, const Json& settings, Scope scope) {
     if (!built_.moves.empty() && built_.moves[0].script.id == name) return built_.moves[0].report;
-    if (const auto report = keep(move_part(name), settings, moves::clip_stem(name) + ".retarget.json", scope))
-      return *report;
+    if (const auto report = keep(move_part(name), settings, report_path_of(name), scope)) return *report;
     for (const char* key : {"source", "guard"})
       require_source(settings[key].text(), fmt::format("/moves/{}/{}", name, key));
-    take_in(name, settings, make_for_the_game(name, moves::parse_move_settings(settings)));
+    record_outputs(name, settings, make_for_the_game(name, moves::parse_move_settings(settings)));
     return built_.moves.back().report;
   }
 
@@ -237,9 +254,9 @@ class Builder {
 
   Recipe recipe_;
   std::string folder_;
-  const source::LoadOptions& load_;
+  source::LoadOptions load_;
   moves::Sources sources_;
-  bool force_;
+  Force force_;
   Diagnostics& diagnostics_;
   Digests before_;
   std::map<std::string, BuiltPart> earlier_parts_;
@@ -250,8 +267,9 @@ class Builder {
   Built built_;
 };
 
-Recipe open_recipe(const std::string& folder) {
-  Recipe recipe = read_recipe(folder);
+Recipe open_recipe(const RecipeFile& stored, const std::string& folder, Diagnostics& diagnostics) {
+  warn_of_code_page(stored.bytes(), join_path(folder, recipe_name), diagnostics);
+  Recipe recipe = parse_recipe(stored.bytes(), folder);
   require_folder_name(recipe.id, folder);
   return recipe;
 }
@@ -265,40 +283,41 @@ Built import_character(Recipe recipe, const std::string& folder, const source::L
   check_recipe(titled, folder);
   require_folder_name(recipe.id, folder);
   require_new_folder(folder);
-  Builder builder(std::move(recipe), folder, load, false, diagnostics);
+  Builder builder(std::move(recipe), folder, load, {}, diagnostics);
   builder.generate(Builder::Scope::stale_parts);
   return builder.publish_new();
 }
 
 Built rebuild(const std::string& folder, const BuildOptions& options, const source::LoadOptions& load,
               Diagnostics& diagnostics) {
-  const FolderLock lock = lock_folder(folder);
-  Recipe recipe = open_recipe(folder);
+  const FolderLock lock = hold_folder(folder);
+  const RecipeFile stored(folder);
+  Recipe recipe = open_recipe(stored, folder, diagnostics);
   for (const std::string& name : options.remove) remove_move(recipe, name, join_path(folder, recipe_name));
-  Builder builder(std::move(recipe), folder, load, options.force, diagnostics);
+  Builder builder(std::move(recipe), folder, load, {options.force, options.remove.empty()}, diagnostics);
   builder.generate(options.remove.empty() ? Builder::Scope::stale_parts : Builder::Scope::missing_parts);
-  return builder.publish_changes(options.check);
+  return builder.publish_changes(stored, options.check);
 }
 
 void warn_if_outdated(const std::string& folder, const source::LoadOptions& load, Diagnostics& diagnostics) {
   // A mod that came without its sources cannot be judged, and is no worse for that.
-  Diagnostics found;
-  if (path_exists(join_path(folder, recipe_name)))
-    attempt(found, [&] { rebuild(folder, {.check = true}, load, found); });
-  for (const Diagnostic& each : found.all()) {
-    if (each.code == "build.outdated")
-      diagnostics.warning("build.outdated"_code, {folder}, each.message, "run charpipe build on it first");
-  }
+  Diagnostics ignored;
+  Strings stale;
+  attempt(ignored, [&] { stale = Builder(read_recipe(folder), folder, load, {}, ignored).stale_parts(); });
+  if (stale.empty()) return;
+  diagnostics.warning("build.outdated"_code, {folder}, "a build would change " + join_some(stale),
+                      "run charpipe build on it first");
 }
 
 Built add_move(const std::string& folder, const std::string& name, const moves::MoveSettings& settings, bool force,
                const source::LoadOptions& load, Diagnostics& diagnostics) {
   if (!name.empty()) require_move_name(name, {});
-  const FolderLock lock = lock_folder(folder);
-  Builder builder(open_recipe(folder), folder, load, force, diagnostics);
+  const FolderLock lock = hold_folder(folder);
+  const RecipeFile stored(folder);
+  Builder builder(open_recipe(stored, folder, diagnostics), folder, load, {force}, diagnostics);
   builder.add(name, moves::parse_move_settings(moves::with_paths_from(moves::settings_json(settings), ".")));
   builder.generate(Builder::Scope::missing_parts);
-  return builder.publish_changes(false);
+  return builder.publish_changes(stored, false);
 }
 
 }  // namespace charpipe::project

@@ -12,13 +12,21 @@ namespace {
 
 constexpr std::size_t most_skins = 16;
 
-/// Version control, file managers' droppings, and earlier packages and previews.
+/// Hidden files, file managers' droppings, earlier packages and previews, and what only charpipe reads.
 bool is_left_out(const std::string& path, const std::string& folder) {
+  constexpr std::string_view points_ending = ".frames.json";
   const std::string name = lower(file_name(path));
   const bool at_top = !contains(path, "/");
-  return (name == recipe_name && !path.starts_with("assets/")) || path.starts_with('.') ||
-         path.starts_with("__MACOSX/") || is_one_of(name, ".ds_store thumbs.db desktop.ini") ||
+  const bool is_copy_of_clip =
+      path.ends_with(points_ending) &&
+      path_exists(join_path(folder, path.substr(0, path.size() - points_ending.size()) + ".bytes"));
+  return (name == recipe_name && !path.starts_with("assets/")) || contains("/" + path, "/.") || is_copy_of_clip ||
+         path.starts_with("__MACOSX/") || is_one_of(name, "thumbs.db desktop.ini") ||
          (at_top && (name.ends_with(".zip") || name == lower(file_name(folder)) + ".html"));
+}
+
+bool is_backup(const std::string& path) {
+  return path.ends_with('~') || is_one_of(file_extension(path), ".bak .orig .blend1 .blend2");
 }
 
 std::string credits_from_manifest(const modfile::Manifest& manifest) {
@@ -69,7 +77,12 @@ void check_loose_files(const LooseMod& loose, const std::vector<LooseClip>& clip
 Package package_mod(const std::string& folder, const validation::Game& game, Diagnostics& diagnostics) {
   if (path_exists(folder) && !is_folder(folder)) cannot_run("usage"_code, {folder}, "package takes a mod's folder");
   modfile::Tree tree = modfile::folder_tree(folder);
-  std::erase_if(tree.entries, [&](const FileEntry& entry) { return is_left_out(entry.path, folder); });
+  std::erase_if(tree.entries, [&](const FileEntry& entry) {
+    if (is_left_out(entry.path, folder)) return true;
+    if (is_backup(entry.path))
+      diagnostics.note("package.backup"_code, {tree.label(entry.path)}, "this backup is left out of the ZIP");
+    return is_backup(entry.path);
+  });
   const modfile::Manifest manifest = validation::validate_mod(tree, game, diagnostics).contents.manifest;
   FileSet files;
   bool has_credits = false;

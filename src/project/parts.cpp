@@ -49,8 +49,8 @@ std::string default_title(const Recipe& recipe, const std::string& declared_titl
   return "Imported Fighter";
 }
 
-Part make_character_part(Recipe& recipe, const validation::Game& game, source::LoadOptions load, Json& out_report,
-                         Diagnostics& diagnostics) {
+Part make_character_part(Recipe& recipe, const validation::Game& game, source::LoadOptions load,
+                         Fingerprints& fingerprints, Json& out_report, Diagnostics& diagnostics) {
   load.tracks = false;
   source::Scene scene = source::load_scene(recipe.source, load, diagnostics);
   if (recipe.title.empty()) recipe.title = default_title(recipe, scene.credit.title);
@@ -60,13 +60,12 @@ Part make_character_part(Recipe& recipe, const validation::Game& game, source::L
   set_stage("reducing the mesh");
   fit::Reduction reduction;
   std::vector<render::Cell> cells;
-  std::string source_digest;
   parallel_for(2, [&](int task) {
     if (task == 0) return void(reduction = fit::reduce(character.mesh, character.binding, recipe.reduction));
     cells = source_cells(character, completion.fitting.has_value());
-    source_digest = sha256(read_file(recipe.source));
   });
   warn_if_poor(reduction, diagnostics);
+  const std::string source_digest = fingerprints.digest_of(recipe.source);
   const Imported imported{recipe, scene, character, reduction, completion};
   const rig::Model fighter =
       fit::to_model(game.skeleton.model, reduction.mesh, character.binding, character.surface_classes());
@@ -87,13 +86,20 @@ Part make_character_part(Recipe& recipe, const validation::Game& game, source::L
   return part;
 }
 
+void Fingerprints::note(const std::string& path, std::string_view bytes) {
+  if (!by_path_.contains(path)) by_path_[path] = sha256(bytes);
+}
+
+const std::string& Fingerprints::digest_of(const std::string& path) {
+  if (!by_path_.contains(path)) note(path, read_file(path));
+  return by_path_[path];
+}
+
 std::string Fingerprints::of(const Json& settings, const Strings& inputs) {
   std::string text = fmt::format("{}\n{}", version(), settings.dump());
   for (const std::string& path : inputs) {
     if (!path_exists(path)) return {};
-    std::string& digest = by_path_[path];
-    if (digest.empty()) digest = sha256(read_file(path));
-    text += fmt::format("\n{} {}", digest, file_name(path));
+    text += fmt::format("\n{} {}", digest_of(path), file_name(path));
   }
   return sha256(text);
 }

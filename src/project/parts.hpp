@@ -11,24 +11,27 @@ struct Part {
   Strings inputs;
 };
 
+/// A file counts as what it held when it was first seen, so one that is saved during a build is not taken as built.
+class Fingerprints {
+ public:
+  void note(const std::string& path, std::string_view bytes);
+  const std::string& digest_of(const std::string& path);
+  /// A digest of this charpipe, a part's settings and the contents of its inputs, wherever they are. Empty if an input
+  /// is missing.
+  std::string of(const Json& settings, const Strings& inputs);
+
+ private:
+  std::map<std::string, std::string> by_path_;
+};
+
 /// Refuses a rig that the game's moves would not drive.
 validation::Game load_game(const Recipe& recipe, Diagnostics& diagnostics);
 /// The skeleton as the mod's body file has it, which is what the sidecars of its clips must match.
 rig::Rig body_of(const validation::Game& game);
 
 /// Gives a recipe that has no title one. `out_report` is import.json without the clips.
-Part make_character_part(Recipe& recipe, const validation::Game& game, source::LoadOptions load, Json& out_report,
-                         Diagnostics& diagnostics);
+Part make_character_part(Recipe& recipe, const validation::Game& game, source::LoadOptions load,
+                         Fingerprints& fingerprints, Json& out_report, Diagnostics& diagnostics);
 std::string default_title(const Recipe& recipe, const std::string& declared_title);
-
-/// A digest of this charpipe, a part's settings and the contents of its inputs, wherever they are. Empty if an input
-/// is missing.
-class Fingerprints {
- public:
-  std::string of(const Json& settings, const Strings& inputs);
-
- private:
-  std::map<std::string, std::string> by_path_;
-};
 
 }  // namespace charpipe::project

@@ -1,7 +1,10 @@
 #include "charpipe/project/recipe.hpp"
 
+#include "charpipe/base/folder_update.hpp"
 #include "charpipe/modfile/ids.hpp"
 #include "charpipe/moves/move_settings.hpp"
+#include "generated_files.hpp"
+#include "recipe_file.hpp"
 
 namespace charpipe::project {
 namespace {
@@ -134,10 +137,8 @@ void require_folder_name(const std::string& id, const std::string& folder) {
 }
 
 Recipe read_recipe(const std::string& mod_folder) {
-  const std::string file = join_path(mod_folder, recipe_name);
-  if (is_folder(mod_folder) && !path_exists(file))
-    refuse("recipe.missing"_code, {mod_folder}, fmt::format("there is no {} here", recipe_name));
-  return parse_recipe(read_file(file, 16 * mebibyte), mod_folder);
+  settle_folder(mod_folder);
+  return parse_recipe(RecipeFile(mod_folder).bytes(), mod_folder);
 }
 
 Recipe parse_recipe(std::string text, const std::string& mod_folder) {
@@ -173,7 +174,7 @@ Recipe parse_recipe(std::string text, const std::string& mod_folder) {
     recipe.parts[name] = {part.text("fingerprint"), paths_in(part, "inputs")};
   }
   for (const std::string& path : files.json().keys()) {
-    if (!modfile::zip_path_fault(path).empty()) files.fail(path, "a path inside the mod");
+    if (!part_of(path)) files.fail(path, "only files that charpipe generates; remove this entry");
     recipe.file_digests[path] = files.text(path);
   }
   check_recipe(recipe, file);

@@ -68,6 +68,7 @@ Sidecar parse_sidecar(const Json& json) {
   sidecar.contract = {terms["windup"].maybe_number(), terms["contact"].maybe_number(), terms["recovery"].maybe_number(),
                       terms["cancel"].maybe_number()};
   sidecar.ends_alike = json["ends_alike"].boolean();
+  sidecar.lists_attacks = json["attacks"].is_array();
   return sidecar;
 }
 
@@ -75,10 +76,8 @@ Sidecar read_sidecar(const std::string& clip_path) { return parse_sidecar(read_s
 
 Json sidecar_extras(const Sidecar& sidecar) {
   Json extras = Json::object();
-  if (!sidecar.attacks.empty()) {
-    extras.set("attacks", attacks_json(sidecar.attacks));
-    extras.set("first_frame", sidecar.first_frame);
-  }
+  if (sidecar.lists_attacks || !sidecar.attacks.empty()) extras.set("attacks", attacks_json(sidecar.attacks));
+  if (!sidecar.attacks.empty()) extras.set("first_frame", sidecar.first_frame);
   if (sidecar.free_from) extras.set("free_from", *sidecar.free_from);
   if (!sidecar.like.empty()) extras.set("like", sidecar.like);
   if (const Json contract = contract_json(sidecar.contract); !contract.is_null()) extras.set("contract", contract);

@@ -2,6 +2,7 @@
 #include "charpipe/base/embedded.hpp"
 #include "charpipe/base/files.hpp"
 #include "charpipe/base/json.hpp"
+#include "charpipe/base/scratch_folder.hpp"
 #include "charpipe/base/system.hpp"
 #include "charpipe/base/text.hpp"
 #include "charpipe/source/write.hpp"
@@ -9,6 +10,9 @@
 
 namespace charpipe::source {
 namespace {
+
+/// Processor time is the real limit; the other only ends a Blender that hangs.
+constexpr int blender_processor_seconds = 1800, blender_timeout_seconds = 3600;
 
 std::string last_error_line(const ProcessResult& run) {
   if (run.end == ProcessResult::End::timed_out) return "it took too long";
@@ -29,21 +33,37 @@ std::string run_blender(const std::string& path, bool opens_it, std::string_view
                blender.empty() ? "a .blend file needs Blender, and none was found"
                                : fmt::format("there is no Blender program at '{}'", blender));
   }
-  const std::string script_file = with_extension(arguments.at(0), ".py"), program = absolute_path(blender);
-  write_file(script_file, script);
-  Strings command{program, "--background", "--factory-startup", "--disable-autoexec"};
-  if (opens_it) command.push_back(absolute_path(path));
-  command.insert(command.end(), {"--python-exit-code", "1", "--python", script_file, "--"});
+  const std::string script_file = with_extension(arguments.at(0), ".py"), links_file = arguments[0] + ".links.py";
+  write_files({{script_file, std::string(script)}, {links_file, std::string(embedded_file("blend_links.py"))}});
+  // It is run by the name given, which a launcher such as a snap's goes by.
+  Strings command{blender, "--background", "--factory-startup", "--disable-autoexec", "--python-exit-code", "1"};
+  if (opens_it) command.insert(command.end(), {absolute_path(path), "--python", links_file});
+  command.insert(command.end(), {"--python", script_file, "--"});
   command.insert(command.end(), arguments.begin(), arguments.end());
   // A Blender built on the system's Python takes the first Python on PATH for its own, so that must be its neighbour.
-  const ProcessResult run = run_process(command, {.timeout_seconds = 600,
-                                                  .environment = {"PATH=" + system_path_from(parent_folder(program)),
-                                                                  "TMPDIR=" + parent_folder(script_file)}});
+  const Strings environment{"PATH=" + system_path_from(parent_folder(absolute_path(blender))),
+                            "TMPDIR=" + parent_folder(script_file)};
+  const ProcessResult run = run_process(command, {.timeout_seconds = blender_timeout_seconds,
+                                                  .environment = environment,
+                                                  .processor_limit_seconds = blender_processor_seconds});
   if (!run.succeeded() || !path_exists(arguments[0])) {
     refuse("source.blender-failed"_code, {path},
            fmt::format("Blender could not convert the file: {:.200}", last_error_line(run)));
   }
   return read_file(arguments[0]);
+}
+
+/// The files that blend_links.py found, as the process can open them.
+Strings linked_files(const std::string& output, const std::string& path, const LoadOptions& options) {
+  Strings files = Json::parse(read_file(output + ".links"), path).texts();
+  for (std::string& file : files) {
+    if (!options.allow_outside_files && !is_within(file, parent_folder(path))) {
+      refuse("source.outside"_code, {path},
+             fmt::format("the file refers to '{}', outside its own folder", relative_path(file, parent_folder(path))));
+    }
+    file = relative_path(file, ".");
+  }
+  return files;
 }
 
 Vec3 point_of(const Json& numbers) { return {numbers[0].number(NAN), numbers[1].number(NAN), numbers[2].number(NAN)}; }
@@ -96,14 +116,20 @@ Scene sampled_scene(const Json& json) {
 }  // namespace
 
 Scene read_blend(const std::string& path, const LoadOptions& options, Diagnostics& diagnostics) {
-  const TemporaryFolder folder;
+  const ScratchFolder folder;
   if (options.sample_objects) {
-    return sampled_scene(Json::parse(
-        run_blender(path, true, embedded_file("blend_samples.py"), {folder / "scene.json"}, options), path));
+    const std::string samples =
+        run_blender(path, true, embedded_file("blend_samples.py"), {folder / "scene.json"}, options);
+    Strings linked = linked_files(folder / "scene.json", path, options);
+    Scene scene = sampled_scene(Json::parse(samples, path));
+    scene.other_files = std::move(linked);
+    return scene;
   }
   const Strings arguments{folder / "scene.glb", options.tracks ? "tracks" : "", options.looks ? "looks" : ""};
-  Scene scene = read_gltf(run_blender(path, true, embedded_file("blend_to_gltf.py"), arguments, options), path, options,
-                          diagnostics);
+  std::string glb = run_blender(path, true, embedded_file("blend_to_gltf.py"), arguments, options);
+  Strings linked = linked_files(arguments[0], path, options);
+  Scene scene = read_gltf(std::move(glb), path, options, diagnostics);
+  scene.other_files = std::move(linked);
   scene.format = "Blender";
   const Json facts = Json::parse(read_file(folder / "scene.glb.json"), path);
   for (const std::string& name : options.tracks ? Strings{} : facts["actions"].texts())
@@ -114,7 +140,7 @@ Scene read_blend(const std::string& path, const LoadOptions& options, Diagnostic
 
 std::string write_blend(std::string_view glb, std::string_view script, const std::string& path,
                         const LoadOptions& options) {
-  const TemporaryFolder folder;
+  const ScratchFolder folder;
   write_file(folder / "scene.glb", glb);
   return run_blender(path, false, script, {folder / "scene.blend", folder / "scene.glb"}, options);
 }

@@ -56,10 +56,16 @@ std::string percent_decoded(std::string_view uri) {
   return text;
 }
 
+[[noreturn]] void refuse_newer_meshopt(const std::string& path, const std::string& pointer) {
+  refuse("source.extension"_code, {path, 0, pointer},
+         "the file uses the newer codecs of KHR_meshopt_compression, which this build cannot decode",
+         "pack the model again with gltfpack -ce ext and without -cz, or use the model from before it was packed");
+}
+
 }  // namespace
 
-GltfFile::GltfFile(std::string bytes, std::string path, bool allow_outside_files)
-    : bytes_(std::move(bytes)), path_(std::move(path)), allow_outside_files_(allow_outside_files) {
+GltfFile::GltfFile(std::string bytes, std::string path, const LoadOptions& options)
+    : bytes_(std::move(bytes)), path_(std::move(path)), options_(options) {
   if (bytes_.starts_with("glTF")) {
     split_container();
   } else if (file_extension(path_) != ".gltf" && !contains(std::string_view(bytes_).substr(0, 16), "{")) {
@@ -120,7 +126,7 @@ std::string GltfFile::load_uri(const std::string& uri, const std::string& pointe
   }
   const std::string name = percent_decoded(uri), folder = parent_folder(path_);
   std::string target = join_path(folder, name);
-  if (contains(name, "://") || (!allow_outside_files_ && !is_within(target, folder))) {
+  if (contains(name, "://") || (!options_.allow_outside_files && !is_within(target, folder))) {
     refuse("source.outside"_code, {path_, 0, pointer},
            fmt::format("the file refers to '{}', outside its own folder", name));
   }
@@ -135,7 +141,7 @@ std::string GltfFile::load_uri(const std::string& uri, const std::string& pointe
     cannot_run("file.missing"_code, {path_, 0, pointer}, fmt::format("the model's data file '{}' is missing", name),
                "put it beside the model; it is part of the same download");
   }
-  return read_file(other_files_.emplace_back(target));
+  return read_input(other_files_.emplace_back(target), options_);
 }
 
 std::string GltfFile::image(int index) {
@@ -193,8 +199,12 @@ std::string GltfFile::decode_meshopt(const Json& compression, const std::string&
   if (mode == "TRIANGLES") decode = meshopt_decodeIndexBuffer;
   if (mode == "INDICES") decode = meshopt_decodeIndexSequence;
   if (decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(packed.data()), packed.size()) != 0) {
-    invalid(pointer, "the meshopt data is damaged, or of a newer version than this build decodes");
+    constexpr char second_vertex_codec = '\xA1';
+    if (mode == "ATTRIBUTES" && packed.starts_with(second_vertex_codec)) refuse_newer_meshopt(path_, pointer);
+    invalid(pointer, "the meshopt data is damaged");
   }
+  if (!is_one_of(filter, "NONE OCTAHEDRAL QUATERNION EXPONENTIAL") && !filter.empty() && options_.looks)
+    refuse_newer_meshopt(path_, pointer);
   if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(bytes.data(), count, stride);
   if (filter == "QUATERNION") meshopt_decodeFilterQuat(bytes.data(), count, stride);
   if (filter == "EXPONENTIAL") meshopt_decodeFilterExp(bytes.data(), count, stride);

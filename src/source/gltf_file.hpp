@@ -21,7 +21,7 @@ struct Values {
 /// Buffers are read, and views and accessors decoded, when first asked for.
 class GltfFile {
  public:
-  GltfFile(std::string bytes, std::string path, bool allow_outside_files);
+  GltfFile(std::string bytes, std::string path, const LoadOptions& options);
 
   const Json& json() const { return json_; }
   /// The files that have been read for buffers.
@@ -52,7 +52,7 @@ class GltfFile {
 
   std::string bytes_, path_;
   std::vector<std::string> other_files_;
-  bool allow_outside_files_;
+  const LoadOptions& options_;
   std::string_view binary_chunk_;
   Json json_;
   std::map<int, std::string> buffers_, decoded_views_;

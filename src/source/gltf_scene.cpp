@@ -235,7 +235,7 @@ void require_known_extensions(const Json& gltf, const std::string& path) {
 }  // namespace
 
 Scene read_gltf(std::string bytes, const std::string& path, const LoadOptions& options, Diagnostics& diagnostics) {
-  GltfFile file(std::move(bytes), path, options.allow_outside_files);
+  GltfFile file(std::move(bytes), path, options);
   require_known_extensions(file.json(), path);
   Scene scene{"glTF"};
   read_nodes(file, scene);

@@ -44,12 +44,18 @@ void require_few_triangles(double triangles, const std::string& path) {
 
 }  // namespace
 
+std::string read_input(const std::string& path, const LoadOptions& options, std::size_t limit) {
+  std::string bytes = read_file(path, limit);
+  if (options.on_read) options.on_read(path, bytes);
+  return bytes;
+}
+
 Scene load_scene(const std::string& path, const LoadOptions& options, Diagnostics& diagnostics) {
   set_stage("reading");
   // Such a file can be a quarter of a gigabyte, and its header tells.
   if (file_extension(path) == ".stl")
     require_few_triangles(stated_triangles(read_file_start(path, 2048), file_size(path), "stl"), path);
-  return read_scene(read_file(path), path, options, diagnostics);
+  return read_scene(read_input(path, options), path, options, diagnostics);
 }
 
 Scene read_scene(std::string bytes, const std::string& path, const LoadOptions& options, Diagnostics& diagnostics) {

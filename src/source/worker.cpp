@@ -10,7 +10,8 @@
 namespace charpipe::source {
 namespace {
 
-constexpr double worker_seconds = 120;
+/// Processor time is the real limit; the other only ends a worker that hangs.
+constexpr int worker_seconds = 120, worker_timeout_seconds = 1800;
 constexpr std::size_t worker_memory_bytes = 6 * gibibyte;
 
 /// Writes values to `bytes`, or reads them back from it.
@@ -99,8 +100,10 @@ Scene read_here(const std::string& path, const std::string& format, std::string_
 
 Scene read_there(const std::string& worker, const std::string& path, const std::string& format,
                  const std::string& mode) {
-  ProcessResult run =
-      run_process({worker, std::string(worker_command), path, format, mode}, {worker_seconds, worker_memory_bytes});
+  ProcessResult run = run_process({worker, std::string(worker_command), path, format, mode},
+                                  {.timeout_seconds = worker_timeout_seconds,
+                                   .memory_limit_bytes = worker_memory_bytes,
+                                   .processor_limit_seconds = worker_seconds});
   if (run.end == ProcessResult::End::exited && run.status == 127)
     cannot_run("system.process"_code, {worker}, "the model reader could not be started");
   if (!run.succeeded()) {

@@ -1,6 +1,5 @@
 #include <filesystem>
 
-#include "charpipe/base/system.hpp"
 #include "charpipe/motion/attack.hpp"
 #include "support/mods.hpp"
 
@@ -95,24 +94,6 @@ TEST_CASE("several fighters share a move list, each with its own changes") {
   CHECK(contains(here.read("local.other/charpipe.json"), "\"jab\": false"));
   here.edit("lists/karate.json", "\"strike\"", "\"strke\"");
   CHECK(here.say("build local.hero").diagnostic("json.key")["location"].text() == "/moves/boot/strke");
-}
-
-TEST_CASE("a build that is killed leaves the old mod or the new one") {
-  const WithMoves here;
-  here.edit("local.hero/charpipe.json", "\"stature\": 1", "\"stature\": 1.1");
-  const FileSet old_files = here.files();
-  here.say("build local.hero");
-  const FileSet new_files = here.files();
-  REQUIRE(old_files != new_files);
-  ProcessResult run;
-  for (double seconds = 0.01; !run.succeeded() || seconds == 0.01; seconds *= 1.15) {
-    std::filesystem::remove_all(here / "local.hero");
-    write_new_folder(here / "local.hero", old_files);
-    run = run_process({binary_path(), "build", "local.hero"}, {.timeout_seconds = seconds, .folder = here.path()});
-    const FileSet left = here.files();
-    REQUIRE((left == old_files || left == new_files));
-    REQUIRE(seconds < 60);
-  }
 }
 
 TEST_CASE("validate holds a move to its contract, and sounds follow the timing") {

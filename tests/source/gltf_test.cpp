@@ -91,6 +91,10 @@ TEST_CASE("meshopt-compressed views are decoded") {
                                   extension + "\"byteLength\"");
   CHECK(load(text).meshes[0].positions[2] == y_axis);
   CHECK(failure_of([&] { load(edited(text, "\"byteStride\":12", "\"byteStride\":13")); }).code == "source.invalid");
+  encoded[0] = '\xA1';
+  const std::string newer = edited(triangle({encoded}, R"("bufferView":0,"componentType":5126)"), "\"byteLength\"",
+                                   extension + "\"byteLength\"");
+  CHECK(contains(failure_of([&] { load(newer); }).hint, "-ce ext"));
 }
 
 TEST_CASE("failure kinds 5 and 6 and 7: shared names and integer weights in two sets") {

@@ -5,4 +5,11 @@
 #include <catch2/catch.hpp>
 #endif
 
-int main(int argc, char** argv) { return Catch::Session().run(argc, argv); }
+#include "support.hpp"
+
+int main(int argc, char** argv) {
+  constexpr int skipped_status = 77;  // As in tests/CMakeLists.txt.
+  // Catch's own status is the number of failures, which could be that one.
+  if (Catch::Session().run(argc, argv) != 0) return 1;
+  return charpipe::test::has_skipped() ? skipped_status : 0;
+}

@@ -7,13 +7,24 @@
 
 namespace charpipe::test {
 
+namespace {
+bool skipped = false;
+}
+
+void skip(const char* reason) {
+  skipped = true;
+  std::printf("SKIPPED: %s\n", reason);
+}
+
+bool has_skipped() { return skipped; }
+
 std::string project_path(const std::string& path) { return join_path(CHARPIPE_ROOT, path); }
 std::string shared_path(const std::string& path) { return project_path("../shared/" + path); }
 std::string binary_path() { return CHARPIPE_BINARY; }
 
 bool has_shared() {
   const bool present = is_folder(shared_path("conformance"));
-  if (!present) std::puts("SKIPPED: this test needs the reference material in ../shared");
+  if (!present) skip("this test needs the reference material in ../shared");
   return present;
 }
 
@@ -68,7 +79,7 @@ Outcome Workspace::run(Strings arguments) const {
 std::string Workspace::gltf_errors(const Strings& names) const {
   const std::string validator = project_path("build/node_modules/gltf-validator");
   if (!path_exists(validator) && environment_variable("CI").empty()) {
-    std::puts("SKIPPED: the Khronos validator is not installed; tools/test installs it");
+    skip("the Khronos validator is not installed; tools/test installs it");
     return {};
   }
   Strings command{find_program("node"), project_path("tests/support/validate_gltf.js"), validator};

@@ -25,6 +25,9 @@ std::string project_path(const std::string& path);
 std::string shared_path(const std::string& path);
 std::string binary_path();
 bool has_shared();
+/// Says that part of a test is left out. The test is then reported as skipped, unless it fails.
+void skip(const char* reason);
+bool has_skipped();
 
 /// The diagnostic that a step fails with; its code is empty if it does not fail.
 Diagnostic failure_of(const std::function<void()>& step);

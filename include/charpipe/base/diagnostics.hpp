@@ -63,6 +63,9 @@ class Diagnostics {
   std::map<std::string, std::vector<std::size_t>> entries_by_kind_;
 };
 
+/// For a file that people write in, whose accented letters would be misread without a word.
+void warn_of_code_page(std::string_view bytes, const std::string& file, Diagnostics& diagnostics);
+
 enum class ExitStatus { done = 0, refused = 1, could_not_run = 2 };
 
 class Failure : public std::exception {

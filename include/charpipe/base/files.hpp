@@ -57,8 +57,7 @@ void require_new_folder(const std::string& folder);
 /// The folder appears whole or not at all, and never replaces another.
 void write_new_folder(const std::string& folder, const FileSet& files);
 
-/// Writes and removes files in a folder, leaving the rest alone. Where the file system can exchange two folders,
-/// it changes in one step.
+/// Writes and removes files in a folder, leaving the rest alone, as change_files in base/folder_update.hpp does.
 void update_folder(const std::string& folder, const FileSet& written, const std::vector<std::string>& removed);
 
 /// A new, uniquely named folder that is removed with its contents, even if the run is interrupted.

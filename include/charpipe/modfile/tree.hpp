@@ -21,6 +21,7 @@ struct Tree {
   std::string read(const std::string& path, std::size_t limit) const;
 };
 
+/// First finishes or undoes a build that was cut short.
 Tree folder_tree(const std::string& folder);
 /// Files that are about to become `folder`.
 Tree memory_tree(FileSet files, const std::string& folder);

@@ -46,7 +46,7 @@ struct Strike {
   double height = 0;  ///< Of the wrist or ankle.
 };
 
-/// In time order.
+/// In time order. A take that declares its blows has just those.
 std::vector<Strike> find_strikes(const Take& take);
 /// The blow that lands at a given time: with `limb`, or else with whichever limb strikes out most then.
 Strike strike_at(const Take& take, double seconds, std::optional<Limb> limb);

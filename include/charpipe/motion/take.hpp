@@ -30,6 +30,13 @@ struct Take {
   bool dropped_calibration_frame = false;
   Json mapping;  ///< Which bone or marker served for what.
 
+  struct DeclaredBlow {
+    double from_seconds = 0, to_seconds = 0;
+    std::string edge;  ///< One of those that hit, such as EHand_2.
+  };
+  /// All its blows, if the source lists them.
+  std::optional<std::vector<DeclaredBlow>> declared_blows;
+
   int count() const { return size_of(postures); }
   double rate() const { return (count() - 1) / (end_seconds - start_seconds); }
   double seconds_of(double index) const { return start_seconds + index / rate(); }

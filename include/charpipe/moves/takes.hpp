@@ -7,6 +7,7 @@
 #include "charpipe/motion/take.hpp"
 #include "charpipe/moves/move_settings.hpp"
 #include "charpipe/rig/clip.hpp"
+#include "charpipe/rig/sidecar.hpp"
 #include "charpipe/source/load.hpp"
 
 namespace charpipe::moves {
@@ -17,6 +18,8 @@ class Sources {
   explicit Sources(source::LoadOptions options) : options_(std::move(options)) {}
   /// The result lasts until the next call.
   const source::Scene& scene(const std::string& path, Diagnostics& diagnostics);
+
+  const source::LoadOptions& options() const { return options_; }
 
   /// Gives the fighter that a lying body is measured on. Without it, that is a plain body.
   std::function<rig::Model()> fighter;
@@ -35,6 +38,9 @@ struct LoadedTake {
   source::Credit credit;
   Strings inputs;  ///< Every file that was read.
 };
+
+/// Gives a native clip's take the blows that its sidecar lists, if it lists them.
+void declare_blows(const rig::Sidecar& sidecar, int mid_frames, motion::Take& take);
 
 /// Faults that name no file are blamed on the source. `body` matters only to bindings.
 LoadedTake load_take(const MoveSettings& settings, const rig::Model& body, Sources& sources, Diagnostics& diagnostics);

@@ -11,6 +11,7 @@ struct Built {
   Strings remade;                      ///< The parts that had to be made: "character", "moves/<name>".
   Strings changed;                     ///< The files that were written or removed.
   std::vector<moves::MadeMove> moves;  ///< Those that were made.
+  Strings sources;                     ///< The files that the remade parts were made from.
 };
 
 /// Writes a new mod, whole or not at all. An empty title is taken from the source.
@@ -18,7 +19,7 @@ Built import_character(Recipe recipe, const std::string& folder, const source::L
                        Diagnostics& diagnostics);
 
 struct BuildOptions {
-  bool force = false;  ///< Overwrites generated files that were edited.
+  bool force = false;  ///< Puts back generated files that were edited; with `remove`, only those in its way.
   bool check = false;  ///< Writes nothing, and reports an error if anything would change.
   Strings remove;      ///< Moves to take out of the recipe first.
 };
@@ -28,11 +29,11 @@ struct BuildOptions {
 Built rebuild(const std::string& folder, const BuildOptions& options, const source::LoadOptions& load,
               Diagnostics& diagnostics);
 
-/// Warns if a build would change the mod.
+/// Warns if a source or setting has changed since the last build. It compares fingerprints, and makes nothing.
 void warn_if_outdated(const std::string& folder, const source::LoadOptions& load, Diagnostics& diagnostics);
 
 /// Adds a move to a mod and its recipe, or replaces the one of that name. No other source is read. The new move is
-/// the first of the result's.
+/// the first of the result's. `force` overwrites only the edited files that have to change.
 Built add_move(const std::string& folder, const std::string& name, const moves::MoveSettings& settings, bool force,
                const source::LoadOptions& load, Diagnostics& diagnostics);
 

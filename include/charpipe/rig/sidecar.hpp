@@ -32,7 +32,8 @@ struct Sidecar {
   std::optional<int> free_from;  ///< The sample at which the player has control again.
   std::string like;              ///< The game's attack of the same kind.
   Contract contract;
-  bool ends_alike = false;  ///< It ends as it starts, but not in the guard.
+  bool ends_alike = false;     ///< It ends as it starts, but not in the guard.
+  bool lists_attacks = false;  ///< Without it, an empty list of attacks says nothing about the clip.
 };
 
 /// A member that is missing or of the wrong type takes its default, and numbers are brought into range.

@@ -1,6 +1,9 @@
 // From a file to a checked Scene.
 #pragma once
 
+#include <functional>
+
+#include "charpipe/base/bytes.hpp"
 #include "charpipe/base/diagnostics.hpp"
 #include "charpipe/source/scene.hpp"
 
@@ -17,7 +20,12 @@ struct LoadOptions {
   /// Reads a .blend as every object's evaluated position in each frame, under nodes named after its collections, and
   /// its vertex groups as joints.
   bool sample_objects = false;
+  /// Is told what each input held when it was read, since the file may be saved again before the work is done.
+  std::function<void(const std::string& path, std::string_view bytes)> on_read;
 };
+
+/// Reads a file, and tells `on_read`.
+std::string read_input(const std::string& path, const LoadOptions& options, std::size_t limit = gibibyte);
 
 /// The format is told from the content where it can be, else from the extension.
 Scene load_scene(const std::string& path, const LoadOptions& options, Diagnostics& diagnostics);
