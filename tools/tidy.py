@@ -72,7 +72,8 @@ def main() -> int:
     settings = subprocess.check_output(["clang-tidy", "--version"]) + (ROOT / ".clang-tidy").read_bytes()
     entries = json.loads((ROOT / "build/compile_commands.json").read_text(encoding="utf-8"))
     flags = {source: flags_of(entry["command"]) for entry in entries for source in sources_of(Path(entry["file"]).resolve())}
-    flags[ROOT / "tests/fuzzer.cpp"] = flags[ROOT / "tests/support/parsers.cpp"]
+    for outside_the_build in ("tests/fuzzer.cpp", "tests/released/api_0_1.cpp"):
+        flags[ROOT / outside_the_build] = flags[ROOT / "tests/support/parsers.cpp"]
     stamps = {source: stamp_of(source, flags[source], settings) for source in flags if ROOT / "build" not in source.parents}
     by_namespace: dict[str, list[Path]] = {}
     groups = []

@@ -9,7 +9,17 @@
 namespace charpipe::cli {
 namespace {
 
-bool is_our_scene(const std::string& content) { return contains(content, R"("generator":"charpipe")"); }
+bool is_written_by_us(const std::string& content) { return contains(content, R"("generator":"charpipe")"); }
+bool is_authoring_scene(const std::string& content) {
+  return is_written_by_us(content) && contains(content, "\"sf2_node\"");
+}
+bool is_character_sidecar(const std::string& content) { return contains(content, "\"own_animations\""); }
+
+/// Here --force is about the output, not about a move.
+moves::MoveSettings clip_settings_of(Arguments arguments, const std::string& source) {
+  arguments.given.erase("--force");
+  return move_settings_of(arguments, source);
+}
 
 void export_character(const std::string& source, const std::string& output, const Arguments& arguments,
                       Report& report) {
@@ -24,15 +34,16 @@ void export_character(const std::string& source, const std::string& output, cons
   if (path_exists(with_extension(output, ".bytes")) && path_exists(sidecar))
     wrong_usage(fmt::format("writing '{}' would replace the sidecar of a clip", sidecar), "choose another --output");
   convert::CharacterExport request{source, character_options_of(arguments), arguments.all("--clip"),
-                                   move_settings_of(arguments, ""), !arguments.has("--no-own-animations")};
+                                   clip_settings_of(arguments, ""), !arguments.has("--no-own-animations")};
   // These two are the character's.
   request.settings.armature.reset();
   request.settings.mapping.reset();
   for (const std::string& path : arguments.all("--animation")) request.clips.push_back(path);
   convert::ExportedCharacter made = convert::export_character(request, load_options(arguments), report.diagnostics);
   require_not_input({output, sidecar}, made.inputs);
-  require_ours(output, arguments, is_our_scene);
-  require_ours(sidecar, arguments, [](const std::string& content) { return contains(content, "\"own_animations\""); });
+  require_ours(sidecar, arguments, is_character_sidecar);
+  require_ours(output, arguments,
+               [&](const std::string& content) { return is_written_by_us(content) && path_exists(sidecar); });
   write_files({{output, std::move(made.glb)}, {sidecar, made.sidecar.dump(2) + "\n"}});
   report.result = Json::object({{"output", output},
                                 {"files", Strings{output, sidecar}},
@@ -54,10 +65,10 @@ void export_clip(const std::string& source, const std::string& rig_path, const s
     wrong_usage(fmt::format("a clip's --output must end in .glb, .blend, .json or .bvh, which '{}' does not", output));
   require_not_input({output}, {source});
   require_replaceable(output);
-  if (is_one_of(file_extension(output), ".blend .glb")) require_ours(output, arguments, is_our_scene);
+  if (is_one_of(file_extension(output), ".blend .glb")) require_ours(output, arguments, is_authoring_scene);
   const rig::Rig rig = rig::load_rig(rig_path, report.diagnostics);
   report.diagnostics.stop_on_errors();
-  const moves::MoveSettings settings = move_settings_of(arguments, source);
+  const moves::MoveSettings settings = clip_settings_of(arguments, source);
   if (const Strings flags = moves::flags_of(settings); source.empty() && !flags.empty())
     wrong_usage(fmt::format("{} does not apply without --animation", flags[0]));
   moves::Sources sources(load_options(arguments));

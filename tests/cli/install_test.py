@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -9,18 +11,12 @@ from pathlib import Path
 
 BUILD = Path(os.environ["CHARPIPE"]).parent
 
+ROOT = Path(__file__).resolve().parents[2]
 PROJECT = """cmake_minimum_required(VERSION 3.22)
 project(outside C CXX)
 find_package(charpipe 0.1 REQUIRED)
 add_executable(outside main.cpp)
 target_link_libraries(outside PRIVATE charpipe::core)
-"""
-PROGRAM = """#include <charpipe/mod/build.hpp>
-int main(int, char** arguments) {
-  charpipe::Diagnostics found;
-  const auto built = charpipe::mod::import_character({.id = "local.a", .source = arguments[1]}, "local.a", {}, found);
-  fmt::print("{}", built.report["mapping"].size());
-}
 """
 
 
@@ -42,14 +38,23 @@ class Install(unittest.TestCase):
         script = 'source "$0"; COMP_WORDS=(charpipe import --gr); COMP_CWORD=2; _charpipe; echo "${COMPREPLY[*]}"'
         self.assertEqual(self.output("bash", "-c", script, prefix / "share/bash-completion/completions/charpipe"), "--grow-cloth\n")
 
-    def test_an_outside_program_links_the_installed_library(self):
+    def test_a_program_written_for_the_first_release_links_the_installed_library(self):
         self.output("cmake", "--install", BUILD, "--prefix", "prefix")
         self.check_program(self.here / "prefix")
         (self.here / "CMakeLists.txt").write_text(PROJECT)
-        (self.here / "main.cpp").write_text(PROGRAM)
+        shutil.copy(ROOT / "tests/released/api_0_1.cpp", self.here / "main.cpp")
         self.output("cmake", "-B", "build", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={self.here / 'prefix'}")
         self.output("cmake", "--build", "build")
         self.assertEqual(self.output(self.here / "build/outside", "prefix/share/charpipe/sample/ronin.glb"), "17")
+
+    def test_each_released_header_brings_in_what_it_did(self):
+        for line in (ROOT / "cmake/released_headers.txt").read_text().splitlines()[1:]:
+            header, *promised = line.split()
+            reached = [header]
+            for name in reached:
+                included = re.findall(r'#include "charpipe/(.*)"', (ROOT / "include/charpipe" / name).read_text())
+                reached += [other for other in included if other not in reached]
+            self.assertEqual([name for name in promised if name not in reached], [], header)
 
     def test_the_packages_hold_the_program_and_name_what_it_loads(self):
         self.output("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", ".")

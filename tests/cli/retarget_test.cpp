@@ -11,6 +11,7 @@ TEST_CASE("a capture becomes a damaging move of a mod, and the rest is left as i
   const Json strikes = here.say("inspect take.bvh").json["result"]["strikes"];
   CHECK(strikes[1]["limb"].text() == "right_foot");
   const FileSet before = here.files();
+  const std::string model = here.read("hero.glb");
   here.write("hero.glb", "gone for now");
   const Outcome added =
       here.say("retarget take.bvh --strike 2 --into local.hero --name boot --key kick --damage 0.12 --credit Ann");
@@ -26,6 +27,7 @@ TEST_CASE("a capture becomes a damaging move of a mod, and the rest is left as i
     CHECK(contains(here.script("boot"), text));
   CHECK(contains(here.read("local.hero/CREDITS.md"), "boot: from take.bvh; Ann"));
   CHECK(here.say("validate local.hero --strict --motion").status == 0);
+  here.write("hero.glb", model);
   CHECK(here.say("package local.hero --strict").status == 0);
 }
 

@@ -99,7 +99,7 @@ TEST_CASE("what a killed build of the first release left in a mod is cleared") {
   CHECK(here.say("validate local.hero").status == 0);
 }
 
-TEST_CASE("--force overwrites nothing that the refusal did not warn of") {
+TEST_CASE("forcing overwrites nothing that the refusal did not warn of") {
   const WithJab here;
   here.add_comment("moves/jab");
   here.add_comment("character");
@@ -131,6 +131,7 @@ TEST_CASE("a flag's value is obeyed") {
 TEST_CASE("an export replaces only what charpipe wrote") {
   const WithMod here;
   for (const auto& [command, own_file] : {std::pair{"export local.hero --output f.glb", "hero.glb"},
+                                          {"export --animation builtin:jab --output scene.glb", "hero.glb"},
                                           {"export --animation builtin:jab --output f.bvh", "take.bvh"},
                                           {"export --output f.xml", "local.hero/assets/models/skin1.xml"},
                                           {"moves --schema --output f.json", recipe}}) {
@@ -199,7 +200,7 @@ bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("download/a.blend"))
 TEST_CASE("a fault in a move's script is blamed on that script") {
   const WithJab here;
   here.edit(WithJab::script_path("moves/jab"), "priority = ", "priority = \"high\" or ");
-  const Json fault = here.say("validate local.hero").json["diagnostics"][0];
+  const Json fault = here.say("validate local.hero").diagnostic("lua.field");
   CHECK(file_name(fault["file"].text()) == "jab.lua");
   CHECK(fault["line"].integer() > 1);
 }
