@@ -1,16 +1,18 @@
-# charpipe_join_modules(target sources...) compiles the nth file of every module as one unit, so that the standard
-# headers are read once for all of them. Each module has a namespace of its own, so their private names cannot clash.
-function(charpipe_join_modules target)
+# charpipe_join_folders(target) compiles the files of each folder as one unit, so that the standard headers are read, and
+# their templates compiled, once for all of them. The private names of a folder's files must therefore differ.
+function(charpipe_join_folders target)
+  if(NOT CHARPIPE_UNITY)
+    return()
+  endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  foreach(source IN LISTS ARGN)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
     get_filename_component(folder "${source}" DIRECTORY)
-    get_filename_component(module "${folder}" NAME)
+    get_filename_component(group "${folder}" NAME)
     file(STRINGS "${source}" macros REGEX "^#define ")
-    # All modules see the private names of base, and a macro that configures a header must come first.
-    if(NOT module STREQUAL base AND NOT macros)
-      list(APPEND files_of_${module} file)
-      list(LENGTH files_of_${module} place)
-      set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${place})
+    # A macro that configures a header must come before any other file includes it.
+    if(NOT macros)
+      set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
     endif()
   endforeach()
 endfunction()

@@ -4,6 +4,7 @@ include(Catch)
 file(GLOB test_sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER test_sources EXCLUDE REGEX "/released/[^/]*$") # install_test.py builds it.
 add_executable(charpipe_tests ${test_sources})
+charpipe_join_folders(charpipe_tests)
 target_include_directories(charpipe_tests PRIVATE .)
 target_link_libraries(charpipe_tests PRIVATE charpipe_sample Catch2::Catch2 GIF::GIF meshoptimizer::meshoptimizer PNG::PNG
                                              ZLIB::ZLIB PkgConfig::assimp PkgConfig::lz4)

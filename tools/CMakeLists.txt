@@ -1,6 +1,7 @@
 file(GLOB sample_sources CONFIGURE_DEPENDS sample/*.cpp compare/*.cpp)
 list(FILTER sample_sources EXCLUDE REGEX "/main.cpp$")
 add_library(charpipe_sample STATIC ${sample_sources})
+charpipe_join_folders(charpipe_sample)
 target_include_directories(charpipe_sample PUBLIC .)
 target_link_libraries(charpipe_sample PUBLIC charpipe_core)
 
@@ -9,3 +10,6 @@ target_link_libraries(make_sample PRIVATE charpipe_sample)
 
 add_executable(charpipe_probe probe.cpp)
 target_link_libraries(charpipe_probe PRIVATE charpipe_sample)
+foreach(target charpipe_sample make_sample charpipe_probe)
+  target_compile_options(${target} PRIVATE ${light_optimisation})
+endforeach()

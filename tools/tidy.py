@@ -1,7 +1,7 @@
 """Runs clang-tidy on every source file of build/, skipping those that passed before with the same content.
 
-Nearly all of a run goes on the standard headers, so files of different modules, whose private names cannot clash, are
-checked together as one unit.
+Nearly all of a run goes on the standard headers, so the files of a folder are checked together as one unit, as
+cmake/Unity.cmake compiles them.
 """
 
 import hashlib
@@ -12,7 +12,6 @@ import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from itertools import zip_longest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -50,11 +49,14 @@ def stamp_of(source: Path, flags: list[str], settings: bytes) -> Path:
     return CACHE / digest.hexdigest()
 
 
-def namespace_of(source: Path) -> str:
-    """Files with a main() share a group with those of the outermost namespace, whose private names all others can see."""
+def group_of(source: Path) -> Path:
+    """A macro that configures a header must come before any other file includes it, and a unit has only one main()."""
     text = source.read_text(encoding="utf-8")
-    found = re.search(r"^namespace (charpipe::\w+)", text, re.MULTILINE)
-    return found[1] if found and "int main(" not in text else "charpipe"
+    if "\n#define " in text or "\nint main(" in text or "namespace charpipe" not in text:
+        return source
+    # Catch's header costs more than a small folder of tests does.
+    is_small_suite = source.parents[1].name == "tests" and source.parent.name not in ("cli", "support")
+    return source.parents[1] / "*" if is_small_suite else source.parent
 
 
 def check(unit: Path, sources: list[Path], flags: list[str]) -> bool:
@@ -75,17 +77,10 @@ def main() -> int:
     for outside_the_build in ("tests/fuzzer.cpp", "tests/released/api_0_1.cpp"):
         flags[ROOT / outside_the_build] = flags[ROOT / "tests/support/parsers.cpp"]
     stamps = {source: stamp_of(source, flags[source], settings) for source in flags if ROOT / "build" not in source.parents}
-    by_namespace: dict[str, list[Path]] = {}
-    groups = []
-    for source in (source for source in stamps if not stamps[source].exists()):
-        # A macro that configures a header must come before any other file includes it.
-        if "\n#define " in source.read_text(encoding="utf-8"):
-            groups.append([source])
-        else:
-            by_namespace.setdefault(namespace_of(source), []).append(source)
-    # The outermost namespace comes last in a unit, so that no other file sees its private names.
-    columns = [by_namespace[name] for name in sorted(by_namespace, reverse=True)]
-    groups += [[source for source in row if source] for row in zip_longest(*columns)]
+    by_group: dict[Path, list[Path]] = {}
+    for source in sorted(source for source in stamps if not stamps[source].exists()):
+        by_group.setdefault(group_of(source), []).append(source)
+    groups = sorted(by_group.values(), key=len, reverse=True)
 
     def check_group(index: int) -> int:
         group = groups[index]

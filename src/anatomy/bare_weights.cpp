@@ -8,7 +8,7 @@
 namespace charpipe::anatomy {
 namespace {
 
-constexpr int trunk = 0, head = 1, part_count = 6;
+constexpr int trunk_part = 0, head = 1, part_count = 6;
 
 struct Part {
   std::vector<int> roles;
@@ -34,7 +34,7 @@ class Weigher {
                                         solid_.coordinate(1, at.y) < solid_.size[1] - 2;
          at.y += solid_.step)
       top = solid_.filled[solid_.index_of(at)] != 0 ? at.y : top;
-    parts_[trunk] = {{role::pelvis, role::spine, role::chest, role::neck}};
+    parts_[trunk_part] = {{role::pelvis, role::spine, role::chest, role::neck}};
     parts_[head] = {{role::head}};
     for (int limb = 0; limb < 4; ++limb)
       parts_[2 + limb] = {{role::limb_roots[limb], role::limb_roots[limb] + 1, role::limb_roots[limb] + 2}};
@@ -70,7 +70,7 @@ class Weigher {
   bool are_joined(int part, int other, Vec3 point) const {
     constexpr double least_nearness = 0.5;
     const int outer = std::max(part, other);
-    return std::min(part, other) == trunk && (outer == head || nearness_to_joint(outer, point) > least_nearness);
+    return std::min(part, other) == trunk_part && (outer == head || nearness_to_joint(outer, point) > least_nearness);
   }
 
   /// The nearest part, and those that touch it here without being joined to it.
@@ -84,14 +84,15 @@ class Weigher {
   }
 
   Shares weigh(Vec3 point, const Gaps& gaps, int nearest) const {
-    const int other =
-        nearest != trunk ? nearest : static_cast<int>(std::min_element(gaps.begin() + 1, gaps.end()) - gaps.begin());
+    const int other = nearest != trunk_part
+                          ? nearest
+                          : static_cast<int>(std::min_element(gaps.begin() + 1, gaps.end()) - gaps.begin());
     const Part& part = parts_[other];
     const double blend = 1.3 * part.radii[0];
-    double share = other == head ? head_share(point, gaps[trunk] - gaps[head])
-                                 : smoothstep(-blend, blend, gaps[trunk] - gaps[other]);
+    double share = other == head ? head_share(point, gaps[trunk_part] - gaps[head])
+                                 : smoothstep(-blend, blend, gaps[trunk_part] - gaps[other]);
 
-    if (other != head) share = std::lerp(nearest == trunk ? 0.0 : 1.0, share, nearness_to_joint(other, point));
+    if (other != head) share = std::lerp(nearest == trunk_part ? 0.0 : 1.0, share, nearness_to_joint(other, point));
     // Where the thighs meet, each gives way to the pelvis rather than to the other.
     if (other != head && !role::is_arm(part.roles[0])) {
       const double from_middle = std::abs(point.z - joints_[role::pelvis].z) /
@@ -100,7 +101,7 @@ class Weigher {
           1 - (1 - smoothstep(0, 0.6, from_middle)) * (1 - smoothstep(blend, 2.2 * blend, part.line[0].y - point.y));
     }
     Shares shares;
-    spread(parts_[trunk], point, 1 - share, shares);
+    spread(parts_[trunk_part], point, 1 - share, shares);
     spread(part, point, share, shares);
     normalize(shares, 0.02, 4);
     return shares;
@@ -140,11 +141,11 @@ class Weigher {
       add_line(lerp(part.line[bone], part.line[bone + 1], is_limb_root ? 0.12 : 0), part.line[bone + 1],
                is_limb_root ? 1.15 * part.radii[0] : HUGE_VAL);
     }
-    for (int s = 0; index == trunk && s < 2; ++s) {
+    for (int s = 0; index == trunk_part && s < 2; ++s) {
       add_line(lerp(joints_[role::spine], joints_[role::thigh[s]], 0.4),
                lerp(joints_[role::chest], joints_[role::upper_arm[s]], 0.45), HUGE_VAL);
     }
-    if (index == trunk) {
+    if (index == trunk_part) {
       // The pelvis ends at the hips, and leaves the tops of the thighs to them.
       for (Solid::Seed& seed : seeds)
         seed.distance =

@@ -117,7 +117,7 @@ void bake_one(const Arguments& arguments, Report& report) {
   write_clip(rig::bake_frames_file(source, rig.model), rig, output, report);
 }
 
-void run(const Arguments& arguments, Report& report) {
+void run_bake(const Arguments& arguments, Report& report) {
   if (!is_batch(arguments)) return bake_one(arguments, report);
   arguments.forbid("--into --name", "to a batch; a move list adds many moves to a mod");
   if (file_extension(arguments.text("--output")) == ".bytes")
@@ -151,7 +151,7 @@ Command bake_command() {
           {"bake builtin:uppercut --into local.ninja --key Up+Punch --damage 0.15 --hit-move knockdown",
            "bake my_kick.json --windup 0.25 --output kick.bytes",
            "bake --rig body.xml --source frames.json --output authored.bytes", "bake scene.blend --output package"},
-          run};
+          run_bake};
 }
 
 }  // namespace charpipe::cli

@@ -5,7 +5,7 @@
 namespace charpipe::cli {
 namespace {
 
-void run(const Arguments& arguments, Report& report) {
+void run_build(const Arguments& arguments, Report& report) {
   const std::string folder = report.subject = arguments.required("MOD");
   const project::BuildOptions options{arguments.has("--force"), arguments.has("--check"), arguments.all("--remove")};
   if (options.check) arguments.forbid("--remove", "together with --check");
@@ -36,7 +36,7 @@ Command build_command() {
            blender_option,
            outside_option},
           {"build local.ninja", "build local.ninja --check", "build local.ninja --remove roundhouse"},
-          run};
+          run_build};
 }
 
 }  // namespace charpipe::cli

@@ -91,7 +91,7 @@ void export_clip(const std::string& source, const std::string& rig_path, const s
     report.say("In Blender, set the frame rate to 60 before importing it; or export a .blend, which is ready.");
 }
 
-void run(const Arguments& arguments, Report& report) {
+void run_export(const Arguments& arguments, Report& report) {
   const std::string source = report.subject = arguments.text("--source"), output = arguments.required("--output");
   const moves::InputKind kind = moves::identify(source);
   if (may_hold_character(kind) || kind == moves::InputKind::mod_folder || kind == moves::InputKind::mod_zip)
@@ -134,7 +134,7 @@ Command export_command() {
       {"export --animation kick.bytes --output scene.glb", "export --animation builtin:uppercut --output uppercut.bvh",
        "export ninja.vrm --clip \"moves/*.bytes\" --clip builtin:jab --output fighter.glb",
        "export local.ninja --output fighter.glb", "export MODELS.tar.lz4 --model mdl_body --output body.xml"},
-      run};
+      run_export};
 }
 
 }  // namespace charpipe::cli

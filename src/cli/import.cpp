@@ -76,7 +76,7 @@ void import_one(const Arguments& arguments, Report& report) {
   report.say("Look at {}, then copy the folder into the game's Mods folder.", join_path(folder, "preview.png"));
 }
 
-void run(const Arguments& arguments, Report& report) {
+void run_import(const Arguments& arguments, Report& report) {
   if (!is_batch(arguments)) return import_one(arguments, report);
   arguments.forbid("--mod-id --title --list-actions --joints", "to a batch");
   run_batch(arguments, report, import_one,
@@ -114,7 +114,7 @@ Command import_command() {
           {"import ninja.vrm", "import downloads/*.glb --output-dir Mods",
            "import hero.fbx --output Mods/local.hero --title \"The Hero\" --voice Female",
            "import knight.glb --exclude \"*Sword*\" --exclude \"*Shield\" --include 1H_Sword"},
-          run};
+          run_import};
 }
 
 }  // namespace charpipe::cli

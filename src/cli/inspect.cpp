@@ -100,7 +100,7 @@ void describe(const inspect::ModFacts& facts, Report& report) {
              counted(facts.warnings, "warning"));
 }
 
-void run(const Arguments& arguments, Report& report) {
+void run_inspect(const Arguments& arguments, Report& report) {
   using moves::InputKind;
   const std::string path = report.subject = arguments.required("--source");
   switch (moves::identify(path)) {
@@ -151,7 +151,7 @@ Command inspect_command() {
        blender_option,
        outside_option},
       {"inspect hero.fbx", "inspect karate.bvh", "inspect hero.fbx --action Punch", "inspect local.ninja.zip --json"},
-      run};
+      run_inspect};
 }
 
 }  // namespace charpipe::cli

@@ -105,7 +105,7 @@ void write_fish(Report& report) {
   }
 }
 
-void run(const Arguments& arguments, Report& report) {
+void run_manual(const Arguments& arguments, Report& report) {
   const std::string kind = arguments.choice("KIND", "man bash zsh fish");
   (kind == "man" ? write_man_page : kind == "bash" ? write_bash : kind == "zsh" ? write_zsh : write_fish)(report);
   report.result = Json::object({{"text", join(report.lines, "\n") + "\n"}});
@@ -118,7 +118,7 @@ Command manual_command() {
           "Print the man page, or a shell's completion script",
           {{"KIND", "NAME", "man (the default), bash, zsh or fish"}},
           {"manual | man -l -", "manual bash > ~/.local/share/bash-completion/completions/charpipe"},
-          run};
+          run_manual};
 }
 
 }  // namespace charpipe::cli

@@ -45,7 +45,7 @@ void copy(const std::string& wanted, const Arguments& arguments, Report& report)
   report.say("Watch it with: charpipe preview --animation {}", output);
 }
 
-void run(const Arguments& arguments, Report& report) {
+void run_moves(const Arguments& arguments, Report& report) {
   if (!arguments.has("--schema")) arguments.forbid("--force", "without --schema");
   if (arguments.has("--copy")) {
     arguments.forbid("--schema", "together with --copy, which writes it anyway");
@@ -73,7 +73,7 @@ Command moves_command() {
            {"--output", "FILE", "Default: NAME.json, or move.schema.json"},
            {"--force", "", "With --schema: replace a file that holds something else"}},
           {"moves", "moves --copy uppercut --output dragon_punch.json"},
-          run};
+          run_moves};
 }
 
 }  // namespace charpipe::cli

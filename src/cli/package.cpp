@@ -64,7 +64,7 @@ void package_loose(const Arguments& arguments, Report& report) {
              counted(loose.skins.size(), "skin"));
 }
 
-void run(const Arguments& arguments, Report& report) {
+void run_package(const Arguments& arguments, Report& report) {
   arguments.has("MOD") ? package_folder(arguments, report) : package_loose(arguments, report);
 }
 
@@ -86,7 +86,7 @@ Command package_command() {
            {"--modelz", "", "Write the models compressed"}},
           {"package local.ninja",
            "package --rig body.xml --skin skin.xml --animation kick.bytes --output local.kick --playable"},
-          run};
+          run_package};
 }
 
 }  // namespace charpipe::cli

@@ -52,7 +52,7 @@ std::string default_output(const Arguments& arguments) {
   return (modfile::is_zip_path(mods[0]) ? file_stem(mods[0]) : file_name(mods[0])) + ".html";
 }
 
-void run(const Arguments& arguments, Report& report) {
+void run_preview(const Arguments& arguments, Report& report) {
   const std::string output = arguments.text("--output", default_output(arguments)), kind = file_extension(output);
   if (arguments.all("MOD").size() > 1 && kind != ".png") wrong_usage("several mods make a roster, which is a .png");
   if (!arguments.has("MOD") && !arguments.has("--rig") && !arguments.has("--skin") && !arguments.has("--equipment") &&
@@ -119,7 +119,7 @@ Command preview_command() {
            "preview local.ninja --clip uppercut --versus local.knight --output duel.gif",
            "preview local.ninja --view all --classes --output check.png",
            "preview local.ninja local.knight --output roster.png"},
-          run};
+          run_preview};
 }
 
 }  // namespace charpipe::cli

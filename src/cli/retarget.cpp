@@ -5,7 +5,7 @@
 namespace charpipe::cli {
 namespace {
 
-void run(const Arguments& arguments, Report& report) {
+void run_retarget(const Arguments& arguments, Report& report) {
   const std::string source = report.subject = arguments.required("--source");
   const moves::MoveSettings settings = move_settings_of(arguments, source);
   if (arguments.has("--into")) return run_into(arguments, settings, report);
@@ -38,7 +38,7 @@ Command retarget_command() {
           {"retarget karate.bvh --strike 2 --into local.ninja --name roundhouse --key Kick --damage 0.12",
            "retarget boxing.c3d --from 3.1 --to 4.2 --hit 3.46 --mirror --output cross",
            "retarget hero.fbx --action Idle --loop --output idle"},
-          run};
+          run_retarget};
 }
 
 }  // namespace charpipe::cli

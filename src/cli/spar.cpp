@@ -58,7 +58,7 @@ void play_exchange(const Arguments& arguments, const sparring::Match& match, con
   report.say("Wrote {}", output);
 }
 
-void run(const Arguments& arguments, Report& report) {
+void run_spar(const Arguments& arguments, Report& report) {
   const std::string path = report.subject = arguments.required("MOD");
   const std::array keys{presses_of(arguments, "--keys"), presses_of(arguments, "--opponent-keys")};
   const bool is_exchange = arguments.has("--keys") || arguments.has("--opponent-keys") || arguments.has("--ticks");
@@ -129,7 +129,7 @@ Command spar_command() {
           {"spar local.ninja", "spar local.ninja --distance 170 --keys 4-12:Up --keys 10:Punch --output duel.gif",
            "spar local.ninja --keys 10:Punch --opponent-keys 10:Kick",
            "spar local.ninja --opponent local.knight --bouts 100"},
-          run};
+          run_spar};
 }
 
 }  // namespace charpipe::cli

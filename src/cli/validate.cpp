@@ -60,7 +60,7 @@ void validate_mods(const Strings& paths, const Arguments& arguments, Report& rep
   report.result.set("mods", mods);
 }
 
-void run(const Arguments& arguments, Report& report) {
+void run_validate(const Arguments& arguments, Report& report) {
   validation::LooseFiles loose{arguments.text("--rig"), arguments.all("--equipment"), arguments.all("--skin"),
                                arguments.all("--animation")};
   Strings mods;
@@ -102,7 +102,7 @@ Command validate_command() {
            {"--mid-frames", "N", "With --motion: their ticks between samples (default: from the sidecar, else 0)"}},
           {"validate local.ninja.zip", "validate Mods --strict --format github",
            "validate --rig body.xml --skin skin.xml --animation kick.bytes"},
-          run};
+          run_validate};
 }
 
 }  // namespace charpipe::cli

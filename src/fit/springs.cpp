@@ -72,10 +72,10 @@ SpringSetting usual_setting(const Strings& name, const Evidence& evidence) {
   return {true, 0.32, 0.88};
 }
 
-class Finder {
+class SpringFinder {
  public:
-  Finder(const source::Scene& scene, Character& character, const anatomy::Roles& roles,
-         const std::vector<int>& segments)
+  SpringFinder(const source::Scene& scene, Character& character, const anatomy::Roles& roles,
+               const std::vector<int>& segments)
       : character_(character),
         roles_(roles),
         segments_(segments),
@@ -174,7 +174,7 @@ std::vector<int> find_springs(const source::Scene& scene, Character& character, 
     diagnostics.warning("spring.setting-unused"_code, {},
                         fmt::format("no bone matches the spring setting '{}'", setting.first));
   }
-  return Finder(scene, character, roles, segments).run(options);
+  return SpringFinder(scene, character, roles, segments).run(options);
 }
 
 }  // namespace charpipe::fit

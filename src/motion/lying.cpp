@@ -8,7 +8,7 @@ namespace charpipe::motion {
 namespace {
 
 using namespace rig;
-constexpr int trunk = 4;
+constexpr int trunk_part = 4;
 
 /// Of a segment or edge between two of the standard points.
 int group_of(int first, int second) {
@@ -21,7 +21,7 @@ int group_of(int first, int second) {
     return index < point::count && (index <= point::knee[left] || index == point::pivot || index == point::stomach ||
                                     index == point::chest || (index >= point::head && index <= point::head_front));
   };
-  return is_of_trunk(first) && is_of_trunk(second) ? trunk : -1;
+  return is_of_trunk(first) && is_of_trunk(second) ? trunk_part : -1;
 }
 
 }  // namespace
@@ -38,7 +38,7 @@ Underside::Underside(const Flesh& flesh) : evaluator_(flesh.model) {
     probes_.push_back({i, i, 0, 0, group_of(main->start, main->end)});
   }
   for (const Document& document : model.documents) {
-    for (const Capsule& capsule : document.capsules) {
+    for (const rig::Capsule& capsule : document.capsules) {
       const Edge& edge = model.edges[capsule.edge];
       for (const double along : {capsule.margin1, 1 - capsule.margin2})
         probes_.push_back({edge.end1, edge.end2, along, capsule.radius1, group_of(edge.end1, edge.end2)});
@@ -46,8 +46,8 @@ Underside::Underside(const Flesh& flesh) : evaluator_(flesh.model) {
   }
   std::erase_if(probes_, [](const Probe& probe) { return probe.group < 0; });
   // The pelvis itself stands in where nothing is drawn.
-  if (std::none_of(probes_.begin(), probes_.end(), [](const Probe& probe) { return probe.group == trunk; }))
-    probes_.push_back({point::pivot, point::pivot, 0, 14, trunk});
+  if (std::none_of(probes_.begin(), probes_.end(), [](const Probe& probe) { return probe.group == trunk_part; }))
+    probes_.push_back({point::pivot, point::pivot, 0, 14, trunk_part});
   sunk_in_guard_ = lowest(guard_posture());
 }
 
@@ -70,9 +70,9 @@ void Underside::rest(Posture& posture, double share, double lift) {
   for (int round = 0; round < rounds; ++round) {
     Heights heights = lowest(posture);
     for (int i = 0; i < size_of(heights); ++i) heights[i] -= (1 - share) * std::min(0.0, sunk_in_guard_[i]);
-    if (!wanted) wanted = std::max(0.0, std::lerp(heights[trunk], lift, share));
-    double worst = std::abs(*wanted - heights[trunk]);
-    const double rise = posture.pivot.y - keyed.pivot.y + *wanted - heights[trunk];
+    if (!wanted) wanted = std::max(0.0, std::lerp(heights[trunk_part], lift, share));
+    double worst = std::abs(*wanted - heights[trunk_part]);
+    const double rise = posture.pivot.y - keyed.pivot.y + *wanted - heights[trunk_part];
     posture = keyed;
     move_by(posture, y_axis * rise);
     for (int i = 0; i < size_of(all_limbs); ++i) {

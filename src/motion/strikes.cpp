@@ -28,9 +28,9 @@ bool holds_guard(const Posture& posture, const Posture& guard) {
   return matches(guard) || matches(mirrored(guard));
 }
 
-class Path {
+class LimbPath {
  public:
-  Path(const Take& take, Limb limb) : take_(take), limb_(limb) {}
+  LimbPath(const Take& take, Limb limb) : take_(take), limb_(limb) {}
 
   int after(int index, double seconds) const { return take_.index_at(take_.seconds_of(index) + seconds); }
   Vec3 end(int index) const { return limb_.in(take_.postures[index]).end; }
@@ -211,7 +211,7 @@ void find_with(const Take& take, Limb limb, std::vector<Strike>& strikes) {
   constexpr double chop_sine = -0.7, chop_height_reach = 0.7, straight_leg_reach = 0.92;
   // A foot that was furthest out this long before its peak is on its way back.
   constexpr double withdrawal_seconds = 0.04;
-  const Path path(take, limb);
+  const LimbPath path(take, limb);
   std::vector<double> speeds(take.count());
   for (int i = 0; i < take.count(); ++i) speeds[i] = length(path.velocity(i));
   for (int peak = 0; peak < take.count(); ++peak) {
@@ -318,7 +318,7 @@ Strike strike_at(const Take& take, double seconds, std::optional<Limb> limb) {
   double best = -HUGE_VAL;
   for (const Limb each : all_limbs) {
     if (limb && each != *limb) continue;
-    const Path path(take, each);
+    const LimbPath path(take, each);
     const int peak = path.fastest(path.after(index, -0.2), index);
     const Vec3 out = path.reach(index);
     const double score = length(path.velocity(peak)) * square(length(level(out)) + std::max(0.0, out.y)) *
@@ -332,7 +332,7 @@ Strike strike_at(const Take& take, double seconds, std::optional<Limb> limb) {
 }
 
 Window window_around(const Take& take, const Strike& strike, int leading_side) {
-  const Path path(take, strike.limb);
+  const LimbPath path(take, strike.limb);
   const int hit = take.index_at(strike.seconds);
   int first = path.after(hit, strike.limb.is_foot ? -0.18 : -0.12), last = path.after(hit, 0.1);
   if (strike.limb.is_foot) {

@@ -10,7 +10,6 @@
 namespace charpipe::moves {
 namespace {
 
-constexpr int n = frames_per_sample;
 /// The game's idle sways by about this much, and ours stands still.
 constexpr int sway_units = 8;
 
@@ -39,14 +38,16 @@ int nearest_without_a_gap(const fight::Ranges& ranges) {
 
 void fit_attack_windows(MoveScript& script, const rig::Clip& clip, std::optional<int> opening_frame) {
   // The game's attacks connect from about here. Each sample more is kept only if it gains some ground.
-  constexpr int wanted_nearest = 50, least_gain = 5, earliest_frame = 2 * n;
+  constexpr int wanted_nearest = 50, least_gain = 5, earliest_frame = 2 * frames_per_sample;
   // A move that has been paced opens sooner only to cover the distances beyond the game's close-range moves.
   constexpr int close_range = 100 - sway_units;
   int earliest = 0;
   for (motion::Attack& attack : script.attacks) {
     if (opening_frame && earliest == 0) attack.from = std::min(attack.from, *opening_frame);
-    attack.from = std::max(attack.from / n * n, earliest);
-    attack.to = std::min(std::max(attack.to / n * n, attack.from + n) + n - 1, script.samples - 2);
+    attack.from = std::max(attack.from / frames_per_sample * frames_per_sample, earliest);
+    attack.to = std::min(std::max(attack.to / frames_per_sample * frames_per_sample, attack.from + frames_per_sample) +
+                             frames_per_sample - 1,
+                         script.samples - 2);
     attack.from = std::min(attack.from, attack.to);
     earliest = attack.to + 1;
   }
@@ -57,8 +58,8 @@ void fit_attack_windows(MoveScript& script, const rig::Clip& clip, std::optional
   const int latest_frame = script.attacks.size() > 1 ? script.attacks[1].from - 1 : script.samples - 2;
   int nearest = nearest_without_a_gap(connecting_distances(trial, thinned_clip));
   for (const auto& [sooner, later] : {std::pair{1, 0}, {2, 0}, {0, 1}, {3, 0}, {0, 2}}) {
-    trial.attacks[0].from = std::min(script.attacks[0].from, own.from - sooner * n);
-    trial.attacks[0].to = std::max(script.attacks[0].to, own.to + later * n);
+    trial.attacks[0].from = std::min(script.attacks[0].from, own.from - sooner * frames_per_sample);
+    trial.attacks[0].to = std::max(script.attacks[0].to, own.to + later * frames_per_sample);
     const bool is_allowed = sooner > 0
                                 ? (!opening_frame || nearest > close_range) && trial.attacks[0].from >= earliest_frame
                                 : trial.attacks[0].to <= latest_frame;
@@ -72,7 +73,7 @@ void fit_attack_windows(MoveScript& script, const rig::Clip& clip, std::optional
 
 double entry_step_of(const rig::Clip& clip) {
   const fight::Move move{.clip = std::make_shared<rig::Clip>(thinned(clip)),
-                         .mid_frames = n - 1,
+                         .mid_frames = frames_per_sample - 1,
                          .first_frame = 1,
                          .mirror_node = "NHeel_1",
                          .align = fight::Align{.pivot = {.node = "NHeel_2"}}};

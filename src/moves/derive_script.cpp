@@ -99,8 +99,8 @@ std::optional<int> free_from(const MoveSettings& settings, const MoveScript& scr
   }
   if (!script.hurts() && !script.controls.empty()) return std::nullopt;
   // On a whole sample of the game's rate, so that the clip has the same frame data at either.
-  constexpr int n = frames_per_sample;
-  return std::max(script.hurts() ? script.attacks.back().to + 1 : 0, std::max(last - last / 5, last - 12) / n * n);
+  return std::max(script.hurts() ? script.attacks.back().to + 1 : 0,
+                  std::max(last - last / 5, last - 12) / frames_per_sample * frames_per_sample);
 }
 
 void warn_of_reach(const MoveScript& script, Diagnostics& diagnostics) {

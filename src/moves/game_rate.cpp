@@ -6,19 +6,20 @@
 namespace charpipe::moves {
 namespace {
 
-constexpr int n = frames_per_sample;
-
-int nearest_sample(int frame) { return (frame + n / 2) / n; }
+int nearest_sample(int frame) { return (frame + frames_per_sample / 2) / frames_per_sample; }
 
 /// A move that ends sooner would be started again by its own tap.
-int sample_count(int frames) { return std::max(nearest_sample(frames - 1), fight::tap_life_ticks / n + 1) + 1; }
+int sample_count(int frames) {
+  return std::max(nearest_sample(frames - 1), fight::tap_life_ticks / frames_per_sample + 1) + 1;
+}
 
 }  // namespace
 
 rig::Clip thinned(const rig::Clip& clip) {
   rig::Clip result(clip.node_count());
   const int last = clip.sample_count() - 1;
-  for (int i = 0; i + 1 < sample_count(clip.sample_count()); ++i) result.add(clip.pose(std::min(i * n, last)));
+  for (int i = 0; i + 1 < sample_count(clip.sample_count()); ++i)
+    result.add(clip.pose(std::min(i * frames_per_sample, last)));
   result.add(clip.pose(last));
   return result;
 }
@@ -26,7 +27,7 @@ rig::Clip thinned(const rig::Clip& clip) {
 MoveScript thinned(MoveScript script) {
   const int last_frame = script.samples - 1;
   script.samples = sample_count(script.samples);
-  script.mid_frames = n - 1;
+  script.mid_frames = frames_per_sample - 1;
   script.first_frame = 1;
   // The game never reaches the last sample.
   const auto played = [&](int frame) { return std::clamp(nearest_sample(frame), 1, script.samples - 2); };
@@ -59,7 +60,7 @@ MadeMove at_game_rate(MadeMove move) {
   }
   const Json& source_seconds = move.report["source_seconds"];
   for (int i = 0; i < move.script.samples && source_seconds.size() > 0; ++i)
-    times.push(source_seconds[std::min(i * n, source_seconds.size() - 1)]);
+    times.push(source_seconds[std::min(i * frames_per_sample, source_seconds.size() - 1)]);
   move.report.set("hits", hits);
   move.report.set("source_seconds", times);
   describe_playback(move, move.report);

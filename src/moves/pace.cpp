@@ -6,7 +6,6 @@
 namespace charpipe::moves {
 namespace {
 
-constexpr int n = frames_per_sample;
 /// Beyond these a wind-up is a blur, and a recovery a scramble.
 constexpr double most_windup_speed = 4, most_recovery_speed = 2, most_combination_speed = 1.5;
 /// A startup within this factor of another's can hold its own against it.
@@ -17,7 +16,7 @@ constexpr double startup_tolerance = 1.5;
 int startup_for(const motion::Strike& strike) {
   const int own = like_of(strike).frames.startup();
   const int on_a_button = static_cast<int>(startup_tolerance * fight::find_core_move("HighPunch")->frames.startup());
-  const int quickest = n * static_cast<int>(std::ceil(own / startup_tolerance / n));
+  const int quickest = frames_per_sample * static_cast<int>(std::ceil(own / startup_tolerance / frames_per_sample));
   // A captured kick needs time to shift its weight, where the game's quickest needs none.
   return std::max(strike.limb.is_foot ? on_a_button : std::min(own, on_a_button), quickest);
 }
@@ -48,19 +47,20 @@ Pace game_pace_for(const motion::Motion& natural, int extra_frames) {
   constexpr int frames_on_the_way = 5;
   const motion::Blow &first = natural.blows.front(), &last = natural.blows.back();
   const fight::FrameData& like = like_of(first.strike).frames;
-  const int slowest = static_cast<int>(startup_tolerance * like.startup()) / n * n;
+  const int slowest = static_cast<int>(startup_tolerance * like.startup()) / frames_per_sample * frames_per_sample;
   const int wanted = std::min(startup_for(first.strike) + extra_frames, slowest) + frames_on_the_way;
   const double lands = std::clamp<double>(wanted, first.frame / most_windup_speed, first.frame);
   const double speed = first.frame / std::max(lands, 1.0);
   const double contact = (last.last_active + 1 - first.frame) / std::min(speed, most_combination_speed);
   const double returning = natural.last_frame() - last.last_active;
   // Control returns about three samples before the end, and the blow must leave the game's opening before that.
-  const double usual_recovery = std::max(like.ticks - wanted - 2.0 * n, like.recovery() + 3.0 * n);
+  const double usual_recovery =
+      std::max(like.ticks - wanted - 2.0 * frames_per_sample, like.recovery() + 3.0 * frames_per_sample);
   const double recovery = std::clamp(usual_recovery, returning / most_recovery_speed, returning);
   return {{lands / rig::ticks_per_second, contact / rig::ticks_per_second, recovery / rig::ticks_per_second},
-          std::max(2, static_cast<int>(lands - frames_on_the_way) / n) * n,
+          std::max(2, static_cast<int>(lands - frames_on_the_way) / frames_per_sample) * frames_per_sample,
           step_for(natural),
-          lands >= wanted + n};
+          lands >= wanted + frames_per_sample};
 }
 
 }  // namespace charpipe::moves

@@ -6,7 +6,6 @@
 namespace charpipe::preview {
 namespace {
 
-using fight::opponent;
 using fight::player;
 
 /// Above all of the game's, the ragdoll's too.
@@ -53,7 +52,8 @@ render::Reaction first_reaction(const fight::Log& log, double distance, int tick
   const auto hit = std::ranges::find(log.hits, player, &fight::Hit::side);
   const int contact_tick = hit == log.hits.end() ? ticks : hit->tick;
   const auto answer = std::ranges::find_if(log.starts, [&](const fight::MoveStart& start) {
-    return start.side == opponent && start.tick == contact_tick + 1 && start.move->listens_for(fight::Event::Kind::hit);
+    return start.side == fight::opponent && start.tick == contact_tick + 1 &&
+           start.move->listens_for(fight::Event::Kind::hit);
   });
   return {std::make_shared<render::Act>(render::Act{answer == log.starts.end() ? "" : answer->move->id, rig::Clip()}),
           distance, contact_tick};
@@ -63,7 +63,7 @@ render::Reaction first_reaction(const fight::Log& log, double distance, int tick
 
 void Recorder::add(const fight::Fight& fight) {
   render::RecordedTick& tick = ticks_.emplace_back();
-  for (const int side : {player, opponent}) {
+  for (const int side : {player, fight::opponent}) {
     const fight::Fighter& fighter = fight.fighter(side);
     tick.fighters[side] = {fighter.pose, fighter.facing < 0, fighter.move->id, fighter.attacking_edges()};
     for (Vec3& point : tick.fighters[side].body) point.x -= origin_x_;
@@ -77,10 +77,10 @@ void Recorder::add(const fight::Fight& fight) {
 }
 
 render::Show show_of_fight(const sparring::Match& match, std::shared_ptr<const render::Recording> recording) {
-  const std::string &own = match.corner(player).title, &other = match.corner(opponent).title;
+  const std::string &own = match.corner(player).title, &other = match.corner(fight::opponent).title;
   render::Show show{own == other ? own : fmt::format("{} against {}", own, other), *match.corner(player).outfit.model};
   render::add_plain_body(show.model);
-  render::add_plain_body(show.opponent.emplace(*match.corner(opponent).outfit.model));
+  render::add_plain_body(show.opponent.emplace(*match.corner(fight::opponent).outfit.model));
   show.acts.push_back({.name = "sparring", .clip = rig::Clip({recording->at(0).fighters[player].body})});
   show.acts[0].recording = std::move(recording);
   return show;
@@ -93,7 +93,7 @@ void pair(render::Act& act, const fight::MovePointer& attack, sparring::Corner o
   if (options.forced_reaction) other.moves.push_back(as_reaction(*options.forced_reaction, *other.outfit.model));
   const sparring::Match match(std::move(own), std::move(other), fight::Company::with_the_games_moves);
   fight::Setup setup = match.setup();
-  setup.unguarded[opponent] = options.unguarded || options.forced_reaction;
+  setup.unguarded[fight::opponent] = options.unguarded || options.forced_reaction;
   const std::optional<int> distance = best_distance(setup, *attack);
   if (!distance) diagnostics.warning("move.reach"_code, {}, fmt::format("'{}' touches no opponent in guard", act.name));
   setup.distance = distance.value_or(out_of_the_way);

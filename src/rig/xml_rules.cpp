@@ -9,16 +9,15 @@
 namespace charpipe::rig {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
-
 bool starts_entity(std::string_view text) {
   const std::size_t end = text.substr(0, 12).find(';');
-  if (end == nowhere) return false;
+  if (end == std::string_view::npos) return false;
   const std::string_view name = text.substr(1, end - 1);
   if (!name.starts_with('#')) return is_one_of(name, "amp lt gt quot apos");
   const bool hex = name.starts_with("#x");
   const std::string_view digits = name.substr(hex ? 2 : 1);
-  if (digits.empty() || digits.find_first_not_of(hex ? "0123456789abcdefABCDEF" : "0123456789") != nowhere)
+  if (digits.empty() ||
+      digits.find_first_not_of(hex ? "0123456789abcdefABCDEF" : "0123456789") != std::string_view::npos)
     return false;
   const unsigned long long point = std::stoull(std::string(digits), nullptr, hex ? 16 : 10);
   return point == '\t' || point == '\n' || point == '\r' || (point >= 0x20 && point < 0xD800) ||
@@ -33,13 +32,13 @@ std::size_t end_of_tag(std::string_view text) {
     if (open == 0 && c == '>') return at;
     if (open == 0 ? c == '"' || c == '\'' : c == open) open = open == 0 ? c : '\0';
   }
-  return open == 0 ? text.size() : nowhere;
+  return open == 0 ? text.size() : std::string_view::npos;
 }
 
 /// With no apostrophe about, a quote after a letter or digit can only close a value, so the tag needs no scan.
 bool plainly_closed(std::string_view tag_and_text) {
   const std::size_t quote = tag_and_text.find_last_not_of(" \t\r\n/>");
-  return quote != nowhere && quote > 0 && tag_and_text[quote] == '"' &&
+  return quote != std::string_view::npos && quote > 0 && tag_and_text[quote] == '"' &&
          std::isalnum(static_cast<unsigned char>(tag_and_text[quote - 1])) != 0;
 }
 
@@ -56,7 +55,7 @@ std::string_view name_fault(std::string_view name, pugi::xml_node owner) {
   const auto points = code_points(name);
   if (!std::all_of(points.begin(), points.end(), is_name_character)) return "a name holds a character that XML forbids";
   const std::size_t colon = name.find(':');
-  if (colon == nowhere || is_one_of(name.substr(0, colon), "xml xmlns")) return {};
+  if (colon == std::string_view::npos || is_one_of(name.substr(0, colon), "xml xmlns")) return {};
   const std::string declaration = fmt::format("xmlns:{}", name.substr(0, colon));
   for (pugi::xml_node node = owner; node; node = node.parent()) {
     if (node.attribute(declaration.c_str())) return {};
@@ -104,7 +103,7 @@ XmlFault find_markup_fault(std::string_view text) {
   if (text.starts_with("<?xml ") && !trim(text.substr(6, 200)).starts_with("version"))
     return {0, "the <?xml declaration does not start with its version"};
   const std::size_t body = text.starts_with("<?xml ") ? std::min(text.find('>'), text.size()) : 0;
-  const bool unusual = text.find('\'', body) != nowhere || text.find("]]>") != nowhere;
+  const bool unusual = text.find('\'', body) != std::string_view::npos || text.find("]]>") != std::string_view::npos;
   for (std::size_t at = 0; (at += std::strcspn(text.data() + at, "<&")) < text.size(); ++at) {
     const std::string_view rest = text.substr(at);
     if (rest[0] == '&' && !starts_entity(rest)) return {at, "an & that starts no known entity (write &amp;)"};
@@ -113,12 +112,13 @@ XmlFault find_markup_fault(std::string_view text) {
     if (rest[0] == '<' && rest.size() > 1 && rest[1] != '!') {
       const std::string_view piece = rest.substr(0, rest.find('<', 1));
       const std::size_t end = !unusual && plainly_closed(piece) ? piece.size() : end_of_tag(piece);
-      if (end == nowhere) return {at, "a quote is not closed, or a value holds a < (write &lt;)"};
+      if (end == std::string_view::npos) return {at, "a quote is not closed, or a value holds a < (write &lt;)"};
       if (contains(piece.substr(end), "]]>")) return {at, "text holds ]]>"};
     }
     if (!rest.starts_with("<!--")) continue;
     const std::size_t end = text.find("--", at + 4);
-    if (end == nowhere || !text.substr(end).starts_with("-->")) return {at, "a comment that holds -- or never ends"};
+    if (end == std::string_view::npos || !text.substr(end).starts_with("-->"))
+      return {at, "a comment that holds -- or never ends"};
     at = end;
   }
   return {};

@@ -7,8 +7,6 @@
 namespace charpipe::rig {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
-
 /// Far more than a model within the game's limits has; a parsed tag or attribute takes ten times its text.
 constexpr std::size_t most_tags_and_attributes = 1'500'000;
 
@@ -42,8 +40,9 @@ XmlFile::XmlFile(std::string text, std::string file, bool strict, Diagnostics& d
 
 void XmlFile::parse(bool strict, Diagnostics& diagnostics) {
   if (strict && !check_text(diagnostics)) return;
-  const pugi::xml_parse_result result = document_.load_buffer(
-      text_.data(), text_.size(), pugi::parse_default | pugi::parse_doctype | pugi::parse_fragment, pugi::encoding_utf8);
+  const pugi::xml_parse_result result =
+      document_.load_buffer(text_.data(), text_.size(),
+                            pugi::parse_default | pugi::parse_doctype | pugi::parse_fragment, pugi::encoding_utf8);
   const auto malformed = [&](Place where, std::string_view reason) {
     diagnostics.error("xml.syntax"_code, std::move(where), fmt::format("not well-formed XML: {}", reason));
   };
@@ -78,7 +77,7 @@ void XmlFile::parse(bool strict, Diagnostics& diagnostics) {
 }
 
 bool XmlFile::check_text(Diagnostics& diagnostics) const {
-  if (const std::size_t bad = find_invalid_utf8(text_); bad != nowhere) {
+  if (const std::size_t bad = find_invalid_utf8(text_); bad != std::string_view::npos) {
     diagnostics.error("text.encoding"_code, {file_, line(bad)}, "the file is not UTF-8");
     return false;
   }
@@ -91,7 +90,7 @@ bool XmlFile::check_text(Diagnostics& diagnostics) const {
 
 int XmlFile::line(std::size_t offset) const {
   std::call_once(lines_found_, [&] {
-    for (std::size_t at = text_.find('\n'); at != nowhere; at = text_.find('\n', at + 1))
+    for (std::size_t at = text_.find('\n'); at != std::string_view::npos; at = text_.find('\n', at + 1))
       line_starts_.push_back(at + 1);
   });
   return 1 +

@@ -23,7 +23,7 @@ int width_of(std::string_view type) {
   return 0;
 }
 
-struct Layout {
+struct ElementLayout {
   std::string_view bytes;
   std::size_t stride;
   int count, width;
@@ -31,7 +31,7 @@ struct Layout {
 };
 
 template <class Component>
-std::vector<double> convert(const Layout& layout) {
+std::vector<double> convert(const ElementLayout& layout) {
   std::vector<double> numbers(static_cast<std::size_t>(layout.count) * layout.width);
   double* out = numbers.data();
   for (int element = 0; element < layout.count; ++element) {
@@ -226,7 +226,7 @@ std::vector<double> GltfFile::read_elements(const Json& source, const Json& form
   if (count == 0) return {};
   if (offset + stride * (count - 1) + element_size > bytes.size())
     invalid(pointer, "the accessor reads past the end of its bufferView");
-  const Layout layout{bytes.substr(offset), stride, count, width, format["normalized"].boolean()};
+  const ElementLayout layout{bytes.substr(offset), stride, count, width, format["normalized"].boolean()};
   switch (type) {
     case 5120:
       return convert<std::int8_t>(layout);

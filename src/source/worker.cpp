@@ -15,10 +15,10 @@ constexpr int worker_seconds = 120, worker_timeout_seconds = 1800;
 constexpr std::size_t worker_memory_bytes = 6 * gibibyte;
 
 /// Writes values to `bytes`, or reads them back from it.
-class Channel {
+class Wire {
  public:
-  Channel() = default;
-  explicit Channel(std::string received) : bytes(std::move(received)), reading_(true) {}
+  Wire() = default;
+  explicit Wire(std::string received) : bytes(std::move(received)), reading_(true) {}
   std::string bytes;
 
   template <class... Values>
@@ -112,11 +112,11 @@ Scene read_there(const std::string& worker, const std::string& path, const std::
                ? fmt::format("Assimp, which reads this format, took over {} seconds", worker_seconds)
                : "Assimp, which reads this format, crashed or ran out of memory on the file");
   }
-  Channel channel(std::move(run.output));
+  Wire wire(std::move(run.output));
   ExitStatus status = ExitStatus::done;
   Diagnostic cause;
   Scene scene;
-  channel(status, cause, scene);
+  wire(status, cause, scene);
   if (status != ExitStatus::done) throw Failure(status, cause);
   return scene;
 }
@@ -133,9 +133,9 @@ std::string run_worker(const std::vector<std::string>& arguments) {
     status = failure.status;
     cause = failure.diagnostic;
   }
-  Channel channel;
-  channel(status, cause, scene);
-  return std::move(channel.bytes);
+  Wire wire;
+  wire(status, cause, scene);
+  return std::move(wire.bytes);
 }
 
 Scene read_through_worker(const std::string& path, const std::string& format, const LoadOptions& options,

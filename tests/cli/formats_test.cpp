@@ -6,8 +6,8 @@
 namespace charpipe::test {
 namespace {
 
-struct WithMod : Workspace {
-  WithMod() {
+struct WithSmallMod : Workspace {
+  WithSmallMod() {
     write_new_folder(*this / "local.test", small_mod());
     write("skin.xml", small_skin());
     write("kick.bytes", kick_clip().encode());
@@ -20,7 +20,7 @@ struct WithMod : Workspace {
 }  // namespace
 
 TEST_CASE("strict and ignore decide what a warning costs") {
-  const WithMod here;
+  const WithSmallMod here;
   here.edit("local.test/scripts/main.lua", "EFoot_2", "EFoot,2");
   CHECK(here.run({"validate", "local.test"}).status == 0);
   CHECK(here.run({"validate", "local.test", "--strict"}).status == 1);
@@ -51,7 +51,7 @@ TEST_CASE("a folder of mods gets a verdict for each") {
 }
 
 TEST_CASE("a package is reproducible and installable and has credits but no recipe") {
-  const WithMod here, elsewhere;
+  const WithSmallMod here, elsewhere;
   here.write("local.test/charpipe.json", "{}");
   here.write("local.test/assets/.DS_Store", "");
   here.write("local.test/.git/config", "");
@@ -69,7 +69,7 @@ TEST_CASE("a package is reproducible and installable and has credits but no reci
 }
 
 TEST_CASE("loose files become a preview mod") {
-  const WithMod here;
+  const WithSmallMod here;
   here.write("skin.xml", "\xEF\xBB\xBF" + small_skin());
   const auto package = [&](Strings more) {
     more.insert(more.begin(),
@@ -98,7 +98,7 @@ TEST_CASE("loose files become a preview mod") {
 }
 
 TEST_CASE("a baked clip validates and its sidecar notices a change") {
-  const WithMod here;
+  const WithSmallMod here;
   here.write("my kick.frames.json", rig::write_frames_json(rig::standard_skeleton().body_node_names(),
                                                            {kick_clip().pose(0), kick_clip().pose(1)}, 20));
   CHECK(here.run({"bake", "my kick.frames.json"}).json["result"]["frames"].integer() == 4);
@@ -108,7 +108,7 @@ TEST_CASE("a baked clip validates and its sidecar notices a change") {
 }
 
 TEST_CASE("the game's archive or folder serves as a rig and can be extracted") {
-  const WithMod here;
+  const WithSmallMod here;
   std::string armor = "<Scene><Nodes>";
   for (int i = 0; i < 4030; ++i) armor += fmt::format("<Plate{} Type=\"Node\"/>", i);
   armor += "</Nodes><Figures/></Scene>";
@@ -131,7 +131,7 @@ TEST_CASE("the game's archive or folder serves as a rig and can be extracted") {
 }
 
 TEST_CASE("preview plays a mod's own move or any clip") {
-  const WithMod here;
+  const WithSmallMod here;
   const auto frames = [&](Strings arguments) {
     arguments.insert(arguments.begin(), {"preview", "--output", "out.json"});
     REQUIRE(here.run(arguments).status == 0);

@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* recipe = "local.hero/charpipe.json";
+constexpr const char* recipe_file = "local.hero/charpipe.json";
 
 struct WithJab : WithMod {
   WithJab() { REQUIRE(say("bake builtin:jab --into local.hero --key Punch --damage 0.1").status == 0); }
@@ -35,7 +35,7 @@ std::string blamed(const Outcome& outcome, std::string_view code) {
 TEST_CASE("a recipe can list only generated files") {
   const WithMod here;
   here.write("local.hero/notes/t.txt", "x");
-  here.edit(recipe, "\"files\": {", fmt::format(R"("files": {{"notes/t.txt": "{}",)", sha256("x")));
+  here.edit(recipe_file, "\"files\": {", fmt::format(R"("files": {{"notes/t.txt": "{}",)", sha256("x")));
   CHECK(here.say("build local.hero --force").diagnostic("json.value")["location"].text() == "/files/notes/t.txt");
   CHECK(here.read("local.hero/notes/t.txt") == "x");
 }
@@ -45,7 +45,7 @@ TEST_CASE("nothing is written or removed through a link") {
   fs::rename(here / "local.hero/localizations", here / "texts");
   fs::create_directory_symlink(here / "texts", here / "local.hero/localizations");
   const FileSet outside = here.files("texts");
-  here.edit(recipe, "\"title\": \"", "\"title\": \"New ");
+  here.edit(recipe_file, "\"title\": \"", "\"title\": \"New ");
   CHECK(here.say("build local.hero --force").status == 1);
   CHECK(failure_of([&] { update_folder(here / "local.hero", {}, {"localizations/eng.toml"}); }).code == "build.link");
 
@@ -62,32 +62,32 @@ TEST_CASE("nothing is written or removed through a link") {
 TEST_CASE("a build keeps the mod's folder, and the recipe as its user wrote it") {
   const WithMod here;
   fs::create_symlink("hero.glb", here / "latest.glb");
-  here.edit(recipe, "\"version\"", R"("$schema": "recipe.schema.json", "version")");
-  here.edit(recipe, "\"source\": \"../hero.glb\"", "\"source\": \"../latest.glb\"");
-  here.edit(recipe, "\"title\": \"", "\"title\": \"New ");
+  here.edit(recipe_file, "\"version\"", R"("$schema": "recipe.schema.json", "version")");
+  here.edit(recipe_file, "\"source\": \"../hero.glb\"", "\"source\": \"../latest.glb\"");
+  here.edit(recipe_file, "\"title\": \"", "\"title\": \"New ");
   constexpr fs::perms private_file = fs::perms::owner_read | fs::perms::owner_write;
-  fs::permissions(here / recipe, private_file);
+  fs::permissions(here / recipe_file, private_file);
   fs::create_directory(here / "local.hero/empty");
   const auto made_at = fs::last_write_time(here / "local.hero/empty");
   CHECK(here.say("build local.hero").json["result"]["sources"].texts() == Strings{"hero.glb"});
-  const Json written = Json::parse(here.read(recipe), "");
+  const Json written = Json::parse(here.read(recipe_file), "");
   CHECK(written["$schema"].text() == "recipe.schema.json");
   CHECK(written["character"]["source"].text() == "../latest.glb");
-  CHECK(fs::status(here / recipe).permissions() == private_file);
+  CHECK(fs::status(here / recipe_file).permissions() == private_file);
   CHECK((fs::last_write_time(here / "local.hero/empty") == made_at));
   CHECK(here.say("build local.hero --check").status == 0);
 }
 
 TEST_CASE("a recipe or a source that is saved during a build is not lost") {
   const WithMod here;
-  here.edit(recipe, "\"stature\": 1", "\"stature\": 1.1");
+  here.edit(recipe_file, "\"stature\": 1", "\"stature\": 1.1");
   const auto build_while = [&](const std::function<void()>& editor) {
     Diagnostics found;
     const source::LoadOptions load{.on_read = [&](const std::string&, std::string_view) { editor(); }};
     return failure_of([&] { project::rebuild(here / "local.hero", {}, load, found); }).code;
   };
-  CHECK(build_while([&] { here.edit(recipe, "\"Male\"", "\"Female\""); }) == "build.changed");
-  CHECK(contains(here.read(recipe), "\"Female\""));
+  CHECK(build_while([&] { here.edit(recipe_file, "\"Male\"", "\"Female\""); }) == "build.changed");
+  CHECK(contains(here.read(recipe_file), "\"Female\""));
   CHECK(build_while([&] { here.write("hero.glb", here.read("hero.glb") + "    "); }).empty());
   CHECK(here.say("build local.hero").json["result"]["remade"].texts() == Strings{"character"});
 }
@@ -109,7 +109,7 @@ TEST_CASE("forcing overwrites nothing that the refusal did not warn of") {
   CHECK(here.has_comment("character"));
 
   here.add_comment("moves/jab");
-  here.edit(recipe, "\"damage\": 0.2", "\"damage\": 0.3");
+  here.edit(recipe_file, "\"damage\": 0.2", "\"damage\": 0.3");
   CHECK(blamed(here.say("build local.hero"), "build.edited") == "error jab.lua, warning character.lua");
   CHECK(blamed(here.say("build local.hero --force"), "build.forced") == "note character.lua, note jab.lua");
   CHECK_FALSE(here.has_comment("character"));
@@ -134,7 +134,7 @@ TEST_CASE("an export replaces only what charpipe wrote") {
                                           {"export --animation builtin:jab --output scene.glb", "hero.glb"},
                                           {"export --animation builtin:jab --output f.bvh", "take.bvh"},
                                           {"export --output f.xml", "local.hero/assets/models/skin1.xml"},
-                                          {"moves --schema --output f.json", recipe}}) {
+                                          {"moves --schema --output f.json", recipe_file}}) {
     INFO(command);
     const std::string output(words(command).back());
     here.write(output, here.read(own_file));
@@ -148,11 +148,11 @@ TEST_CASE("an export replaces only what charpipe wrote") {
 TEST_CASE("a recipe in a code page is warned of, and keeps its bytes") {
   const WithMod here;
   const std::string in_cp1251 = "\xD0\xEE\xED\xE8\xED";
-  here.edit(recipe, "\"title\": \"", "\"title\": \"" + in_cp1251);
+  here.edit(recipe_file, "\"title\": \"", "\"title\": \"" + in_cp1251);
   CHECK(blamed(here.say("build local.hero"), "text.encoding") == "warning charpipe.json");
   here.write("忍.bvh", here.read("take.bvh"));
   REQUIRE(here.say("retarget 忍.bvh --strike 1 --into local.hero").status == 0);
-  CHECK(contains(here.read(recipe), in_cp1251));
+  CHECK(contains(here.read(recipe_file), in_cp1251));
   CHECK(here.say("build local.hero --check").status == 0);
 }
 
@@ -161,7 +161,7 @@ TEST_CASE("package compares fingerprints, and opens no source") {
   CHECK_FALSE(here.say("package local.hero").has("build.outdated"));
   // Any attempt to import this would fail, and then nothing would be said.
   here.write("local.hero/trap.blend", "BLENDER-v304");
-  here.edit(recipe, "\"source\": \"../hero.glb\"", "\"source\": \"trap.blend\"");
+  here.edit(recipe_file, "\"source\": \"../hero.glb\"", "\"source\": \"trap.blend\"");
   CHECK(here.say("package local.hero").diagnostic("build.outdated")["message"].text() ==
         "a build would change character");
   fs::remove(here / "local.hero/trap.blend");
