@@ -5,20 +5,20 @@
 namespace charpipe::fit {
 namespace {
 
-Vec3 rounded(Vec3 v, int decimals) {
-  return {charpipe::rounded(v.x, decimals), charpipe::rounded(v.y, decimals), charpipe::rounded(v.z, decimals)};
+Vec3 rounded_point(Vec3 v, int decimals) {
+  return {rounded(v.x, decimals), rounded(v.y, decimals), rounded(v.z, decimals)};
 }
 
 rig::Influence to_influence(const std::array<int, rig::point::count>& landmarks, const Binding& binding,
                             const Region& region, Vec3 position, double weight) {
   const Affine& frame = binding.frame_of(region);
-  const Vec3 local = rounded(in_axes(frame.axes, position - frame.origin), 3);
+  const Vec3 local = rounded_point(in_axes(frame.axes, position - frame.origin), 3);
   const auto limited = [](double value) {
     return std::clamp(value, -rig::largest_local_coordinate, rig::largest_local_coordinate);
   };
   return {.start = landmarks[rig::segments[region.segment].start],
           .end = landmarks[rig::segments[region.segment].end],
-          .weight = charpipe::rounded(weight, 4),
+          .weight = rounded(weight, 4),
           .local = {limited(local.x), limited(local.y), limited(local.z)},
           .segment = region.segment,
           .spring = region.spring,
@@ -92,7 +92,7 @@ rig::Model to_model(const rig::Model& body, const SkinMesh& mesh, const Binding&
                                               share.weight))
                    .weight;
     }
-    node.influences[0].weight = charpipe::rounded(node.influences[0].weight + 1 - total, 4);
+    node.influences[0].weight = rounded(node.influences[0].weight + 1 - total, 4);
     model.add_node(std::move(node));
   }
   document.triangles.reserve(mesh.faces.size());
