@@ -52,11 +52,7 @@ def stamp_of(source: Path, flags: list[str], settings: bytes) -> Path:
 def group_of(source: Path) -> Path:
     """A macro that configures a header must come before any other file includes it, and a unit has only one main()."""
     text = source.read_text(encoding="utf-8")
-    if "\n#define " in text or "\nint main(" in text or "namespace charpipe" not in text:
-        return source
-    # Catch's header costs more than a small folder of tests does.
-    is_small_suite = source.parents[1].name == "tests" and source.parent.name not in ("cli", "support")
-    return source.parents[1] / "*" if is_small_suite else source.parent
+    return source if "\n#define " in text or "\nint main(" in text or "namespace charpipe" not in text else source.parent
 
 
 def check(unit: Path, sources: list[Path], flags: list[str]) -> bool:

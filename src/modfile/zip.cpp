@@ -183,16 +183,14 @@ std::string write_zip(const FileSet& files, const std::string& wrapper) {
   require(zip != nullptr);
   zip_source_keep(output.get());
   for (const auto& [path, bytes] : files) {
-    const zip_int64_t index =
-        zip_file_add(zip, join_path(wrapper, path).c_str(),
-                             zip_source_buffer(zip, bytes.data(), bytes.size(), 0), ZIP_FL_ENC_UTF_8);
+    const zip_int64_t index = zip_file_add(zip, join_path(wrapper, path).c_str(),
+                                           zip_source_buffer(zip, bytes.data(), bytes.size(), 0), ZIP_FL_ENC_UTF_8);
     require(index >= 0 && zip_set_file_compression(zip, index, ZIP_CM_DEFLATE, 6) == 0 &&
             zip_file_set_dostime(zip, index, 0, first_of_january_1980, 0) == 0 &&
             zip_file_set_external_attributes(zip, index, 0, ZIP_OPSYS_UNIX, ordinary_file) == 0);
   }
   zip_stat_t status;
-  require(zip_close(zip) == 0 && zip_source_stat(output.get(), &status) == 0 &&
-          zip_source_open(output.get()) == 0);
+  require(zip_close(zip) == 0 && zip_source_stat(output.get(), &status) == 0 && zip_source_open(output.get()) == 0);
   std::string bytes(status.size, '\0');
   require(zip_source_read(output.get(), bytes.data(), bytes.size()) == static_cast<zip_int64_t>(bytes.size()));
   zip_source_close(output.get());

@@ -82,7 +82,7 @@ class Builder {
   Built publish_changes(const RecipeFile& stored, bool only_check) {
     Changes changes = reconcile(folder_, before_, recipe_.file_digests, std::move(made_), force_, diagnostics_);
     diagnostics_.stop_on_errors();
-    std::ranges::stable_partition(changes, [](const FileChange& change) { return !change.bytes; });
+    std::stable_partition(changes.begin(), changes.end(), [](const FileChange& change) { return !change.bytes; });
     for (const FileChange& change : changes) built_.changed.push_back(change.path);
     if (!changes.empty() || only_check || diagnostics_.has("build.edited")) validate(changed_tree(folder_, changes));
     if (only_check && !changes.empty())

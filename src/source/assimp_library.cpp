@@ -16,7 +16,7 @@ AssimpScene::AssimpScene(std::string_view bytes, const std::string& format, Purp
   set(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   set(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
   scene_ = aiImportFileFromMemoryWithProperties(bytes.data(), static_cast<unsigned>(bytes.size()),
-                                                        aiProcess_Triangulate, format.c_str(), settings);
+                                                aiProcess_Triangulate, format.c_str(), settings);
   if (scene_ == nullptr) error_ = aiGetErrorString();
   aiReleasePropertyStore(settings);
 }
