@@ -4,6 +4,7 @@ project(charpipe VERSION 0.2.0 LANGUAGES C CXX)
 option(CHARPIPE_TESTS "Build the tests, the sample's generator and the benchmark probe" ON)
 option(CHARPIPE_WERROR "Treat compiler warnings as errors" OFF)
 option(CHARPIPE_UNITY "Compile each folder as one unit: a quicker first build, slower later ones" OFF)
+option(CHARPIPE_STATIC "Link everything into the program; tools/release builds the libraries for this" OFF)
 option(CHARPIPE_SANITIZE "Build with ASan and UBSan, and the fuzzer; the sanitize preset sets this" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -33,6 +34,16 @@ endif()
 if(CHARPIPE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -DCHARPIPE_SANITIZED)
   add_link_options(-fsanitize=address,undefined)
+endif()
+
+if(CHARPIPE_STATIC)
+  add_compile_options(-ffunction-sections -fdata-sections)
+  add_link_options(-static -s -Wl,--gc-sections)
+endif()
+
+if(MINGW)
+  add_compile_options(-Wa,-mbig-obj)
+  add_link_options(-Wl,--stack,8388608 -Wl,--no-insert-timestamp) # The limits on nesting assume Linux's stack.
 endif()
 
 include(cmake/Dependencies.cmake)

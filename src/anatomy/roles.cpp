@@ -185,6 +185,20 @@ void require_distinct(const Armature& armature, const Roles& roles) {
   }
 }
 
+BoneNames names_of(const Armature& armature) {
+  Strings names;
+  for (const Bone& bone : armature.bones) names.push_back(bone.name);
+  return parse_bone_names(names);
+}
+
+Match best_match(const Armature& armature, const BoneNames& names, const Roles& given) {
+  Match match = match_by_names(armature, names, given);
+  if (!match.doubts.empty() || match.has_limbs_and_head()) return match;
+  // Whatever the names did find is a better start for a mapping than nothing.
+  Match by_shape = match_by_shape(armature, given);
+  return by_shape.has_limbs_and_head() || !by_shape.doubts.empty() ? by_shape : match;
+}
+
 }  // namespace
 
 std::string role_name(int index) {
@@ -220,17 +234,9 @@ Roles match_roles(const source::Scene& scene, const Armature& armature, const Ma
                                             [](const Bone& bone) { return bone.parent >= 0; }) < 5) {
     refuse("roles.no-skeleton"_code, {}, "the file has no skeleton");
   }
-  Strings bone_names;
-  for (const Bone& bone : armature.bones) bone_names.push_back(bone.name);
-  const BoneNames names = parse_bone_names(bone_names);
+  const BoneNames names = names_of(armature);
   const Roles given = given_roles(scene, armature, mapping);
-
-  Match match = match_by_names(armature, names, given);
-  if (match.doubts.empty() && !match.has_limbs_and_head()) {
-    // Whatever the names did find is a better start for a mapping than nothing.
-    Match by_shape = match_by_shape(armature, given);
-    if (by_shape.has_limbs_and_head() || !by_shape.doubts.empty()) match = std::move(by_shape);
-  }
+  Match match = best_match(armature, names, given);
   if (!match.doubts.empty() || !match.has_limbs_and_head()) refuse_match(armature, match);
 
   Roles roles = std::move(match.roles);
@@ -247,6 +253,15 @@ Roles match_roles(const source::Scene& scene, const Armature& armature, const Ma
   }
   require_distinct(armature, roles);
   return roles;
+}
+
+Roles guess_roles(const source::Scene& scene, const Armature& armature) {
+  Roles roles;
+  Diagnostics ignored;
+  if (attempt(ignored, [&] { roles = match_roles(scene, armature, {}, ignored); })) return roles;
+  Match match = best_match(armature, names_of(armature), given_roles(scene, armature, {}));
+  for (const auto& doubt : match.doubts) match.roles.assign(doubt.first, -1, "");
+  return match.roles;
 }
 
 }  // namespace charpipe::anatomy

@@ -3,6 +3,7 @@
 #include <utf8.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "charpipe/base/bytes.hpp"
 #include "charpipe/base/text.hpp"
@@ -56,6 +57,25 @@ std::string decode_text(std::string bytes) {
 int line_at(std::string_view text, std::size_t offset) {
   text = text.substr(0, offset);
   return 1 + static_cast<int>(std::count(text.begin(), text.end(), '\n'));
+}
+
+std::string escaped_above(unsigned char highest, std::string_view json) {
+  std::string bytes;
+  for (const unsigned unit : utf8::utf8to16(json))
+    bytes += unit <= highest ? std::string(1, static_cast<char>(unit)) : fmt::format("\\u{:04x}", unit);
+  return bytes;
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string bytes;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    unsigned byte = 0;
+    const bool is_escape = text[i] == '%' && i + 2 < text.size() &&
+                           std::from_chars(&text[i + 1], &text[i + 1] + 2, byte, 16).ptr == &text[i + 1] + 2;
+    bytes += is_escape ? static_cast<char>(byte) : text[i];
+    i += is_escape ? 2 : 0;
+  }
+  return bytes;
 }
 
 std::string encode_base64(std::string_view bytes) {

@@ -8,7 +8,7 @@
 
 #include "charpipe/base/diagnostics.hpp"
 #include "charpipe/base/text.hpp"
-#include "native_files.hpp"
+#include "file_system.hpp"
 
 namespace charpipe {
 namespace fs = std::filesystem;
@@ -17,11 +17,13 @@ namespace {
 constexpr std::size_t parser_padding = 128;
 
 fs::path resolved(const std::string& path) {
-  std::error_code error;
-  const fs::path absolute = fs::absolute(native(path.empty() ? "." : path), error);
-  const fs::path real = fs::weakly_canonical(absolute, error);
-  const fs::path result = error ? absolute.lexically_normal() : real;
+  const fs::path result = os::parsed(os::real_path(path.empty() ? "." : path));
   return result.has_filename() ? result : result.parent_path();
+}
+
+/// MinGW's library does not know a network path for an absolute one.
+bool is_absolute(const std::string& path) {
+  return os::parsed(path).is_absolute() || os::text_of(os::parsed(path)).starts_with("//");
 }
 
 [[noreturn]] void cannot_read(const std::string& path, std::error_code error) {
@@ -29,58 +31,60 @@ fs::path resolved(const std::string& path) {
   cannot_run("file.read"_code, {path}, "cannot read this: " + error.message());
 }
 
-}  // namespace
-
-fs::path native(std::string_view path) { return std::u8string(path.begin(), path.end()); }
-
-std::string from_native(const fs::path& path) {
-  const std::u8string text = path.generic_u8string();
-  return {text.begin(), text.end()};
+void add_files(const std::string& folder, const std::string& below, std::vector<FileEntry>& entries) {
+  for (const std::string& name : list_names(below.empty() ? folder : join_path(folder, below))) {
+    const std::string path = below.empty() ? name : join_path(below, name);
+    const os::Kind kind = os::kind_of(join_path(folder, path));
+    if (kind == os::Kind::folder) add_files(folder, path, entries);
+    // An editor's temporary file may have gone since it was listed.
+    if (kind == os::Kind::folder || kind == os::Kind::none) continue;
+    FileEntry& entry = entries.emplace_back(FileEntry{path, 0, kind != os::Kind::file});
+    if (kind == os::Kind::file && os::get_size(join_path(folder, path), entry.size)) entries.pop_back();
+  }
 }
+
+}  // namespace
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
-bool path_exists(const std::string& path) {
-  std::error_code error;
-  return fs::exists(fs::symlink_status(native(path), error));
-}
-
-bool is_folder(const std::string& path) {
-  std::error_code error;
-  return fs::is_directory(native(path), error);
-}
+bool path_exists(const std::string& path) { return os::kind_of(path) != os::Kind::none; }
+bool is_link(const std::string& path) { return os::kind_of(path) == os::Kind::link; }
+bool is_folder(const std::string& path) { return os::kind_behind_links(path) == os::Kind::folder; }
 
 std::string join_path(const std::string& folder, const std::string& name) {
-  return folder == "." ? name : from_native(native(folder) / native(name));
+  return folder == "." || is_absolute(name) ? name : os::text_of(os::parsed(folder) / os::parsed(name));
 }
 
 std::string file_name(const std::string& path) {
-  const std::string name = from_native(native(path).filename());
-  return name.empty() || name == "." || name == ".." ? from_native(resolved(path).filename()) : name;
+  const std::string name = os::text_of(os::parsed(path).filename());
+  return name.empty() || name == "." || name == ".." ? os::text_of(resolved(path).filename()) : name;
 }
 
-std::string file_stem(const std::string& path) { return from_native(native(path).stem()); }
-std::string file_extension(std::string_view path) { return lower(from_native(native(path).extension())); }
+std::string file_stem(const std::string& path) { return os::text_of(os::parsed(path).stem()); }
+std::string file_extension(std::string_view path) { return lower(os::text_of(os::parsed(path).extension())); }
 
 std::string with_extension(const std::string& path, std::string_view extension) {
-  return from_native(native(path).replace_extension()).append(extension);
+  return os::text_of(os::parsed(path).replace_extension()).append(extension);
 }
 
 std::string parent_folder(const std::string& path) {
-  fs::path parent = native(path);
+  fs::path parent = os::parsed(path);
   if (!parent.has_filename()) parent = parent.parent_path();
-  return parent.has_parent_path() ? from_native(parent.parent_path()) : ".";
+  return parent.has_parent_path() ? os::text_of(parent.parent_path()) : ".";
 }
 
-std::string absolute_path(const std::string& path) { return from_native(resolved(path)); }
+std::string absolute_path(const std::string& path) { return os::text_of(resolved(path)); }
 
 std::string relative_path(const std::string& path, const std::string& folder) {
-  return from_native(resolved(path).lexically_proximate(resolved(folder)));
+  // A link to a file keeps its own name: it may be pointed at another, and the files beside it belong to it.
+  const bool is_linked_file = is_link(path) && !is_folder(path);
+  const fs::path target = is_linked_file ? resolved(parent_folder(path)) / os::parsed(file_name(path)) : resolved(path);
+  return os::text_of(target.lexically_proximate(resolved(folder)));
 }
 
 std::string path_from(const std::string& folder, const std::string& path) {
   const std::string slashed = replace_all(path, "\\", "/");
-  return relative_path(native(slashed).is_absolute() ? slashed : join_path(folder, slashed), ".");
+  return relative_path(join_path(folder, slashed), ".");
 }
 
 bool is_within(const std::string& path, const std::string& folder) {
@@ -88,36 +92,41 @@ bool is_within(const std::string& path, const std::string& folder) {
   return !relative.empty() && *relative.begin() != "..";
 }
 
+Strings files_matching(const std::string& pattern) {
+  if (pattern.find_first_of("*?") == std::string::npos || path_exists(pattern)) return {pattern};
+  const std::string folder = parent_folder(pattern);
+  Strings found;
+  for (const std::string& parent : files_matching(folder)) {
+    for (const std::string& name : is_folder(parent) ? list_names(parent) : Strings{}) {
+      if (matches_glob(file_name(pattern), name) && !name.starts_with('.')) found.push_back(join_path(parent, name));
+    }
+  }
+  return found;
+}
+
+bool is_device_name(std::string_view name) {
+  const std::string stem = lower(name.substr(0, name.find('.')));
+  return is_one_of(stem, "con prn aux nul") ||
+         (stem.size() == 4 && is_one_of(stem.substr(0, 3), "com lpt") && stem[3] >= '1' && stem[3] <= '9');
+}
+
 std::vector<FileEntry> list_files(const std::string& folder) {
   std::vector<FileEntry> entries;
-  std::error_code error;
-  for (fs::recursive_directory_iterator item(native(folder), error), end; !error && item != end;
-       item.increment(error)) {
-    const fs::file_status status = item->symlink_status(error);
-    if (fs::is_directory(status)) continue;
-    entries.push_back({from_native(item->path().lexically_relative(native(folder))),
-                       fs::is_regular_file(status) ? item->file_size(error) : 0, !fs::is_regular_file(status)});
-  }
-  if (error) cannot_read(folder, error);
-  std::sort(entries.begin(), entries.end(), [](const FileEntry& a, const FileEntry& b) { return a.path < b.path; });
+  add_files(folder, "", entries);
+  std::ranges::sort(entries, {}, &FileEntry::path);
   return entries;
 }
 
 std::vector<std::string> list_names(const std::string& folder) {
   std::vector<std::string> names;
-  std::error_code error;
-  for (fs::directory_iterator item(native(folder), error), end; !error && item != end; item.increment(error)) {
-    names.push_back(from_native(item->path().filename()));
-  }
-  if (error) cannot_read(folder, error);
+  if (const std::error_code error = os::list(folder, names)) cannot_read(folder, error);
   std::sort(names.begin(), names.end());
   return names;
 }
 
 std::uintmax_t file_size(const std::string& path) {
-  std::error_code error;
-  const std::uintmax_t size = fs::file_size(native(path), error);
-  if (error) cannot_read(path, error);
+  std::uintmax_t size = 0;
+  if (const std::error_code error = os::get_size(path, size)) cannot_read(path, error);
   return size;
 }
 
@@ -131,7 +140,7 @@ std::string read_file_start(const std::string& path, std::size_t count) {
   std::string bytes;
   bytes.reserve(size + parser_padding);
   bytes.resize(size);
-  std::ifstream stream(native(path), std::ios::binary);
+  std::ifstream stream(os::stream_path(path), std::ios::binary);
   if (!stream.read(bytes.data(), static_cast<std::streamsize>(size))) cannot_read(path, last_error());
   return bytes;
 }

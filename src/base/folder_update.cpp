@@ -9,18 +9,12 @@
 #include "charpipe/base/diagnostics.hpp"
 #include "charpipe/base/json.hpp"
 #include "charpipe/base/text.hpp"
-#include "native_files.hpp"
+#include "file_system.hpp"
 
 namespace charpipe {
-namespace fs = std::filesystem;
 namespace {
 
 constexpr const char* stage_name = ".charpipe-update";
-
-bool is_link(const std::string& path) {
-  std::error_code ignored;
-  return fs::is_symlink(native(path), ignored);
-}
 
 void require_no_link_above(const std::string& folder, const std::string& path) {
   for (std::size_t slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
@@ -34,6 +28,14 @@ void move_file(const std::string& from, const std::string& to, const std::string
   const std::error_code error = rename_without_replacing(from, to);
   if (error && error != std::errc::file_exists && error != std::errc::no_such_file_or_directory)
     cannot_write(blamed, error);
+}
+
+/// So that a build as root does not lock the folder's owner out.
+void create_like_parent(const std::string& folder) {
+  if (is_folder(folder)) return;
+  create_like_parent(parent_folder(folder));
+  create_folders(folder, folder);
+  os::copy_owner(absolute_path(parent_folder(folder)), folder);
 }
 
 class Update {
@@ -57,12 +59,13 @@ class Update {
 
   void prepare(const std::vector<FileChange>& changes) {
     Json rows = Json::array();
-    create_folders(stage_, folder_);
+    create_like_parent(stage_);
     for (const FileChange& change : changes) {
       const std::string after = change.bytes ? sha256(*change.bytes) : "";
       if (after == change.expected_state) continue;
       const Slot& slot = add_slot(change.path, change.expected_state, after);
       if (change.bytes) write_replacement(slot.file, *change.bytes, slot.target);
+      if (slot.before.empty()) os::copy_owner(stage_, slot.file);
       rows.push(Json::object({{"path", slot.path}, {"before", slot.before}, {"after", slot.after}}));
     }
     write_replacement(journal(), rows.dump(), journal());
@@ -85,8 +88,8 @@ class Update {
     for (auto slot = slots_.rbegin(); !is_complete && slot != slots_.rend(); ++slot) undo(*slot);
     // The journal goes first, since a slot that is gone would look like one that was traded.
     std::error_code error;
-    if (!is_link(stage_) && is_folder(stage_)) fs::remove(native(journal()), error);
-    if (!error) fs::remove_all(native(stage_), error);
+    if (os::kind_of(stage_) == os::Kind::folder) error = remove_whole(journal());
+    if (!error) error = remove_whole(stage_);
     if (error) cannot_write(stage_, error);
     return is_complete;
   }
@@ -109,7 +112,7 @@ class Update {
   void trade(const Slot& slot) const {
     require_no_link_above(folder_, slot.path);
     if (!path_exists(slot.file)) return move_file(slot.target, slot.file, slot.target);
-    create_folders(parent_folder(slot.target), slot.target);
+    create_like_parent(parent_folder(slot.target));
     if (exchange_paths(slot.file, slot.target)) return;
     move_file(slot.target, slot.aside(), slot.target);
     finish_trade(slot, true);
@@ -144,9 +147,9 @@ class Update {
     std::error_code error;
     if (!state.empty() && state != slot.before && state != slot.after) {
       const std::string backup = fmt::format("{}.{:.8}.bak", file_name(slot.path), sha256(state));
-      fs::rename(native(file), native(join_path(folder_, backup)), error);
+      error = os::rename(file, join_path(folder_, backup));
     } else if (file == slot.aside()) {
-      fs::remove(native(file), error);
+      error = remove_whole(file);
     }
     if (error) cannot_write(slot.target, error);
   }
@@ -170,10 +173,9 @@ void settle_held_folder(const std::string& folder) {
 }  // namespace
 
 std::string file_state(const std::string& path) {
-  std::error_code ignored;
-  const fs::file_status status = fs::symlink_status(native(path), ignored);
-  if (fs::is_symlink(status)) return "a link to " + from_native(fs::read_symlink(native(path), ignored));
-  if (!fs::is_regular_file(status)) return fs::exists(status) ? "no file" : "";
+  const os::Kind kind = os::kind_of(path);
+  if (kind == os::Kind::link) return "a link to " + os::link_target(path);
+  if (kind != os::Kind::file) return kind == os::Kind::none ? "" : "no file";
   std::string state = "not readable";
   Diagnostics unreadable;
   attempt(unreadable, [&] { state = sha256(read_file(path)); });

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
 
 namespace charpipe {
 namespace {
@@ -9,6 +10,11 @@ namespace {
 std::atomic<int> guards = 0, waiting_signal = 0;
 
 void end_by(int number) {
+#ifdef _WIN32
+  // Raising it would give the status 3 there. This one tells a batch file that the run was interrupted.
+  constexpr unsigned control_c_exit = 0xC000013A;
+  std::_Exit(static_cast<int>(control_c_exit));
+#endif
   std::signal(number, SIG_DFL);
   std::raise(number);
 }
@@ -27,6 +33,9 @@ void catch_unless_ignored(int number) {
 void catch_interrupts() {
   catch_unless_ignored(SIGINT);
   catch_unless_ignored(SIGTERM);
+#ifdef SIGBREAK
+  catch_unless_ignored(SIGBREAK);
+#endif
 #ifdef SIGHUP
   catch_unless_ignored(SIGHUP);
   // A write past a file size limit then fails like one to a full disk, and is cleaned up after.

@@ -10,6 +10,7 @@ namespace {
 
 std::mutex stage_mutex;
 std::string latest_stage;
+std::function<void(const std::string&)> stage_listener;
 std::atomic<int> expected = 0, finished = 0;
 
 }  // namespace
@@ -17,6 +18,12 @@ std::atomic<int> expected = 0, finished = 0;
 void set_stage(std::string stage) {
   const std::lock_guard lock(stage_mutex);
   latest_stage = std::move(stage);
+  if (stage_listener) stage_listener(latest_stage);
+}
+
+void listen_to_stages(std::function<void(const std::string&)> listener) {
+  const std::lock_guard lock(stage_mutex);
+  stage_listener = std::move(listener);
 }
 
 void expect_items(int count) {

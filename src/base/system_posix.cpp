@@ -1,10 +1,9 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
-#include <sys/file.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #ifdef __linux__
+#include <sys/auxv.h>
 #include <sys/prctl.h>
 #endif
 #ifdef __APPLE__
@@ -147,19 +146,11 @@ std::string own_executable() {
   _NSGetExecutablePath(path.data(), &size);
   return absolute_path(path.data());
 #else
-  return absolute_path("/proc/self/exe");
+  // A bare container has no /proc.
+  const char* const started_as =
+      reinterpret_cast<const char*>(getauxval(AT_EXECFN));  // NOLINT(performance-no-int-to-ptr)
+  return absolute_path(path_exists("/proc/self/exe") ? "/proc/self/exe" : started_as);
 #endif
-}
-
-std::string find_program(const std::string& name) {
-  const std::string folders = environment_variable("PATH") +
-                              ":/usr/bin:/usr/local/bin:/snap/bin:/Applications/Blender.app/Contents/MacOS:/opt/" +
-                              name;
-  for (const std::string_view folder : split(folders, ':')) {
-    std::string path = join_path(std::string(folder), name);
-    if (!folder.empty() && access(path.c_str(), X_OK) == 0 && !is_folder(path)) return path;
-  }
-  return {};
 }
 
 std::string system_path_from(const std::string& folder) { return folder + ":/usr/bin:/bin"; }
@@ -186,48 +177,6 @@ std::function<double()> own_thread_clock() {
     return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9;
   };
 #endif
-}
-
-std::error_code rename_without_replacing(const std::string& from, const std::string& to) {
-#ifdef __APPLE__
-  if (renamex_np(from.c_str(), to.c_str(), RENAME_EXCL) == 0) return {};
-#else
-  if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return {};
-#endif
-  // Network and FAT file systems may not know the flag.
-  const bool is_unsupported = errno == EINVAL || errno == ENOSYS || errno == ENOTSUP;
-  if (is_unsupported && path_exists(to)) return std::make_error_code(std::errc::file_exists);
-  if (is_unsupported && rename(from.c_str(), to.c_str()) == 0) return {};
-  return {errno, std::generic_category()};
-}
-
-bool exchange_paths(const std::string& first, const std::string& second) {
-#ifdef __APPLE__
-  return renamex_np(first.c_str(), second.c_str(), RENAME_SWAP) == 0;
-#else
-  return renameat2(AT_FDCWD, first.c_str(), AT_FDCWD, second.c_str(), RENAME_EXCHANGE) == 0;
-#endif
-}
-
-FolderLock lock_folder(const std::string& folder) {
-  // The run that held it may have put another folder in its place, and then that one must be locked.
-  for (;;) {
-    const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (descriptor < 0) return {};
-    FolderLock lock(nullptr, [descriptor](void* /*nothing*/) { close(descriptor); });
-    struct stat held {
-    }, named{};
-    if (flock(descriptor, LOCK_EX) != 0 || fstat(descriptor, &held) != 0 || stat(folder.c_str(), &named) != 0 ||
-        held.st_ino == named.st_ino)
-      return lock;
-  }
-}
-
-void if_folder_is_free(const std::string& folder, const std::function<void()>& use) {
-  const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-  if (descriptor < 0) return;
-  const FolderLock lock(nullptr, [descriptor](void* /*nothing*/) { close(descriptor); });
-  if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) use();
 }
 
 bool errors_go_to_terminal() { return isatty(STDERR_FILENO) != 0; }

@@ -1,8 +1,4 @@
-#define WIN32_LEAN_AND_MEAN
-#ifndef NOMINMAX
-#define NOMINMAX
-#endif
-#include <windows.h>
+#include "windows.hpp"
 // These need what windows.h declares.
 #include <fcntl.h>
 #include <io.h>
@@ -23,23 +19,6 @@ namespace charpipe {
 namespace {
 
 constexpr LONGLONG clock_ticks_per_second = 10'000'000;
-
-using Handle = std::unique_ptr<void, decltype(&CloseHandle)>;
-Handle owned(HANDLE handle) { return {handle == INVALID_HANDLE_VALUE ? nullptr : handle, CloseHandle}; }
-
-std::wstring wide(std::string_view text) {
-  const int size = static_cast<int>(text.size());
-  std::wstring result(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, nullptr, 0), L'\0');
-  MultiByteToWideChar(CP_UTF8, 0, text.data(), size, result.data(), static_cast<int>(result.size()));
-  return result;
-}
-
-std::string narrow(std::wstring_view text) {
-  const int size = static_cast<int>(text.size());
-  std::string result(WideCharToMultiByte(CP_UTF8, 0, text.data(), size, nullptr, 0, nullptr, nullptr), '\0');
-  WideCharToMultiByte(CP_UTF8, 0, text.data(), size, result.data(), static_cast<int>(result.size()), nullptr, nullptr);
-  return result;
-}
 
 /// By the C runtime's rule: backslashes are doubled only before a quote.
 std::wstring command_line(const Strings& arguments) {
@@ -127,19 +106,27 @@ bool start(const Strings& arguments, const ProcessOptions& options, std::array<H
   std::wstring line = command_line(arguments), environment = environment_block(options.environment);
   const bool started =
       CreateProcessW(wide(arguments[0]).c_str(), line.data(), nullptr, nullptr, TRUE,
-                     CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT, environment.data(),
-                     options.folder.empty() ? nullptr : wide(options.folder).c_str(), &startup.StartupInfo,
-                     &child) != 0;
+                     CREATE_SUSPENDED | CREATE_NO_WINDOW | CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT,
+                     environment.data(), options.folder.empty() ? nullptr : wide(options.folder).c_str(),
+                     &startup.StartupInfo, &child) != 0;
   DeleteProcThreadAttributeList(startup.lpAttributeList);
   return started;
 }
 
-std::wstring lock_name(const std::string& folder) { return wide("charpipe-" + sha256(lower(absolute_path(folder)))); }
+/// Returns false if time ran out or an interrupt came first.
+bool wait_for(HANDLE process, double timeout_seconds) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(timeout_seconds);
+  while (WaitForSingleObject(process, 20) == WAIT_TIMEOUT) {
+    if (std::chrono::steady_clock::now() >= deadline || is_interrupted()) return false;
+  }
+  return true;
+}
 
 }  // namespace
 
 ProcessResult run_process(const std::vector<std::string>& arguments, const ProcessOptions& options) {
   constexpr DWORD first_exception_code = 0xC0000000;
+  const InterruptGuard until_the_child_is_gone;
   ProcessResult result{.status = 127};
   {
     const Capture output(result.output), errors(result.errors);
@@ -148,8 +135,7 @@ ProcessResult run_process(const std::vector<std::string>& arguments, const Proce
       const Handle process = owned(child.hProcess), thread = owned(child.hThread);
       AssignProcessToJobObject(job.get(), process.get());
       ResumeThread(thread.get());
-      const bool in_time =
-          WaitForSingleObject(process.get(), static_cast<DWORD>(1000 * options.timeout_seconds)) == WAIT_OBJECT_0;
+      const bool in_time = wait_for(process.get(), options.timeout_seconds);
       DWORD code = 0;
       GetExitCodeProcess(process.get(), &code);
       using End = ProcessResult::End;
@@ -157,13 +143,15 @@ ProcessResult run_process(const std::vector<std::string>& arguments, const Proce
           !in_time || code == ERROR_NOT_ENOUGH_QUOTA || code == 0xC0000044;  // STATUS_QUOTA_EXCEEDED
       result.end = is_over_limit ? End::timed_out : code >= first_exception_code ? End::crashed : End::exited;
       result.status = result.end == End::exited ? static_cast<int>(code) : -1;
+      // It must have let go of its files before the caller removes them.
+      TerminateJobObject(job.get(), 1);
+      WaitForSingleObject(process.get(), 5000);
     }
   }
   return result;
 }
 
 std::vector<std::string> start_program(int /*count*/, char** /*arguments*/) {
-  SetConsoleOutputCP(CP_UTF8);
   _setmode(_fileno(stdout), _O_BINARY);
   int count = 0;
   wchar_t** const words = CommandLineToArgvW(GetCommandLineW(), &count);
@@ -177,20 +165,6 @@ std::string own_executable() {
   std::wstring path(32768, L'\0');
   path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));
   return absolute_path(narrow(path));
-}
-
-std::string find_program(const std::string& name) {
-  const std::string on_path = environment_variable("PATH"),
-                    installs = environment_variable("ProgramFiles") + "/Blender Foundation";
-  const auto listed = split(on_path, ';');
-  Strings folders(listed.begin(), listed.end());
-  const Strings versions = is_folder(installs) ? list_names(installs) : Strings{};
-  for (auto version = versions.rbegin(); version != versions.rend(); ++version)
-    folders.push_back(join_path(installs, *version));
-  for (const std::string& folder : folders) {
-    if (std::string path = join_path(folder, name + ".exe"); !folder.empty() && path_exists(path)) return path;
-  }
-  return {};
 }
 
 std::string system_path_from(const std::string& folder) {
@@ -213,37 +187,10 @@ std::function<double()> own_thread_clock() {
   };
 }
 
-std::error_code rename_without_replacing(const std::string& from, const std::string& to) {
-  if (MoveFileExW(wide(from).c_str(), wide(to).c_str(), 0) != 0) return {};
-  return {static_cast<int>(GetLastError()), std::system_category()};
-}
-
-bool exchange_paths(const std::string& /*first*/, const std::string& /*second*/) { return false; }
-
 bool errors_go_to_terminal() {
   const HANDLE console = GetStdHandle(STD_ERROR_HANDLE);
   DWORD mode = 0;
   return GetConsoleMode(console, &mode) != 0 && SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING) != 0;
-}
-
-FolderLock lock_folder(const std::string& folder) {
-  const HANDLE mutex = CreateMutexW(nullptr, FALSE, lock_name(folder).c_str());
-  if (mutex == nullptr) return {};
-  WaitForSingleObject(mutex, INFINITE);
-  return {mutex, [](HANDLE held) {
-            ReleaseMutex(held);
-            CloseHandle(held);
-          }};
-}
-
-void if_folder_is_free(const std::string& folder, const std::function<void()>& use) {
-  // The mutex exists only while some process has it open.
-  const HANDLE created = CreateMutexW(nullptr, TRUE, lock_name(folder).c_str());
-  const bool is_free = created != nullptr && GetLastError() != ERROR_ALREADY_EXISTS;
-  const Handle mutex = owned(created);
-  if (!is_free) return;
-  use();
-  ReleaseMutex(created);
 }
 
 }  // namespace charpipe

@@ -2,6 +2,7 @@
 #include "charpipe/convert/authored.hpp"
 #include "charpipe/moves/move_settings.hpp"
 #include "charpipe/validation/validate.hpp"
+#include "export.hpp"
 #include "move_options.hpp"
 
 namespace charpipe::cli {
@@ -20,6 +21,9 @@ std::string output_for(const std::string& source, const Arguments& arguments) {
   if (file_extension(output) != ".bytes")
     wrong_usage(fmt::format("--output must end in .bytes, which '{}' does not", output));
   require_not_input({output, rig::sidecar_path(output)}, {source});
+  if (const std::string sidecar = rig::sidecar_path(output);
+      path_exists(sidecar) && is_character_sidecar(read_file(sidecar)))
+    refuse("output.exists"_code, {sidecar}, "this is the sidecar of an exported character", "choose another --output");
   return output;
 }
 

@@ -6,9 +6,10 @@
 namespace charpipe::cli {
 
 const std::vector<Command>& all_commands() {
-  static const std::vector<Command> commands{
-      import_command(),  retarget_command(), build_command(),   bake_command(),    moves_command(),  validate_command(),
-      preview_command(), spar_command(),     package_command(), inspect_command(), export_command(), manual_command()};
+  static const std::vector<Command> commands{import_command(),  retarget_command(), build_command(),   bake_command(),
+                                             moves_command(),   validate_command(), preview_command(), spar_command(),
+                                             package_command(), install_command(),  inspect_command(), export_command(),
+                                             manual_command()};
   return commands;
 }
 
@@ -37,7 +38,8 @@ void require_not_input(const Strings& outputs, const Strings& inputs) {
 
 void require_replaceable(const std::string& output) {
   if (file_extension(output) != ".json" || !path_exists(output) || is_folder(output)) return;
-  if (const std::string text = read_file(output); !trim(text).empty() && !contains(text, "\"frames\""))
+  if (const std::string text = read_file(output);
+      !trim(text).empty() && !(contains(text, "\"frames\"") && contains(text, "\"names\"")))
     refuse("output.exists"_code, {output}, "this is not a file of sampled points, so it is not replaced",
            "choose another --output");
 }
@@ -101,6 +103,10 @@ bool passes(const Diagnostics& found, const Arguments& arguments) {
                        (diagnostic.severity == Severity::warning && arguments.has("--strict"));
     return fails && std::ranges::count(ignored, diagnostic.code) == 0;
   });
+}
+
+void stop_if_strict(const Arguments& arguments, const Report& report) {
+  if (arguments.has("--strict") && !passes(report.diagnostics, arguments)) throw Failure(ExitStatus::refused, {});
 }
 
 }  // namespace charpipe::cli

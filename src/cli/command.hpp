@@ -86,6 +86,7 @@ Command validate_command();
 Command preview_command();
 Command spar_command();
 Command package_command();
+Command install_command();
 Command inspect_command();
 Command export_command();
 Command manual_command();
@@ -117,5 +118,7 @@ source::LoadOptions load_options(const Arguments& arguments);
 
 /// Whether nothing in `found` fails the run, once --strict and --ignore are applied.
 bool passes(const Diagnostics& found, const Arguments& arguments);
+/// Stops before anything is written if --strict would fail the run anyway.
+void stop_if_strict(const Arguments& arguments, const Report& report);
 
 }  // namespace charpipe::cli

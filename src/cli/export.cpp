@@ -13,7 +13,6 @@ bool is_written_by_us(const std::string& content) { return contains(content, R"(
 bool is_authoring_scene(const std::string& content) {
   return is_written_by_us(content) && contains(content, "\"sf2_node\"");
 }
-bool is_character_sidecar(const std::string& content) { return contains(content, "\"own_animations\""); }
 
 /// Here --force is about the output, not about a move.
 moves::MoveSettings clip_settings_of(Arguments arguments, const std::string& source) {
@@ -64,7 +63,7 @@ void export_clip(const std::string& source, const std::string& rig_path, const s
   if (!is_one_of(file_extension(output), ".glb .blend .json .bvh"))
     wrong_usage(fmt::format("a clip's --output must end in .glb, .blend, .json or .bvh, which '{}' does not", output));
   require_not_input({output}, {source});
-  require_replaceable(output);
+  if (!arguments.has("--force")) require_replaceable(output);
   if (is_one_of(file_extension(output), ".blend .glb")) require_ours(output, arguments, is_authoring_scene);
   const rig::Rig rig = rig::load_rig(rig_path, report.diagnostics);
   report.diagnostics.stop_on_errors();

@@ -1,3 +1,5 @@
+#include "import.hpp"
+
 #include "batch.hpp"
 #include "character_options.hpp"
 #include "charpipe/modfile/ids.hpp"
@@ -19,39 +21,11 @@ void list_actions(const std::string& path, const Arguments& arguments, Report& r
   report.result.set("actions", names);
 }
 
-void add_clips(const Arguments& arguments, project::Recipe& recipe) {
-  const Strings typed = arguments.all("--clip");
-  for (std::size_t i = 0; i + 2 < typed.size(); i += 3) {
-    project::require_move_name(typed[i], {});
-    if (recipe.moves.has(typed[i])) refuse("move.name"_code, {}, fmt::format("two clips are called '{}'", typed[i]));
-    Json& move =
-        recipe.moves.set(typed[i], Json::object({{"source", path_from(".", recipe.source)},
-                                                 {"action", typed[i + 1]},
-                                                 {"key", join(moves::parse_controls(typed[i + 2], {}), "+")}}));
-    if (!recipe.character.armature.empty()) move.set("armature", recipe.character.armature);
-    if (!recipe.character.mapping.empty()) move.set("mapping", anatomy::to_json(recipe.character.mapping));
-  }
-}
-
 void import_one(const Arguments& arguments, Report& report) {
-  project::Recipe recipe;
-  report.subject = recipe.source = arguments.required("--source");
-  if (arguments.has("--list-actions")) return list_actions(recipe.source, arguments, report);
-  const std::string default_id = arguments.has("--output") ? file_name(arguments.required("--output"))
-                                                           : modfile::default_mod_id(file_stem(recipe.source));
-  recipe.id = arguments.text("--mod-id", default_id);
-  const std::string folder = arguments.text("--output", recipe.id);
-  recipe.title = arguments.text("--title");
-  if (arguments.has("--title") && recipe.title.empty())
-    refuse("mod.title"_code, {}, "the title cannot be used: it is blank");
-  recipe.voice = arguments.choice("--voice", "Male Female MaleLow");
-  recipe.rig = arguments.text("--rig");
-  recipe.character = character_options_of(arguments);
-  recipe.reduction.max_vertices = arguments.integer("--max-vertices", 3, fit::largest_vertex_budget);
-  recipe.modelz = arguments.has("--modelz");
-  recipe.credit = arguments.text("--credit");
-  recipe.licence = arguments.text("--licence");
-
+  report.subject = arguments.required("--source");
+  if (arguments.has("--list-actions")) return list_actions(report.subject, arguments, report);
+  std::string folder;
+  project::Recipe recipe = recipe_of(arguments, folder);
   add_clips(arguments, recipe);
   for (const std::string& list : arguments.all("--moves")) recipe.move_lists.push_back(list);
 
@@ -73,7 +47,7 @@ void import_one(const Arguments& arguments, Report& report) {
     report.say("  move      {}{}, {} frames", clip["name"].text(),
                clip["control"].text().empty() ? "" : " on " + clip["control"].text(), clip["samples"].integer());
   }
-  report.say("Look at {}, then copy the folder into the game's Mods folder.", join_path(folder, "preview.png"));
+  report.say("Look at {}, then put the mod in the game with charpipe install.", join_path(folder, "preview.png"));
 }
 
 void run_import(const Arguments& arguments, Report& report) {
@@ -84,6 +58,41 @@ void run_import(const Arguments& arguments, Report& report) {
 }
 
 }  // namespace
+
+project::Recipe recipe_of(const Arguments& arguments, std::string& out_folder) {
+  project::Recipe recipe;
+  recipe.source = arguments.required("--source");
+  const std::string default_id = arguments.has("--output") ? file_name(arguments.required("--output"))
+                                                           : modfile::default_mod_id(file_stem(recipe.source));
+  recipe.id = arguments.text("--mod-id", default_id);
+  out_folder = arguments.text("--output", recipe.id);
+  recipe.title = arguments.text("--title");
+  if (arguments.has("--title") && recipe.title.empty())
+    refuse("mod.title"_code, {}, "the title cannot be used: it is blank");
+  recipe.voice = arguments.choice("--voice", "Male Female MaleLow");
+  recipe.rig = arguments.text("--rig");
+  recipe.character = character_options_of(arguments);
+  recipe.reduction.max_vertices = arguments.integer("--max-vertices", 3, fit::largest_vertex_budget);
+  recipe.modelz = arguments.has("--modelz");
+  recipe.credit = arguments.text("--credit");
+  recipe.licence = arguments.text("--licence");
+
+  return recipe;
+}
+
+void add_clips(const Arguments& arguments, project::Recipe& recipe) {
+  const Strings typed = arguments.all("--clip");
+  for (std::size_t i = 0; i + 2 < typed.size(); i += 3) {
+    project::require_move_name(typed[i], {});
+    if (recipe.moves.has(typed[i])) refuse("move.name"_code, {}, fmt::format("two clips are called '{}'", typed[i]));
+    Json& move =
+        recipe.moves.set(typed[i], Json::object({{"source", path_from(".", recipe.source)},
+                                                 {"action", typed[i + 1]},
+                                                 {"key", join(moves::parse_controls(typed[i + 2], {}), "+")}}));
+    if (!recipe.character.armature.empty()) move.set("armature", recipe.character.armature);
+    if (!recipe.character.mapping.empty()) move.set("mapping", anatomy::to_json(recipe.character.mapping));
+  }
+}
 
 Command import_command() {
   std::vector<Option> options{

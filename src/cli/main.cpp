@@ -1,7 +1,12 @@
+#include <cstdio>
+
 #include "batch.hpp"
+#include "charpipe/base/desktop.hpp"
 #include "charpipe/base/interrupts.hpp"
 #include "charpipe/base/parallel.hpp"
 #include "charpipe/base/system.hpp"
+#include "dropped.hpp"
+#include "import_button.hpp"
 #include "output.hpp"
 #include "ticker.hpp"
 
@@ -45,11 +50,7 @@ Diagnostics without_ignored(const Report& report, const Invocation& invocation, 
   return named;
 }
 
-ExitStatus run(const Strings& words) {
-  if (!words.empty() && words[0] == source::worker_command) {
-    return print_bytes(source::run_worker({words.begin() + 1, words.end()})) ? ExitStatus::done
-                                                                             : ExitStatus::could_not_run;
-  }
+ExitStatus run_command(const Strings& words) {
   Invocation invocation;
   Report report;
   ExitStatus status = run_guarded(
@@ -70,6 +71,37 @@ ExitStatus run(const Strings& words) {
   const bool fails_strictly = invocation.arguments.has("--strict") && report.diagnostics.count(Severity::warning) > 0;
   if (status == ExitStatus::done && (report.diagnostics.has_errors() || fails_strictly)) status = ExitStatus::refused;
   return print_report(report, status, format_of(words)) ? status : ExitStatus::could_not_run;
+}
+
+ExitStatus run_dropped(const Strings& paths) {
+  ExitStatus worst = ExitStatus::done;
+  for (const std::string& path : paths) {
+    std::vector<Strings> commands{{"inspect", path}};
+    Diagnostics reported_by_inspect;
+    run_guarded([&] { commands = commands_for_dropped(path, has_own_window()); }, reported_by_inspect);
+    for (const Strings& command : commands) {
+      const ExitStatus status = run_command(command);
+      worst = std::max(worst, status);
+      if (status != ExitStatus::done) break;
+    }
+  }
+  return worst;
+}
+
+ExitStatus run(const Strings& words) {
+  if (!words.empty() && words[0] == source::worker_command) {
+    return print_bytes(source::run_worker({words.begin() + 1, words.end()})) ? ExitStatus::done
+                                                                             : ExitStatus::could_not_run;
+  }
+  if (is_blender_call(words)) return answer_import_button(words);
+  const bool is_double_click = words.empty() && has_own_window();
+  if (!is_double_click && !are_dropped_files(words)) return run_command(words);
+  const ExitStatus status = is_double_click ? run_command({"--help"}) : run_dropped(words);
+  if (is_double_click)
+    print_bytes("\nDrop a model or a mod on charpipe.exe, or type the commands above in a terminal.\n");
+  // The window would close before anyone could read it.
+  if (has_own_window() && print_bytes("\nPress Enter to close this window.\n")) std::getchar();
+  return status;
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "output.hpp"
 
-#include <cstdio>
-
+#include "charpipe/base/desktop.hpp"
 #include "charpipe/base/system.hpp"
 
 namespace charpipe::cli {
@@ -58,9 +57,7 @@ Json as_json(const Diagnostic& diagnostic) {
 
 }  // namespace
 
-bool print_bytes(std::string_view bytes) {
-  return std::fwrite(bytes.data(), 1, bytes.size(), stdout) == bytes.size() && std::fflush(stdout) == 0;
-}
+bool print_bytes(std::string_view bytes) { return print_to(Stream::output, bytes); }
 
 bool print_report(const Report& report, ExitStatus status, Format format) {
   if (format == Format::json) {
@@ -79,9 +76,8 @@ bool print_report(const Report& report, ExitStatus status, Format format) {
     if (format == Format::github) {
       output += as_annotation(diagnostic);
     } else {
-      std::fputs(
-          as_text(diagnostic, color, diagnostic.severity != Severity::note && diagnostic.hint != last_hint).c_str(),
-          stderr);
+      print_to(Stream::errors,
+               as_text(diagnostic, color, diagnostic.severity != Severity::note && diagnostic.hint != last_hint));
       last_hint = diagnostic.hint;
     }
   }

@@ -7,16 +7,6 @@
 namespace charpipe::cli {
 namespace {
 
-/// Stops before anything is written if --strict would fail the run anyway.
-void stop_if_strict(const Arguments& arguments, const Report& report) {
-  const Strings ignored = arguments.all("--ignore");
-  for (const Diagnostic& diagnostic : report.diagnostics.all()) {
-    const bool counts =
-        diagnostic.severity == Severity::warning && std::count(ignored.begin(), ignored.end(), diagnostic.code) == 0;
-    if (counts && arguments.has("--strict")) throw Failure(ExitStatus::refused, {});
-  }
-}
-
 void package_folder(const Arguments& arguments, Report& report) {
   arguments.forbid("--animation --skin --clip --mod-id --title --mid-frames --playable --modelz",
                    "when packaging a mod's folder");

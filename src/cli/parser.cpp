@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include "charpipe/base/embedded.hpp"
+#include "charpipe/base/files.hpp"
 #include "command.hpp"
 
 namespace charpipe::cli {
@@ -13,6 +14,7 @@ Examples:
   charpipe retarget karate.bvh --strike 2 --into local.ninja --key Kick --damage 0.12
   charpipe preview local.ninja     shows the fighter as the game will draw it
   charpipe package local.ninja     validates, then writes local.ninja.zip
+  charpipe install local.ninja     validates, then puts it in the game
 
 Run charpipe COMMAND --help for a command's options.
 Exit status: 0 done, 1 the input is invalid or was refused, 2 could not run.)";
@@ -59,6 +61,25 @@ bool is_switched_on(const std::string& flag, const Strings& words) {
     is_on = setting.value_or(is_on);
   }
   return is_on;
+}
+
+/// Windows' shells leave patterns to the program. One that matches nothing stays, to be reported as missing.
+void expand_patterns(const Command& command, Arguments& arguments) {
+  for (const Option& option : command.options) {
+    const std::string name(split(option.names, ',').back());
+    // Export's --clip has patterns of its own, which can name moves.
+    if (!is_one_of(option.values, "FILE PATH DIR") || is_one_of(name, "--output --output-dir --clip") ||
+        !arguments.has(name))
+      continue;
+    Strings paths;
+    for (const std::string& value : arguments.all(name)) {
+      const Strings found = files_matching(value);
+      if (found.size() > 1 && !option.repeats)
+        wrong_usage(fmt::format("'{}' matches {}, but only one can be given here", value, join_some(found)));
+      found.empty() ? paths.push_back(value) : void(paths.insert(paths.end(), found.begin(), found.end()));
+    }
+    arguments.given[name] = paths;
+  }
 }
 
 }  // namespace
@@ -109,6 +130,7 @@ Invocation parse_command_line(const std::vector<Command>& commands, const String
       if (option->count() > 0 && (!is_flag || is_switched_on(name, words)))
         invocation.arguments.given[name] = option->results();
     }
+    expand_patterns(commands[i], invocation.arguments);
     return invocation;
   }
   wrong_usage("no command was given", spelling_hint(commands, {}));

@@ -1,5 +1,6 @@
 #include "charpipe/render/preview.hpp"
 
+#include "charpipe/base/desktop.hpp"
 #include "charpipe/base/parallel.hpp"
 #include "charpipe/preview/shows.hpp"
 #include "command.hpp"
@@ -62,6 +63,8 @@ void run_preview(const Arguments& arguments, Report& report) {
   const render::PreviewOptions options = picture_options(arguments, output);
   const std::vector<render::Show> shows = load_shows(arguments, report);
   write_picture(output, shows, options, report.diagnostics);
+  if (arguments.has("--open") && !open_document(output))
+    report.diagnostics.warning("preview.not-opened"_code, {output}, "no program could be started to show this");
   Strings clips;
   for (const render::Act& act : shows[0].acts) clips.push_back(act.name);
   clips.resize(kind == ".html" ? clips.size() : 1);
@@ -90,6 +93,7 @@ Command preview_command() {
           "Draw a fighter as the game will: a page, a contact sheet, a movie or numbers",
           {{"MOD", "PATH", "A mod's folder or ZIP; several make a roster", true},
            {"--output", "FILE", "A .html (the default), .png, .gif or .json"},
+           {"--open", "", "Show the result in your browser or picture viewer"},
            {"--clip", "NAME", "One of the mod's own moves"},
            {"--warrior", "ID", "Which of the mod's fighters (default: the first)"},
            {"--animation", "FILE",

@@ -1,7 +1,6 @@
 #include "ticker.hpp"
 
-#include <cstdio>
-
+#include "charpipe/base/desktop.hpp"
 #include "charpipe/base/progress.hpp"
 #include "charpipe/base/system.hpp"
 #include "charpipe/base/text.hpp"
@@ -33,10 +32,10 @@ void Ticker::tick() {
   int ticks = 0;
   while (!stopping_.wait_for(lock, std::chrono::milliseconds(1000 / ticks_a_second), [&] { return stopped_; })) {
     if (++ticks < ticks_a_second) continue;
-    std::fputs(fmt::format("{}charpipe: {} ({} s)", clear_line, describe_progress(), ticks / ticks_a_second).c_str(),
-               stderr);
+    print_to(Stream::errors,
+             fmt::format("{}charpipe: {} ({} s)", clear_line, describe_progress(), ticks / ticks_a_second));
   }
-  if (ticks >= ticks_a_second) std::fputs(clear_line, stderr);
+  if (ticks >= ticks_a_second) print_to(Stream::errors, clear_line);
 }
 
 }  // namespace charpipe::cli

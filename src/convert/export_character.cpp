@@ -13,19 +13,6 @@
 namespace charpipe::convert {
 namespace {
 
-/// Windows' shells leave patterns to the program.
-Strings files_matching(const std::string& pattern) {
-  if (pattern.find_first_of("*?") == std::string::npos || path_exists(pattern)) return {pattern};
-  const std::string folder = parent_folder(pattern);
-  Strings found;
-  for (const std::string& parent : files_matching(folder)) {
-    for (const std::string& name : is_folder(parent) ? list_names(parent) : Strings{}) {
-      if (matches_glob(file_name(pattern), name) && !name.starts_with('.')) found.push_back(join_path(parent, name));
-    }
-  }
-  return found;
-}
-
 /// Sidecars, reports and previews lie among clips, and a pattern is not meant for them.
 bool is_companion(const std::string& path) {
   const std::string name = lower(file_name(path));

@@ -1,6 +1,7 @@
 #include "lua_determinism.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <lua.hpp>
 #include <string_view>
@@ -42,6 +43,7 @@ void push_key_list(lua_State* lua) {
     lua_rawseti(lua, unsorted, ranks.back().second);
   }
   std::sort(ranks.begin(), ranks.end());
+  owner_of(lua).keys_visited += static_cast<long long>(ranks.size() * std::bit_width(ranks.size()));
   lua_createtable(lua, static_cast<int>(ranks.size()), 0);
   for (std::size_t i = 0; i < ranks.size(); ++i) {
     lua_rawgeti(lua, unsorted, ranks[i].second);
@@ -57,9 +59,15 @@ int first_entry(lua_State* lua) {
   lua_pushvalue(lua, 1);
   lua_pushnil(lua);
   lua_rawset(lua, key_lists_upvalue);
+  KeyRank least;
+  long long count = 0;
   for (lua_pushnil(lua); lua_next(lua, 1) != 0; lua_pop(lua, 1)) {
-    if (lua_isnil(lua, 2) || rank_at(lua, -2) < rank_at(lua, 2)) lua_copy(lua, -2, 2);
+    if (const KeyRank rank = rank_at(lua, -2); count++ == 0 || rank < least) {
+      least = rank;
+      lua_copy(lua, -2, 2);
+    }
   }
+  owner_of(lua).keys_visited += count;
   if (lua_isnil(lua, 2)) return 1;
   lua_pushvalue(lua, 2);
   lua_rawget(lua, 1);

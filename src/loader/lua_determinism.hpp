@@ -1,6 +1,7 @@
 // Lua's order of keys, its addresses and its random numbers differ from run to run. A verdict must not.
 #pragma once
 
+#include <atomic>
 #include <random>
 #include <unordered_map>
 
@@ -17,6 +18,8 @@ class LuaDeterminism {
 
   long serial_of(const void* address) const;
   std::mt19937 random;
+  /// The work of keeping the order, which the game does not have. Any thread may read it.
+  std::atomic<long long> keys_visited = 0;
 
  private:
   std::unordered_map<const void*, long> serials_;

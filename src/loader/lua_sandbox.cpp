@@ -19,6 +19,8 @@ constexpr long most_instructions = 5'000'000, instructions_per_check = 100;
 constexpr std::size_t most_heap_bytes = 48 * mebibyte, most_modules = 128;
 /// Of the processor, not of the clock, so that a busy machine gives the same verdict.
 constexpr double most_processor_seconds = 1.4;
+/// A script is not charged for our fixed order of keys, within reason.
+constexpr double allowed_seconds_per_key = 200e-9, most_allowed_seconds = 20;
 
 /// One run. It owns all that it touches, because a run that is stuck inside one library call has to be abandoned.
 class Sandbox {
@@ -54,6 +56,12 @@ class Sandbox {
   Diagnostics diagnostics;
   Api api;
   std::atomic<bool> abandoned = false;
+  std::atomic<const Asset*> running_script = nullptr;
+
+  double allowed_seconds() const {
+    return most_processor_seconds +
+           std::min(most_allowed_seconds, allowed_seconds_per_key * static_cast<double>(determinism_.keys_visited));
+  }
 
  private:
   static Sandbox& of(lua_State* lua) {
@@ -219,7 +227,9 @@ class Sandbox {
     if (script == nullptr || file_extension(script->path) != ".lua") fail(fmt::format("there is no {}.lua", id));
     if (modules_.size() >= most_modules) fail(fmt::format("the game loads at most {} modules", most_modules));
     modules_[name] = LUA_NOREF;
+    const Asset* const requirer = running_script.exchange(script);
     run_file(lua, script->path);
+    running_script = requirer;
     if (lua_isnil(lua, -1)) lua_pushboolean(lua, 1);
     lua_pushvalue(lua, -1);
     modules_[name] = luaL_ref(lua, LUA_REGISTRYINDEX);
@@ -274,10 +284,12 @@ std::vector<Registration> run_entrypoint(const Contents& contents, Diagnostics& 
   // Counting instructions cannot stop one that is slow in itself, such as a pattern that backtracks without end.
   const std::function<double()> used_seconds = clock.get();
   while (finished.wait_for(std::chrono::milliseconds(20)) == std::future_status::timeout) {
-    if (used_seconds() < most_processor_seconds) continue;
+    if (used_seconds() < sandbox->allowed_seconds()) continue;
     sandbox->abandoned = true;
     runner.detach();
-    diagnostics.error("lua.time"_code, {contents.tree.label(contents.manifest.entrypoint)},
+    const Asset* const script = sandbox->running_script;
+    diagnostics.error("lua.time"_code,
+                      {contents.tree.label(script != nullptr ? script->path : contents.manifest.entrypoint)},
                       fmt::format("the script was still running after {} s of processor time", most_processor_seconds));
     return {};
   }

@@ -2,16 +2,11 @@
 
 #include <algorithm>
 
+#include "charpipe/base/files.hpp"
 #include "charpipe/base/text.hpp"
 
 namespace charpipe::modfile {
 namespace {
-
-bool is_device_name(std::string_view segment) {
-  const std::string stem = lower(segment.substr(0, segment.find('.')));
-  return is_one_of(stem, "con prn aux nul") ||
-         (stem.size() == 4 && is_one_of(stem.substr(0, 3), "com lpt") && stem[3] >= '1' && stem[3] <= '9');
-}
 
 /// Accented Latin letters from U+00C0, as their plain letters.
 constexpr std::string_view plain_letters = "aaaaaaaceeeeiiiidnooooo-ouuuuytsaaaaaaaceeeeiiiidnooooo-ouuuuyty";

@@ -1,4 +1,5 @@
 #include "character_files.hpp"
+#include "charpipe/base/progress.hpp"
 #include "charpipe/modfile/ids.hpp"
 #include "charpipe/modfile/scaffold.hpp"
 #include "charpipe/motion/library.hpp"
@@ -71,10 +72,18 @@ class Builder {
                     {"CREDITS.md", import_credits(recipe_, built_.report, reports)}});
   }
 
-  Built publish_new() {
+  Built publish_new(NewMod kind) {
+    kind_ = std::move(kind);
+    generate(Scope::stale_parts);
+    set_stage("checking and writing the mod");
     validate(modfile::memory_tree(made_, folder_));
+    if (kind_.keeps_rig) {
+      const std::string copy = "skeleton" + file_extension(recipe_.rig);
+      made_[copy] = read_file(recipe_.rig);
+      recipe_.rig = join_path(folder_, copy);
+    }
     made_[recipe_name] = write_recipe(recipe_, folder_);
-    write_new_folder(folder_, made_);
+    write_new_folder(folder_, made_, kind_.stage_prefix);
     for (const auto& file : made_) built_.changed.push_back(file.first);
     return std::move(built_);
   }
@@ -124,7 +133,14 @@ class Builder {
     if (!body_) body_ = body_of(game());
     return *body_;
   }
-  std::string skin_path() const { return recipe_.modelz ? "assets/models/skin1.modelz" : "assets/models/skin1.xml"; }
+  /// Of the character as it was last made, whatever the recipe now asks for.
+  std::string skin_path() const {
+    const std::string packed = "assets/models/skin1.modelz";
+    return skin_digests().contains(packed) ? packed : "assets/models/skin1.xml";
+  }
+  const Digests& skin_digests() const {
+    return recipe_.parts.contains(character_part) ? recipe_.file_digests : before_;
+  }
   rig::Model fighter() {
     const std::string file = join_path(folder_, skin_path());
     rig::Model model = body().model;
@@ -149,7 +165,8 @@ class Builder {
   std::string fingerprint(Json settings, const Strings& inputs) {
     // A keyed move may be fitted to the skin, and a built-in one is an input with no file.
     if (const std::string source = settings["source"].text(); is_keyed(moves::identify(source))) {
-      settings.set("skin", recipe_.file_digests[skin_path()]);
+      if (const auto skin = skin_digests().find(skin_path()); skin != skin_digests().end())
+        settings.set("skin", skin->second);
       if (source.starts_with(moves::builtin_prefix))
         settings.set("keys", motion::library_move(source.substr(moves::builtin_prefix.size())));
     }
@@ -223,7 +240,7 @@ class Builder {
       return;
     }
     require_source(recipe_.source, "/character/source");
-    Part part = make_character_part(recipe_, game(), load_, fingerprints_, built_.report, diagnostics_);
+    Part part = make_character_part(recipe_, game(), load_, kind_, fingerprints_, built_.report, diagnostics_);
     record_outputs(std::move(part.files));
     recipe_.parts[character_part] = {fingerprint(character_settings(recipe_), part.inputs), part.inputs};
     built_.remade.emplace_back(character_part);
@@ -257,6 +274,7 @@ class Builder {
   source::LoadOptions load_;
   moves::Sources sources_;
   Force force_;
+  NewMod kind_;
   Diagnostics& diagnostics_;
   Digests before_;
   std::map<std::string, BuiltPart> earlier_parts_;
@@ -278,14 +296,18 @@ Recipe open_recipe(const RecipeFile& stored, const std::string& folder, Diagnost
 
 Built import_character(Recipe recipe, const std::string& folder, const source::LoadOptions& load,
                        Diagnostics& diagnostics) {
+  return import_as({}, std::move(recipe), folder, load, diagnostics);
+}
+
+Built import_as(const NewMod& kind, Recipe recipe, const std::string& folder, const source::LoadOptions& load,
+                Diagnostics& diagnostics) {
   Recipe titled = recipe;
   if (titled.title.empty()) titled.title = default_title(recipe, "");
   check_recipe(titled, folder);
   require_folder_name(recipe.id, folder);
   require_new_folder(folder);
   Builder builder(std::move(recipe), folder, load, {}, diagnostics);
-  builder.generate(Builder::Scope::stale_parts);
-  return builder.publish_new();
+  return builder.publish_new(kind);
 }
 
 Built rebuild(const std::string& folder, const BuildOptions& options, const source::LoadOptions& load,

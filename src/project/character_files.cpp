@@ -132,6 +132,17 @@ std::string import_picture(std::vector<render::Cell> cells, const rig::Model& fi
   return render::draw_sheet(cells, {title, 4}).to_png();
 }
 
+std::string import_strip(render::Cell source, const rig::Model& fighter, const std::vector<rig::Pose>& poses) {
+  constexpr int cell_pixels = 320;
+  skin::Evaluator evaluator(fighter);
+  const render::Figure figure(fighter);
+  source.label.clear();
+  std::vector<render::Cell> cells{std::move(source)};
+  for (const rig::Pose& pose : poses)
+    cells.push_back({"", {{figure.contours(render::project(evaluator.still(pose)))}}});
+  return render::draw_strip(cells, cell_pixels).to_png();
+}
+
 Json with_clips(Json report, const Json& moves) {
   Json& rows = report.set("clips", Json::array());
   for (const Json& move : moves.items()) {

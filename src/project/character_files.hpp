@@ -19,6 +19,8 @@ Json import_report(const Imported& imported, const std::string& source_digest, c
 /// The first cells of the picture, which do not need the reduced mesh.
 std::vector<render::Cell> source_cells(const fit::Character& character, bool with_joints);
 std::string import_picture(std::vector<render::Cell> cells, const rig::Model& fighter, const std::string& title);
+/// For the game's result page: the source, then the fighter in each pose.
+std::string import_strip(render::Cell source, const rig::Model& fighter, const std::vector<rig::Pose>& poses);
 /// `report` is import.json, and `moves` each move's retarget.json.
 Json with_clips(Json report, const Json& moves);
 std::string import_readme(const Recipe& recipe, const Json& moves);

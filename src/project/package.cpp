@@ -13,16 +13,15 @@ namespace {
 constexpr std::size_t most_skins = 16;
 
 /// Hidden files, file managers' droppings, earlier packages and previews, and what only charpipe reads.
-bool is_left_out(const std::string& path, const std::string& folder) {
+bool is_left_out(const std::string& path, const modfile::Tree& tree) {
   constexpr std::string_view points_ending = ".frames.json";
   const std::string name = lower(file_name(path));
   const bool at_top = !contains(path, "/");
-  const bool is_copy_of_clip =
-      path.ends_with(points_ending) &&
-      path_exists(join_path(folder, path.substr(0, path.size() - points_ending.size()) + ".bytes"));
+  const bool is_copy_of_clip = path.ends_with(points_ending) &&
+                               tree.find(path.substr(0, path.size() - points_ending.size()) + ".bytes") != nullptr;
   return (name == recipe_name && !path.starts_with("assets/")) || contains("/" + path, "/.") || is_copy_of_clip ||
          path.starts_with("__MACOSX/") || is_one_of(name, "thumbs.db desktop.ini") ||
-         (at_top && (name.ends_with(".zip") || name == lower(file_name(folder)) + ".html"));
+         (at_top && (name.ends_with(".zip") || name == lower(tree.folder_name) + ".html"));
 }
 
 bool is_backup(const std::string& path) {
@@ -76,9 +75,13 @@ void check_loose_files(const LooseMod& loose, const std::vector<LooseClip>& clip
 
 Package package_mod(const std::string& folder, const validation::Game& game, Diagnostics& diagnostics) {
   if (path_exists(folder) && !is_folder(folder)) cannot_run("usage"_code, {folder}, "package takes a mod's folder");
-  modfile::Tree tree = modfile::folder_tree(folder);
+  return package_tree(modfile::folder_tree(folder), game, diagnostics);
+}
+
+Package package_tree(modfile::Tree tree, const validation::Game& game, Diagnostics& diagnostics) {
+  const modfile::Tree whole = tree;
   std::erase_if(tree.entries, [&](const FileEntry& entry) {
-    if (is_left_out(entry.path, folder)) return true;
+    if (is_left_out(entry.path, whole)) return true;
     if (is_backup(entry.path))
       diagnostics.note("package.backup"_code, {tree.label(entry.path)}, "this backup is left out of the ZIP");
     return is_backup(entry.path);

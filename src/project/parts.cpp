@@ -49,7 +49,7 @@ std::string default_title(const Recipe& recipe, const std::string& declared_titl
   return "Imported Fighter";
 }
 
-Part make_character_part(Recipe& recipe, const validation::Game& game, source::LoadOptions load,
+Part make_character_part(Recipe& recipe, const validation::Game& game, source::LoadOptions load, const NewMod& kind,
                          Fingerprints& fingerprints, Json& out_report, Diagnostics& diagnostics) {
   load.tracks = false;
   source::Scene scene = source::load_scene(recipe.source, load, diagnostics);
@@ -70,11 +70,14 @@ Part make_character_part(Recipe& recipe, const validation::Game& game, source::L
   const rig::Model fighter =
       fit::to_model(game.skeleton.model, reduction.mesh, character.binding, character.surface_classes());
 
+  set_stage("drawing the preview");
   Part part{{}, {recipe.source}};
   part.inputs.insert(part.inputs.end(), scene.other_files.begin(), scene.other_files.end());
   std::string picture;
   parallel_for(2, [&](int task) {
-    if (task == 1) return void(picture = import_picture(std::move(cells), fighter, recipe.title));
+    if (task == 1)
+      return void(picture = kind.strip_poses.empty() ? import_picture(std::move(cells), fighter, recipe.title)
+                                                     : import_strip(cells[0], fighter, kind.strip_poses));
     rig::Model empty;
     empty.begin_document("");
     modfile::add_model(part.files, "body", rig::write_document(fighter, 0), recipe.modelz);
@@ -87,19 +90,24 @@ Part make_character_part(Recipe& recipe, const validation::Game& game, source::L
 }
 
 void Fingerprints::note(const std::string& path, std::string_view bytes) {
-  if (!by_path_.contains(path)) by_path_[path] = sha256(bytes);
+  if (by_path_.contains(path)) return;
+  const bool has_crlf = !contains(bytes.substr(0, 8000), {"\0", 1}) && contains(bytes, "\r\n");
+  const std::string digest = sha256(bytes);
+  by_path_[path] = {digest,
+                    has_crlf && file_extension(path) != ".bin" ? sha256(replace_all(bytes, "\r\n", "\n")) : digest};
 }
 
 const std::string& Fingerprints::digest_of(const std::string& path) {
   if (!by_path_.contains(path)) note(path, read_file(path));
-  return by_path_[path];
+  return by_path_[path].digest;
 }
 
 std::string Fingerprints::of(const Json& settings, const Strings& inputs) {
   std::string text = fmt::format("{}\n{}", version(), settings.dump());
   for (const std::string& path : inputs) {
     if (!path_exists(path)) return {};
-    text += fmt::format("\n{} {}", digest_of(path), file_name(path));
+    if (!by_path_.contains(path)) note(path, read_file(path));
+    text += fmt::format("\n{} {}", by_path_[path].text_digest, file_name(path));
   }
   return sha256(text);
 }

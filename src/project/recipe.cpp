@@ -4,6 +4,7 @@
 #include "charpipe/modfile/ids.hpp"
 #include "charpipe/moves/move_settings.hpp"
 #include "generated_files.hpp"
+#include "hidden_folders.hpp"
 #include "recipe_file.hpp"
 
 namespace charpipe::project {
@@ -143,7 +144,8 @@ Recipe read_recipe(const std::string& mod_folder) {
 
 Recipe parse_recipe(std::string text, const std::string& mod_folder) {
   const std::string file = join_path(mod_folder, recipe_name);
-  const Json json = Json::parse(std::move(text), file);
+  std::map<std::string, std::string> hidden_folders;
+  const Json json = with_folders_shown(Json::parse(std::move(text), file), hidden_folders);
   if (json["version"].integer() != 1)
     refuse("recipe.version"_code, {file, 0, "/version"}, "this recipe is not version 1");
   const Section top(json, file, ""), character = top["character"], credits = top["credits"], files = top["files"];
@@ -164,6 +166,7 @@ Recipe parse_recipe(std::string text, const std::string& mod_folder) {
   if (recipe.source.empty()) character.fail("source", "the path of a model");
   if (const auto budget = character.number("max_vertices", 3, fit::largest_vertex_budget))
     recipe.reduction.max_vertices = static_cast<int>(*budget);
+  recipe.hidden_folders = std::move(hidden_folders);
   recipe.modelz = top.flag("modelz", false);
   recipe.credit = credits.only("credit licence").text("credit");
   recipe.licence = credits.text("licence");
@@ -204,20 +207,19 @@ std::string write_recipe(const Recipe& recipe, const std::string& mod_folder) {
   for (const auto& [name, part] : recipe.parts)
     parts.set(name, Json::object({{"fingerprint", part.fingerprint}, {"inputs", relative(part.inputs)}}));
   for (const auto& [path, digest] : recipe.file_digests) files.set(path, digest);
-  return Json::object({{"version", 1},
-                       {"id", recipe.id},
-                       {"title", recipe.title},
-                       {"voice", recipe.voice},
-                       {"modelz", recipe.modelz},
-                       {"character", write_character(recipe, mod_folder)},
-                       {"credits", Json::object({{"credit", text_or_null(recipe.credit)},
-                                                 {"licence", text_or_null(recipe.licence)}})},
-                       {"move_lists", relative(recipe.move_lists)},
-                       {"moves", moves},
-                       {"built", parts},
-                       {"files", files}})
-             .dump(2) +
-         "\n";
+  const Json json = Json::object(
+      {{"version", 1},
+       {"id", recipe.id},
+       {"title", recipe.title},
+       {"voice", recipe.voice},
+       {"modelz", recipe.modelz},
+       {"character", write_character(recipe, mod_folder)},
+       {"credits", Json::object({{"credit", text_or_null(recipe.credit)}, {"licence", text_or_null(recipe.licence)}})},
+       {"move_lists", relative(recipe.move_lists)},
+       {"moves", moves},
+       {"built", parts},
+       {"files", files}});
+  return with_folders_hidden(json, recipe.hidden_folders, mod_folder).dump(2) + "\n";
 }
 
 }  // namespace charpipe::project

@@ -22,21 +22,6 @@ Json with_paths_as_in(const Json& old, const Json& fresh, const std::string& fol
   return kept;
 }
 
-/// The reverse of reading JSON as Latin-1, so that text in any code page comes back as the bytes that it was.
-std::string as_latin1_json(std::string_view json) {
-  std::string bytes;
-  for (const unsigned point : code_points(json)) {
-    if (point <= 0xFF) {
-      bytes += static_cast<char>(point);
-    } else if (point <= 0xFFFF) {
-      bytes += fmt::format("\\u{:04x}", point);
-    } else {
-      bytes += fmt::format("\\u{:04x}\\u{:04x}", 0xD7C0 + (point >> 10), 0xDC00 + (point & 0x3FF));
-    }
-  }
-  return bytes;
-}
-
 }  // namespace
 
 RecipeFile::RecipeFile(std::string mod_folder) : folder_(std::move(mod_folder)) {
@@ -54,8 +39,13 @@ std::optional<FileChange> RecipeFile::change_to(const Recipe& recipe) const {
   if (old.has("$schema")) json.set("$schema", old["$schema"]);
   for (const std::string& key : spelt.keys()) json.set(key, spelt[key]);
   if (json == old) return std::nullopt;
+  if (is_link(join_path(folder_, recipe_name))) {
+    refuse("build.link"_code, {join_path(folder_, recipe_name)}, "the recipe is a link, and is not changed through it",
+           "put the recipe itself in the mod; fighters can share a move list instead");
+  }
   const std::string text = json.dump(2) + "\n";
-  return FileChange{recipe_name, state_, is_in_a_code_page(bytes_) ? as_latin1_json(text) : text};
+  // This is the reverse of reading it as Latin-1, so text in any code page comes back as the bytes that it was.
+  return FileChange{recipe_name, state_, is_in_a_code_page(bytes_) ? escaped_above(0xFF, text) : text};
 }
 
 }  // namespace charpipe::project

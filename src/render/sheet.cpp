@@ -89,4 +89,22 @@ Canvas draw_sheet(const std::vector<Cell>& cells, const SheetOptions& options) {
   return sheet;
 }
 
+Canvas draw_strip(const std::vector<Cell>& cells, int cell_pixels) {
+  constexpr int margin = 12;
+  double extent = 260;
+  for (const Cell& cell : cells) {
+    const Box box = bounds_of(cell);
+    extent = std::max({extent, box.size().x, box.high.y});
+  }
+  const double scale = (cell_pixels - 2 * margin) / extent;
+  Canvas strip(size_of(cells) * cell_pixels, cell_pixels, ink::paper);
+  for (int i = 0; i < size_of(cells); ++i) {
+    Canvas canvas(cell_pixels, cell_pixels, ink::paper);
+    draw_cell(canvas, cells[i],
+              {scale, {cell_pixels / 2.0 - bounds_of(cells[i]).center().x * scale, 1.0 * cell_pixels - margin}});
+    strip.paste(canvas, i * cell_pixels, 0);
+  }
+  return strip;
+}
+
 }  // namespace charpipe::render

@@ -1,4 +1,5 @@
 // .blend files, through the user's Blender.
+#include "charpipe/base/desktop.hpp"
 #include "charpipe/base/embedded.hpp"
 #include "charpipe/base/files.hpp"
 #include "charpipe/base/json.hpp"
@@ -24,10 +25,19 @@ std::string last_error_line(const ProcessResult& run) {
   return found;
 }
 
+/// charpipe may have been copied or linked under Blender's name, so that the game finds it.
+std::string find_blender() {
+  const std::string self = own_executable();
+  for (const std::string& program : find_programs("blender")) {
+    if (file_size(program) != file_size(self) || read_file(program) != read_file(self)) return program;
+  }
+  return {};
+}
+
 /// Runs a script whose first argument is the file that it must write, and returns that file.
 std::string run_blender(const std::string& path, bool opens_it, std::string_view script, const Strings& arguments,
                         const LoadOptions& options) {
-  const std::string blender = options.blender.empty() ? find_program("blender") : options.blender;
+  const std::string blender = options.blender.empty() ? find_blender() : options.blender;
   if (blender.empty() || !path_exists(blender) || is_folder(blender)) {
     cannot_run("source.blender-missing"_code, {path},
                blender.empty() ? "a .blend file needs Blender, and none was found"

@@ -44,18 +44,6 @@ std::vector<double> convert(const ElementLayout& layout) {
   return numbers;
 }
 
-std::string percent_decoded(std::string_view uri) {
-  std::string text;
-  for (std::size_t i = 0; i < uri.size(); ++i) {
-    unsigned value = 0;
-    const bool escape = uri[i] == '%' && i + 2 < uri.size() &&
-                        std::from_chars(&uri[i + 1], &uri[i + 1] + 2, value, 16).ptr == &uri[i + 1] + 2;
-    text.push_back(escape ? static_cast<char>(value) : uri[i] == '\\' ? '/' : uri[i]);
-    i += escape ? 2 : 0;
-  }
-  return text;
-}
-
 [[noreturn]] void refuse_newer_meshopt(const std::string& path, const std::string& pointer) {
   refuse("source.extension"_code, {path, 0, pointer},
          "the file uses the newer codecs of KHR_meshopt_compression, which this build cannot decode",
@@ -124,7 +112,7 @@ std::string GltfFile::load_uri(const std::string& uri, const std::string& pointe
     if (!bytes) invalid(pointer, "the embedded data is not valid base64");
     return std::move(*bytes);
   }
-  const std::string name = percent_decoded(uri), folder = parent_folder(path_);
+  const std::string name = percent_decoded(replace_all(uri, "\\", "/")), folder = parent_folder(path_);
   std::string target = join_path(folder, name);
   if (contains(name, "://") || (!options_.allow_outside_files && !is_within(target, folder))) {
     refuse("source.outside"_code, {path_, 0, pointer},

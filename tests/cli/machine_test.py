@@ -61,6 +61,13 @@ class Machine(unittest.TestCase):
         self.finish(self.start("import", "slow.blend", "--blender", shutil.which("false"), env=environment))
         self.assertEqual(os.listdir(self.here / "tmp"), [])
 
+    @unittest.skipUnless(os.geteuid() == 0, "only root can write in another user's mod")
+    def test_a_build_as_root_leaves_the_mod_to_its_owner(self):
+        mod = self.here / "local.ronin"
+        subprocess.run(["chown", "-R", "1234", mod], check=True)
+        self.assertEqual(self.finish(self.start("bake", "builtin:jab", "--into", mod))["status"], 0)
+        self.assertEqual({path.stat().st_uid for path in mod.rglob("*")}, {1234})
+
     def test_a_launcher_is_run_by_its_own_name(self):
         (self.here / "a.blend").write_bytes(b"BLENDER-v304")
         (self.here / "launcher").write_text('#!/bin/sh\necho "Error: called as ${0##*/}"\n')

@@ -107,6 +107,7 @@ TEST_CASE("import lists a model's actions and makes moves of them") {
 }
 
 TEST_CASE("FBX, COLLADA and Blender clips retarget like the glTF that they came from") {
+  NEEDS_PROGRAM("blender");
   const WithMod here;
   source::Scene scene = sample::make_fighter();
   scene.animations.erase(scene.animations.begin());

@@ -41,6 +41,7 @@ TEST_CASE("a recipe can list only generated files") {
 }
 
 TEST_CASE("nothing is written or removed through a link") {
+  NEEDS_POSIX();
   const WithJab here;
   fs::rename(here / "local.hero/localizations", here / "texts");
   fs::create_directory_symlink(here / "texts", here / "local.hero/localizations");
@@ -60,6 +61,7 @@ TEST_CASE("nothing is written or removed through a link") {
 }
 
 TEST_CASE("a build keeps the mod's folder, and the recipe as its user wrote it") {
+  NEEDS_POSIX();
   const WithMod here;
   fs::create_symlink("hero.glb", here / "latest.glb");
   here.edit(recipe_file, "\"version\"", R"("$schema": "recipe.schema.json", "version")");
@@ -76,6 +78,30 @@ TEST_CASE("a build keeps the mod's folder, and the recipe as its user wrote it")
   CHECK(fs::status(here / recipe_file).permissions() == private_file);
   CHECK((fs::last_write_time(here / "local.hero/empty") == made_at));
   CHECK(here.say("build local.hero --check").status == 0);
+}
+
+TEST_CASE("a linked source follows its link, and a linked recipe is not replaced") {
+  NEEDS_POSIX();
+  const WithMod here;
+  fs::create_symlink("hero.glb", here / "latest.glb");
+  REQUIRE(here.say("import latest.glb").status == 0);
+  here.write("next.glb", here.read("hero.glb") + "    ");
+  fs::remove(here / "latest.glb");
+  fs::create_symlink("next.glb", here / "latest.glb");
+  CHECK(here.say("build local.latest --check").has("build.outdated"));
+
+  fs::rename(here / recipe_file, here / "recipe.json");
+  fs::create_symlink("../recipe.json", here / recipe_file);
+  CHECK(here.say("bake builtin:jab --into local.hero").has("build.link"));
+  CHECK(fs::is_symlink(here / recipe_file));
+}
+
+TEST_CASE("adding a move leaves the character alone, whatever the recipe now says of it") {
+  const WithMod here;
+  here.edit(recipe_file, "\"modelz\": false", "\"modelz\": true");
+  fs::remove(here / "hero.glb");
+  CHECK(here.say("bake builtin:knockdown --into local.hero").status == 0);
+  CHECK(here.say("build local.hero --remove knockdown").status == 0);
 }
 
 TEST_CASE("a recipe or a source that is saved during a build is not lost") {
@@ -143,6 +169,9 @@ TEST_CASE("an export replaces only what charpipe wrote") {
     CHECK(here.say(std::string(command) + " --force").status == 0);
     CHECK(here.say(command).status == 0);
   }
+  CHECK(here.say("bake builtin:jab --output f.bytes").has("output.exists"));
+  here.write("atlas.json", R"({"frames": {"a": 1}})");
+  CHECK(here.say("export --animation builtin:jab --output atlas.json").has("output.exists"));
 }
 
 TEST_CASE("a recipe in a code page is warned of, and keeps its bytes") {
@@ -181,6 +210,7 @@ TEST_CASE("a ZIP leaves out hidden files, backups and sampled points") {
 }
 
 TEST_CASE("a .blend that links to a file outside its folder is refused") {
+  NEEDS_PROGRAM("blender");
   const WithMod here;
   here.run_blender(R"(
 os.mkdir("private"); os.mkdir("download")
@@ -223,6 +253,15 @@ error(tostring(first) .. tostring(second) .. math.random() .. math.random(100000
   for (int run = 0; run < 3; ++run) CHECK(here.say("validate local.hero").output == first.output);
 }
 
+TEST_CASE("a script is not charged for the fixed order, and a slow one is named") {
+  const WithMod here;
+  here.write("local.hero/scripts/custom.lua",
+             "local t = {} for i = 1, 6000 do t['k' .. i] = i end while next(t) do t[next(t)] = nil end");
+  CHECK(here.say("validate local.hero").status == 0);
+  here.write("local.hero/scripts/custom.lua", "local _ = ('a'):rep(5000):find('.*.*.*.*.*b')");
+  CHECK(blamed(here.say("validate local.hero"), "lua.time") == "error custom.lua");
+}
+
 TEST_CASE("a workflow's older command syntax is broken up too") {
   const WithMod here;
   here.edit("local.hero/mod.toml", "name = \"", "name = \"##[error]forged ");
@@ -246,6 +285,7 @@ TEST_CASE("a clip that is retargeted again has the blows that its sidecar lists"
 }
 
 TEST_CASE("the mod that the first release made still validates, builds and packages") {
+  NEEDS_PROGRAM("tar");
   NEEDS_SHARED();
   const Workspace here;
   REQUIRE(run_process({find_program("tar"), "xzf", shared_path("released/1eebe92.tar.gz")}, {.folder = here.path()})

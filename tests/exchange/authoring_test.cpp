@@ -64,6 +64,7 @@ double keyed_difference(const Clip& a, const Clip& b) {
 }  // namespace
 
 TEST_CASE("a clip survives a scene, frames.json and Blender, even with its points renamed") {
+  NEEDS_PROGRAM("blender");
   const Workspace here;
   here.write("kick.bytes", kick_clip().encode());
   for (const char* name : {"scène 1.GLB", "in.glb", "frames.json", "scene.blend"})
@@ -92,6 +93,7 @@ bpy.ops.export_scene.fbx(filepath="renamed.fbx", use_custom_props=True, bake_ani
 }
 
 TEST_CASE("every clip of the game survives a scene, and a pass through Blender") {
+  NEEDS_PROGRAM("blender");
   NEEDS_SHARED();
   const Workspace here;
   Strings clips = list_names(shared_path("game/clips"));
@@ -185,6 +187,7 @@ TEST_CASE("named landmarks are used, and bad ones are refused by mesh and vertex
 }
 
 TEST_CASE("a blend file's constraints and vertex groups reach a whole export that loads as a mod") {
+  NEEDS_PROGRAM("blender");
   const WithMod here;
   REQUIRE(here.say("export --animation builtin:jab --output scene.blend").status == 0);
   here.run_blender(R"py(bpy.ops.wm.open_mainfile(filepath=os.path.abspath("scene.blend"))

@@ -63,6 +63,7 @@ TEST_CASE("a damaged file is refused through the worker") {
 }
 
 TEST_CASE("a COLLADA file that crashes the reader is tried again bare") {
+  NEEDS_POSIX();
   const Workspace here;
   here.write("worker", fmt::format("#!/bin/sh\n[ \"$4\" = bare ] || kill -SEGV $$\nexec '{}' \"$@\"\n", binary_path()));
   std::filesystem::permissions(here / "worker", std::filesystem::perms::owner_all);
@@ -75,6 +76,7 @@ TEST_CASE("a COLLADA file that crashes the reader is tried again bare") {
 }
 
 TEST_CASE("a blend file goes through Blender without running its scripts") {
+  NEEDS_PROGRAM("blender");
   const Workspace here;
   here.write("in.glb", sample::to_glb(sample::make_fighter()));
   here.run_blender(R"py(bpy.ops.import_scene.gltf(filepath="in.glb")

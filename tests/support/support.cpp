@@ -18,14 +18,34 @@ void skip(const char* reason) {
 
 bool has_skipped() { return skipped; }
 
-std::string project_path(const std::string& path) { return join_path(CHARPIPE_ROOT, path); }
+std::string project_path(const std::string& path) { return absolute_path(join_path(CHARPIPE_ROOT, path)); }
 std::string shared_path(const std::string& path) { return project_path("../shared/" + path); }
-std::string binary_path() { return CHARPIPE_BINARY; }
+std::string binary_path() { return absolute_path(CHARPIPE_BINARY); }
 
 bool has_shared() {
   const bool present = is_folder(shared_path("conformance"));
   if (!present) skip("this test needs the reference material in ../shared");
   return present;
+}
+
+bool is_posix() {
+#ifdef _WIN32
+  skip("this test needs links or a POSIX shell");
+  return false;
+#else
+  return true;
+#endif
+}
+
+bool has_program(const std::string& name) {
+#ifdef _WIN32
+  if (find_program(name).empty()) {
+    skip(fmt::format("this test needs {} for Windows", name).c_str());
+    return false;
+  }
+#endif
+  REQUIRE_FALSE(find_program(name).empty());
+  return true;
 }
 
 Diagnostic failure_of(const std::function<void()>& step) {
@@ -82,6 +102,7 @@ std::string Workspace::gltf_errors(const Strings& names) const {
     skip("the Khronos validator is not installed; tools/test installs it");
     return {};
   }
+  if (!has_program("node")) return {};
   Strings command{find_program("node"), project_path("tests/support/validate_gltf.js"), validator};
   command.insert(command.end(), names.begin(), names.end());
   const ProcessResult run = run_process(command, {.timeout_seconds = 200, .folder = path()});

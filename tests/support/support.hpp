@@ -19,12 +19,21 @@
 #define NEEDS_SHARED() \
   if (!charpipe::test::has_shared()) return
 
+/// The same on Windows, where making a link or running a shell script is not open to every user.
+#define NEEDS_POSIX() \
+  if (!charpipe::test::is_posix()) return
+/// The same for a program that tools/test installs, which a Windows build under Wine cannot run.
+#define NEEDS_PROGRAM(name) \
+  if (!charpipe::test::has_program(name)) return
+
 namespace charpipe::test {
 
 std::string project_path(const std::string& path);
 std::string shared_path(const std::string& path);
 std::string binary_path();
 bool has_shared();
+bool is_posix();
+bool has_program(const std::string& name);
 /// Says that part of a test is left out. The test is then reported as skipped, unless it fails.
 void skip(const char* reason);
 bool has_skipped();

@@ -89,6 +89,7 @@ TEST_CASE("localization files are read by the game's grammar") {
 }
 
 TEST_CASE("assets are indexed as the game indexes them") {
+  NEEDS_POSIX();
   const auto adding = [](const char* path) { return summary(validated(with_file(path, "x"))); };
   CHECK(adding("notes/anything").empty());
   CHECK(adding("assets/animations/kick.frames.json").empty());

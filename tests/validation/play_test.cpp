@@ -40,8 +40,8 @@ void check_each(const std::string& code, std::initializer_list<const char*> line
 TEST_CASE("moves that are declared as the game needs draw no warning") {
   for (const char* line :
        {"floor()", "add('idle', idle)", "add('intro', intro)", "chain('Magic')",
-        "floor() attack.options = nil add('parry', react, { priority = 521, conditions = { { interval = 'Throwable' } "
-        "} })",
+        ("floor() attack.options = nil "
+         "add('parry', react, { priority = 521, conditions = { { interval = 'Throwable' } } })"),
         "as { priority = 121, conditions = { me, { keys = { 'Kick', { 'Back', press = 'Hold' } } }, ready } }"}) {
     INFO(line);
     CHECK(verdict_on(line).empty());

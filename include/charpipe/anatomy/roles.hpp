@@ -47,4 +47,7 @@ Json to_json(const Mapping& mapping);
 Roles match_roles(const source::Scene& scene, const Armature& armature, const Mapping& mapping,
                   Diagnostics& diagnostics);
 
+/// Where match_roles refuses, as much as can be told: a start for someone who chooses the bones by hand.
+Roles guess_roles(const source::Scene& scene, const Armature& armature);
+
 }  // namespace charpipe::anatomy

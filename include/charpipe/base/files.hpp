@@ -16,6 +16,7 @@ using FileSet = std::map<std::string, std::string>;
 
 bool path_exists(const std::string& path);
 bool is_folder(const std::string& path);
+bool is_link(const std::string& path);
 std::string join_path(const std::string& folder, const std::string& name);
 /// The last component; for "." or a trailing slash, the folder's real name.
 std::string file_name(const std::string& path);
@@ -31,6 +32,12 @@ std::string relative_path(const std::string& path, const std::string& folder);
 std::string path_from(const std::string& folder, const std::string& path);
 /// Whether `path` lies in or below `folder` once links are followed.
 bool is_within(const std::string& path, const std::string& folder);
+
+/// The paths that match a pattern with * and ?, sorted; hidden ones are left out. A path that exists, or has no such
+/// character, matches itself. Windows' shells leave this to the program.
+std::vector<std::string> files_matching(const std::string& pattern);
+/// Whether Windows takes a file of this name, such as con.txt, for a device.
+bool is_device_name(std::string_view name);
 
 struct FileEntry {
   std::string path;  ///< Relative, with forward slashes.
@@ -52,6 +59,8 @@ std::string read_file(const std::string& path, std::size_t limit = gibibyte);
 void write_file(const std::string& path, std::string_view bytes);
 /// Writes several files, given by full path; none is replaced until all are on disk.
 void write_files(const FileSet& files);
+/// Renames a file or folder to a path that is free, creating missing folders.
+void move_path(const std::string& from, const std::string& to);
 /// Refuses a path that is taken.
 void require_new_folder(const std::string& folder);
 /// The folder appears whole or not at all, and never replaces another.

@@ -1,6 +1,7 @@
 // What a long run is doing, for whoever wants to show it.
 #pragma once
 
+#include <functional>
 #include <string>
 
 namespace charpipe {
@@ -10,6 +11,8 @@ void set_stage(std::string stage);
 void expect_items(int count);
 void finish_item();
 
+/// `listener` is told of each stage, one at a time.
+void listen_to_stages(std::function<void(const std::string&)> listener);
 /// "3 of 40", or without items the stage.
 std::string describe_progress();
 

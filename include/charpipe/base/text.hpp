@@ -58,6 +58,11 @@ std::string decode_text(std::string bytes);
 bool is_in_a_code_page(std::string_view bytes);
 int line_at(std::string_view text, std::size_t offset);
 
+/// JSON text with a byte for each character up to `highest`, and the rest as \u escapes.
+std::string escaped_above(unsigned char highest, std::string_view json);
+/// Turns each %XX into its byte.
+std::string percent_decoded(std::string_view text);
+
 std::string encode_base64(std::string_view bytes);
 std::optional<std::string> decode_base64(std::string_view text);
 

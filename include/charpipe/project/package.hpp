@@ -15,6 +15,9 @@ struct Package {
 /// ZIP as the game's installer would. Faults end the work.
 Package package_mod(const std::string& folder, const validation::Game& game, Diagnostics& diagnostics);
 
+/// The same for a folder or a ZIP.
+Package package_tree(modfile::Tree tree, const validation::Game& game, Diagnostics& diagnostics);
+
 struct LooseClip {
   std::string name, control, file;
   int mid_frames = 0;

@@ -30,6 +30,8 @@ struct Recipe {
   Json moves = Json::object();
   std::map<std::string, BuiltPart> parts;
   std::map<std::string, std::string> file_digests;  ///< Of every generated file.
+  /// Folders that the file must not name, each by the alias that it has there instead.
+  std::map<std::string, std::string> hidden_folders;
 };
 
 /// Refuses an id, title or voice that the game could not take.

@@ -50,5 +50,7 @@ struct SheetOptions {
 };
 
 Canvas draw_sheet(const std::vector<Cell>& cells, const SheetOptions& options);
+/// One row of squares on a common floor, with no frame or title.
+Canvas draw_strip(const std::vector<Cell>& cells, int cell_pixels);
 
 }  // namespace charpipe::render
