@@ -19,6 +19,10 @@ set_source_files_properties(support/support.cpp PROPERTIES COMPILE_DEFINITIONS
 add_dependencies(charpipe_tests charpipe)
 catch_discover_tests(charpipe_tests PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
 
+if(CMAKE_CROSSCOMPILING)
+  return() # tools/test-downloads has the scripted tests of those builds.
+endif()
+
 # The system's Python comes first: it is the one that has the packaged modules.
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
 set(scripted_tests schema page conditions)
@@ -30,10 +34,10 @@ else()
   if(CMAKE_SYSTEM_NAME STREQUAL Linux)
     add_library(fault_injector MODULE fault_injector.cpp)
     target_link_libraries(fault_injector PRIVATE ${CMAKE_DL_LIBS})
-    list(APPEND scripted_tests interruption machine)
+    list(APPEND scripted_tests interruption machine button)
   endif()
 endif()
 foreach(name IN LISTS scripted_tests)
   add_test(NAME ${name} COMMAND ${SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/${name}_test.py)
-  set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "CHARPIPE=$<TARGET_FILE:charpipe>")
+  set_tests_properties(${name} PROPERTIES LABELS scripted TIMEOUT 300 ENVIRONMENT "CHARPIPE=$<TARGET_FILE:charpipe>")
 endforeach()

@@ -18,6 +18,7 @@ HEADERS = {
     "libstb-dev": ("include/stb",),
     "libutfcpp-dev": ("include/utf8cpp", "include/utf8", "include/utf8.h"),
 }
+TEST_HEADERS = ("include/catch2", "lib/cmake/Catch2", "lib/libCatch2WithMain.a")  # Its CMake package looks for the last.
 # Unused functions are then left out of the program.
 FLAGS = "-O2 -DNDEBUG -ffunction-sections -fdata-sections"
 
@@ -151,7 +152,7 @@ def copy_from_system(paths: tuple[str, ...], target: Target) -> None:
 
 def install_libraries(target: Target) -> None:
     (target.prefix / "lib/pkgconfig").mkdir(parents=True, exist_ok=True)
-    for paths in HEADERS.values():
+    for paths in (*HEADERS.values(), TEST_HEADERS):
         copy_from_system(paths, target)
     # Debian's Lua includes this for the paths of modules, which our sandbox never loads.
     (target.prefix / "include/lua5.2-deb-multiarch.h").write_text('#define DEB_HOST_MULTIARCH ""\n')
