@@ -10,9 +10,10 @@
 
 namespace {
 
+std::atomic<int> steps = 0;
+
 template <class Result, class... Arguments>
 Result call(const char* name, bool counts, Arguments... arguments) {
-  static std::atomic<int> steps = 0;
   const char* step = std::getenv("FAULT_STEP");
   if (counts && step != nullptr && ++steps == std::strtol(step, nullptr, 10)) {
     unsetenv("LD_PRELOAD");

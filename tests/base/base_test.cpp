@@ -76,7 +76,7 @@ TEST_CASE("a module includes only those that the architecture allows it") {
   // The rows of its table are: module, job, what else it may use.
   std::map<std::string, std::string> allowed;
   const std::string page = read_file(project_path("docs/architecture.md"));
-  for (const std::string_view row : lines(page.substr(0, page.find("## Following")))) {
+  for (const std::string_view row : lines(std::string_view(page).substr(0, page.find("## Following")))) {
     const auto cells = split(row, '|');
     if (!row.starts_with("| `") || cells.size() != 5) continue;
     const std::string name = replace_all(trim(cells[1]), "`", "");
@@ -127,8 +127,11 @@ TEST_CASE("a parallel loop passes on the failure of its lowest index") {
 }
 
 TEST_CASE("a child process gets its arguments as text and is stopped on time") {
-  CHECK(run_process({find_program("echo"), "$HOME; `x`"}).output == "$HOME; `x`\n");
-  CHECK(run_process({find_program("sleep"), "30"}, {0.05}).end == ProcessResult::End::timed_out);
+  const std::string awkward = R"($HOME; `x` %PATH% "a b" c\)";
+  CHECK(run_process({binary_path(), "inspect", awkward}).errors.starts_with(awkward + ": error"));
+  const Workspace here;
+  const Strings slow{binary_path(), "preview", "--animation", "builtin:knockdown", "--output", here / "slow.gif"};
+  CHECK(run_process(slow, {0.001}).end == ProcessResult::End::timed_out);
   CHECK(run_process({"/no/such/program"}).status == 127);
 }
 

@@ -44,12 +44,10 @@ TEST_CASE("build redoes only what changed, and gives the same bytes as adding th
 
 TEST_CASE("a mod that moves with its sources is still up to date, and a missing source is named") {
   const WithMoves here;
-  for (const char* name : {"local.hero", "hero.glb", "take.bvh", "dragon.json"}) {
-    std::filesystem::create_directories(here / "déjà vu");
-    std::filesystem::rename(here / name, here / ("déjà vu/" + std::string(name)));
-  }
+  for (const char* name : {"local.hero", "hero.glb", "take.bvh", "dragon.json"})
+    move_path(here / name, here / join_path("déjà vu", name));
   CHECK(here.run({"build", "déjà vu/local.hero", "--check"}).status == 0);
-  std::filesystem::remove(here / "déjà vu/take.bvh");
+  move_path(here / "déjà vu/take.bvh", here / "gone.bvh");
   const Outcome missing = here.run({"build", "déjà vu/local.hero"});
   CHECK(missing.status == 2);
   CHECK(missing.diagnostic("file.missing")["location"].text() == "/moves/boot/source");
@@ -145,6 +143,7 @@ TEST_CASE("the tutorial's commands run as written") {
   const Workspace here;
   for (const char* name : {"ronin.glb", "karate.bvh"})
     here.write(name, read_file(project_path("data/sample/" + std::string(name))));
+  here.write("Eclipse/Eclipse_Data/app.info", "");
   const std::string tutorial = read_file(project_path("docs/tutorial.md"));
   for (const std::string_view line : lines(tutorial)) {
     if (!line.starts_with("charpipe ")) continue;

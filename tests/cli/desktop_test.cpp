@@ -8,12 +8,6 @@
 namespace charpipe::test {
 namespace {
 
-#ifdef _WIN32
-constexpr bool on_windows = true;
-#else
-constexpr bool on_windows = false;
-#endif
-
 constexpr const char* installed = "Eclipse/Mods/local.hero";
 
 struct WithGame : WithMod {
@@ -24,7 +18,8 @@ struct WithGame : WithMod {
   /// The report of a run with other settings in its environment.
   Json run_with(Strings arguments, Strings environment, const std::string& folder = ".") const {
     arguments.insert(arguments.begin(), {binary_path(), "--json"});
-    return Json::parse(run_process(arguments, {.folder = *this / folder, .environment = std::move(environment)}).output, "");
+    return Json::parse(run_process(arguments, {.folder = *this / folder, .environment = std::move(environment)}).output,
+                       "");
   }
 };
 
@@ -68,8 +63,10 @@ TEST_CASE("install never deletes what it did not put there") {
 
 TEST_CASE("install finds the game, or says that it has not") {
   const WithGame here;
-  const auto install_at_home = [&](const std::string& home, const std::string& game = {}, const std::string& from = ".") {
-    return here.run_with({"install", here / "local.hero"}, {"HOME=" + here / home, "USERPROFILE=" + here / home, "CHARPIPE_GAME=" + game}, from);
+  const auto install_at_home = [&](const std::string& home, const std::string& game = {},
+                                   const std::string& from = ".") {
+    return here.run_with({"install", here / "local.hero"},
+                         {"HOME=" + here / home, "USERPROFILE=" + here / home, "CHARPIPE_GAME=" + game}, from);
   };
   here.write("ann/eclipse/eclipse.exe", "the IDE");
   CHECK(install_at_home("ann")["diagnostics"][0]["code"].text() == "install.no-game");
@@ -126,10 +123,14 @@ TEST_CASE("patterns are expanded in paths, and in nothing else") {
 
 TEST_CASE("a path may be long, and in any script") {
   const WithMod here;
-  const std::string deep = "Zoë 忍者 🥋/" + std::string(120, 'a') + "/" + std::string(120, 'b') + "/Модели", mod = deep + "/local.a";
+  const std::string deep = "Zoë 忍者 🥋/" + std::string(120, 'a') + "/" + std::string(120, 'b') + "/Модели",
+                    mod = deep + "/local.a";
   here.write(deep + "/a.glb", here.read("hero.glb"));
-  for (const Strings& command : {Strings{"import", deep + "/a.glb", "--output", here / mod}, {"bake", "builtin:jab", "--into", mod},
-                                 {"build", mod, "--check"}, {"package", mod, "--output", mod + ".zip"}, {"validate", deep}})
+  for (const Strings& command : {Strings{"import", deep + "/a.glb", "--output", here / mod},
+                                 {"bake", "builtin:jab", "--into", mod},
+                                 {"build", mod, "--check"},
+                                 {"package", mod, "--output", mod + ".zip"},
+                                 {"validate", deep}})
     CHECK(here.run(command).status == 0);
   CHECK(contains(here.read(mod + "/charpipe.json"), "\"../a.glb\""));
 }

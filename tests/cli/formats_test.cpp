@@ -63,6 +63,7 @@ TEST_CASE("a package is reproducible and installable and has credits but no reci
   CHECK((here.read("local.test.zip") == elsewhere.read("out/é.zip")));
   CHECK(here.run({"validate", "local.test.zip", "--strict"}).status == 0);
   CHECK(here.run({"inspect", "local.test.zip"}).json["result"]["moves"][0]["keys"].text() == "Kick");
+  if (on_windows) return;  // No file can have this name there.
   here.write("local.test/aux.txt", "");
   CHECK(here.run({"package", "local.test"}).has("zip.path"));
   CHECK((here.read("local.test.zip") == elsewhere.read("out/é.zip")));

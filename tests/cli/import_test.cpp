@@ -111,8 +111,10 @@ TEST_CASE("any title gives a valid mod or a clear refusal") {
     REQUIRE(here.run({"import", "hero.glb", "--output", folder, "--title", title, "--strict"}).status == 0);
     CHECK(here.run({"inspect", folder}).json["result"]["name"].text() == title);
   }
-  for (const std::string& title : Strings{"a\nb", "bell\a", "  ", "\xFF", std::string(81, 'x')})
+  for (const std::string& title : Strings{"a\nb", "bell\a", "  ", std::string(81, 'x')})
     CHECK(here.run({"import", "hero.glb", "--title", title}).has("mod.title"));
+  // Windows' command line is Unicode, and cannot hold a stray byte.
+  if (!on_windows) CHECK(here.run({"import", "hero.glb", "--title", "\xFF"}).has("mod.title"));
 }
 
 TEST_CASE("a mapping file works however it was saved") {

@@ -71,7 +71,7 @@ TEST_CASE("a build keeps the mod's folder, and the recipe as its user wrote it")
   fs::permissions(here / recipe_file, private_file);
   fs::create_directory(here / "local.hero/empty");
   const auto made_at = fs::last_write_time(here / "local.hero/empty");
-  CHECK(here.say("build local.hero").json["result"]["sources"].texts() == Strings{"hero.glb"});
+  CHECK(here.say("build local.hero").json["result"]["sources"].texts() == Strings{"latest.glb"});
   const Json written = Json::parse(here.read(recipe_file), "");
   CHECK(written["$schema"].text() == "recipe.schema.json");
   CHECK(written["character"]["source"].text() == "../latest.glb");

@@ -23,7 +23,7 @@ class Schema(unittest.TestCase):
                 (0, "import", SAMPLE), (1, "import", SAMPLE), (0, "build", "local.ronin"), (0, "inspect", SAMPLE),
                 (0, "package", "local.ronin"), (0, "validate", "."), (1, "validate", "--rig", "bad.xml"),
                 (0, "preview", "local.ronin"), (0, "export", "--output", "body.xml"), (2, "bake", "gone.json"), (2, "nonsense"),
-                (0, "retarget", SAMPLE, "--action", "Kick"), (0, "moves"), (0, "bake", "builtin:jab", "--into", "local.ronin"),
+                (0, "retarget", SAMPLE, "--action", "Kick"), (0, "moves"), (0, "install", "local.ronin", "--game", "."), (0, "bake", "builtin:jab", "--into", "local.ronin"),
             ]:
                 with self.subTest(arguments):
                     run = subprocess.run([os.environ["CHARPIPE"], *arguments, "--json"], cwd=folder, capture_output=True)

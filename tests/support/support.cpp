@@ -29,23 +29,15 @@ bool has_shared() {
 }
 
 bool is_posix() {
-#ifdef _WIN32
-  skip("this test needs links or a POSIX shell");
-  return false;
-#else
-  return true;
-#endif
+  if (on_windows) skip("this needs links or a POSIX shell");
+  return !on_windows;
 }
 
 bool has_program(const std::string& name) {
-#ifdef _WIN32
-  if (find_program(name).empty()) {
-    skip(fmt::format("this test needs {} for Windows", name).c_str());
-    return false;
-  }
-#endif
-  REQUIRE_FALSE(find_program(name).empty());
-  return true;
+  const bool is_there = !find_program(name).empty();
+  REQUIRE((is_there || on_windows));
+  if (!is_there) skip(fmt::format("this needs {} for Windows", name).c_str());
+  return is_there;
 }
 
 Diagnostic failure_of(const std::function<void()>& step) {

@@ -28,6 +28,12 @@
 
 namespace charpipe::test {
 
+#ifdef _WIN32
+inline constexpr bool on_windows = true;
+#else
+inline constexpr bool on_windows = false;
+#endif
+
 std::string project_path(const std::string& path);
 std::string shared_path(const std::string& path);
 std::string binary_path();

@@ -89,7 +89,6 @@ TEST_CASE("localization files are read by the game's grammar") {
 }
 
 TEST_CASE("assets are indexed as the game indexes them") {
-  NEEDS_POSIX();
   const auto adding = [](const char* path) { return summary(validated(with_file(path, "x"))); };
   CHECK(adding("notes/anything").empty());
   CHECK(adding("assets/animations/kick.frames.json").empty());
@@ -104,6 +103,7 @@ TEST_CASE("assets are indexed as the game indexes them") {
 
   const Workspace here;
   write_new_folder(here / "local.test", good_mod());
+  NEEDS_POSIX();
   std::filesystem::create_symlink("../mod.toml", here / "local.test/assets/link.toml");
   CHECK(summary(validation::validate_paths({here / "local.test"}, {})[0].diagnostics) == "error asset.link");
 }
