@@ -54,7 +54,7 @@ std::vector<LimbPair> find_pairs(const Armature& armature, const Reaches& reache
     std::erase_if(branches, [&](int bone) { return reaches.lengths[bone] <= 0; });
     std::stable_sort(branches.begin(), branches.end(),
                      [&](int a, int b) { return reaches.lengths[a] > reaches.lengths[b]; });
-    branches.resize(std::min(branches.size(), most_branches));
+    if (branches.size() > most_branches) branches.erase(branches.begin() + most_branches, branches.end());
     for (const int a : branches) {
       for (const int b : branches) {
         if (a >= b) continue;

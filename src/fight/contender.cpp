@@ -1,6 +1,6 @@
 #include "charpipe/fight/contender.hpp"
 
-#include <fmt/core.h>
+#include "charpipe/base/text.hpp"
 
 #include "charpipe/base/diagnostics.hpp"
 #include "charpipe/fight/core_moves.hpp"

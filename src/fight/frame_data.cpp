@@ -1,6 +1,6 @@
 #include "charpipe/fight/frame_data.hpp"
 
-#include <fmt/core.h>
+#include "charpipe/base/text.hpp"
 
 namespace charpipe::fight {
 

@@ -1,6 +1,6 @@
 #include "charpipe/fight/keys.hpp"
 
-#include <fmt/core.h>
+#include "charpipe/base/text.hpp"
 
 #include <algorithm>
 #include <array>

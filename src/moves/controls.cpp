@@ -1,6 +1,6 @@
 #include "charpipe/moves/controls.hpp"
 
-#include <fmt/core.h>
+#include "charpipe/base/text.hpp"
 
 #include <algorithm>
 

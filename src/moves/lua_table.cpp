@@ -1,6 +1,6 @@
 #include "charpipe/moves/lua_table.hpp"
 
-#include <fmt/core.h>
+#include "charpipe/base/text.hpp"
 
 #include "charpipe/base/geometry.hpp"
 #include "charpipe/loader/contents.hpp"

@@ -130,7 +130,7 @@ class Button(unittest.TestCase):
         self.check_nothing_private()
 
     def test_the_player_can_match_a_skeleton_by_hand(self):
-        names = {"upper_arm.R": "upper_arm.L", "forearm.R": ' 前腕 100%41 "x"', "hand.R": "hand.L"}
+        names = {"hair1": "upper_arm.L", "hair2": "forearm.L", "hair3": "hand.L", "forearm.R": ' 前腕 100%41 "x"'}
         self.model.write_bytes(renamed(self.model.read_bytes(), names))
         seen = self.import_model()
         self.assertFalse(seen.succeeded)

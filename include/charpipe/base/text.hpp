@@ -2,6 +2,9 @@
 #pragma once
 
 #include <fmt/core.h>
+#if FMT_VERSION >= 110000
+#include <fmt/format.h>  // Before, the lighter header was enough.
+#endif
 
 #include <optional>
 #include <string>
