@@ -9,10 +9,11 @@ find_path(UTFCPP_INCLUDE_DIR utf8/checked.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_file(LABEL_FONT DejaVuSans.ttf PATHS /usr/share/fonts /usr/local/share/fonts /Library/Fonts $ENV{WINDIR}/Fonts
           PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
+# libzip must come before Assimp, some builds of which export another zip_close.
 set(charpipe_private_libraries
     $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
     GIF::GIF meshoptimizer::meshoptimizer PNG::PNG pugixml::pugixml simdjson::simdjson Threads::Threads ZLIB::ZLIB
-    PkgConfig::assimp PkgConfig::lua PkgConfig::lz4 PkgConfig::nettle PkgConfig::zip charpipe::draco ${CMAKE_DL_LIBS})
+    PkgConfig::zip PkgConfig::assimp PkgConfig::lua PkgConfig::lz4 PkgConfig::nettle charpipe::draco ${CMAKE_DL_LIBS})
 if(CHARPIPE_STATIC)
   # A static library does not bring in those that it uses itself.
   find_library(MINIZIP_LIBRARY minizip REQUIRED)

@@ -7,7 +7,7 @@ add_executable(charpipe_tests ${test_sources})
 charpipe_join_folders(charpipe_tests)
 target_include_directories(charpipe_tests PRIVATE .)
 target_link_libraries(charpipe_tests PRIVATE charpipe_sample Catch2::Catch2 GIF::GIF meshoptimizer::meshoptimizer PNG::PNG
-                                             ZLIB::ZLIB PkgConfig::assimp PkgConfig::lz4)
+                                             ZLIB::ZLIB PkgConfig::lz4)
 # Not for optimised code: GCC 12 forgets the standard library's own warning pragmas in a precompiled header.
 target_precompile_headers(charpipe_tests PRIVATE <functional> <random> <set> support/support.hpp)
 set_source_files_properties(support/main.cpp support/support.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)

@@ -103,9 +103,7 @@ Invocation parse_command_line(const std::vector<Command>& commands, const String
     if (std::count(words.begin(), words.end(), commands[i].name) == 0) continue;
     for (const Option& option : commands[i].options) declare(*sub, option, option.group, parsed[i]);
     for (const Option& option : common_options()) declare(*sub, option, "Reporting", parsed[i]);
-    sub->footer("\nExamples:\n  charpipe " + join(commands[i].examples, "\n  charpipe "));
   }
-  app.footer(overview);
 
   // The reporting flags that take no value may also come before the command.
   Strings ordered = words;
@@ -116,7 +114,12 @@ Invocation parse_command_line(const std::vector<Command>& commands, const String
   try {
     app.parse(Strings(ordered.rbegin(), ordered.rend()));
   } catch (const CLI::CallForHelp&) {
-    return {.message = app.help()};
+    // Newer versions of the library would wrap a footer as prose.
+    const auto asked =
+        std::ranges::find_if(commands, [&](const Command& each) { return app.got_subcommand(each.name); });
+    const std::string footer =
+        asked == commands.end() ? overview : "\nExamples:\n  charpipe " + join(asked->examples, "\n  charpipe ");
+    return {.message = fmt::format("{}\n{}\n", trim(app.help()), footer)};
   } catch (const CLI::CallForVersion& answer) {
     return {.message = fmt::format("{}\n", answer.what())};
   } catch (const CLI::ParseError& error) {

@@ -53,13 +53,16 @@ class Archive {
                          status.encryption_method == ZIP_EM_NONE;
       entries.push_back({status.name, index, status.size, (attributes >> 16 & 0xF000) == 0xA000, plain});
     }
-    // libzip reads a NUL in a name as a space. The directory at the end holds the names, in order, as they really are.
-    std::size_t before = bytes_.size();
-    for (std::size_t left = entries.size(); left > 0; --left) {
-      const auto* entry = &entries[left - 1];
-      if (!contains(entry->name, " ")) continue;
-      before = bytes_.rfind(zip_get_name(zip_.get(), entry->index, ZIP_FL_ENC_RAW), before);
-      if (before == std::string::npos)
+    // libzip hides a NUL in a name. The directory at the end has a record for each entry, with its name as it really
+    // is.
+    constexpr std::size_t name_size_at = 28, name_at = 46;
+    std::size_t record = bytes_.size();
+    for (auto entry = entries.rbegin(); entry != entries.rend() && record > 0; ++entry) {
+      record = bytes_.rfind("PK\x01\x02", record - 1);
+      if (record == std::string::npos || record + name_at > bytes_.size()) break;
+      if (contains(
+              std::string_view(bytes_).substr(record + name_at, load<std::uint16_t>(bytes_, record + name_size_at)),
+              {"\0", 1}))
         refuse("zip.path"_code, {file_, 0, entry->name}, "the game refuses this entry's name: it holds a NUL");
     }
     return entries;

@@ -188,7 +188,9 @@ std::string GltfFile::decode_meshopt(const Json& compression, const std::string&
   if (mode == "INDICES") decode = meshopt_decodeIndexSequence;
   if (decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(packed.data()), packed.size()) != 0) {
     constexpr char second_vertex_codec = '\xA1';
-    if (mode == "ATTRIBUTES" && packed.starts_with(second_vertex_codec)) refuse_newer_meshopt(path_, pointer);
+    constexpr bool knows_second_codec = MESHOPTIMIZER_VERSION >= 230;
+    if (!knows_second_codec && mode == "ATTRIBUTES" && packed.starts_with(second_vertex_codec))
+      refuse_newer_meshopt(path_, pointer);
     invalid(pointer, "the meshopt data is damaged");
   }
   if (!is_one_of(filter, "NONE OCTAHEDRAL QUATERNION EXPONENTIAL") && !filter.empty() && options_.looks)

@@ -123,11 +123,11 @@ class Conditions(unittest.TestCase):
             self.assertEqual(self.files("."), before)
 
     def test_a_read_only_folder_is_named(self):
-        # Root may write anywhere, so the run is made as nobody, with a copy of the binary that nobody can reach.
-        self.binary = shutil.copy(self.binary, self.here)
         self.here.chmod(0o555)
         self.addCleanup(self.here.chmod, 0o755)
-        report = self.run_one("import", "ronin.glb", user=65534 if os.geteuid() == 0 else None)
+        # Root may write anywhere, unless it gives up that power.
+        powerless = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] if os.geteuid() == 0 else []
+        report = self.finish(subprocess.Popen([*powerless, self.binary, "import", "ronin.glb", "--json"], cwd=self.here, stdout=subprocess.PIPE))
         self.assertEqual((report["status"], self.errors(report)), (2, ["file.write"]))
 
     def test_two_runs_on_one_output(self):

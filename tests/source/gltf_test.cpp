@@ -91,6 +91,7 @@ TEST_CASE("meshopt-compressed views are decoded") {
                                   extension + "\"byteLength\"");
   CHECK(load(text).meshes[0].positions[2] == y_axis);
   CHECK(failure_of([&] { load(edited(text, "\"byteStride\":12", "\"byteStride\":13")); }).code == "source.invalid");
+  if (MESHOPTIMIZER_VERSION >= 230) return;  // It has the second codec, and the encoder above may have used it.
   encoded[0] = '\xA1';
   const std::string newer = edited(triangle({encoded}, R"("bufferView":0,"componentType":5126)"), "\"byteLength\"",
                                    extension + "\"byteLength\"");
