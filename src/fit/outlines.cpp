@@ -84,34 +84,50 @@ void gather_pulls(const SkinMesh& mesh, const RegionPose& pose, const View& view
   }
 }
 
+/// Adds up, for each vertex, what `add(pull, shares, sums)` gives. The poses are split in a fixed way, so the sums do
+/// not depend on the number of threads.
+template <class Sum, class Add>
+std::array<std::vector<Sum>, 2> sum_in_halves(const std::vector<std::vector<Pull>>& pulls, int vertex_count, Sum zero,
+                                              const Add& add) {
+  std::array<std::vector<Sum>, 2> halves;
+  parallel_for(2, [&](int half) {
+    halves[half].assign(vertex_count, zero);
+    for (std::size_t pose = half; pose < pulls.size(); pose += 2) {
+      for (const Pull& pull : pulls[pose]) add(pull, std::array{1 - pull.along, pull.along}, halves[half]);
+    }
+  });
+  return halves;
+}
+
 /// Damped block-Jacobi steps on the least-squares problem that the pulls pose.
 std::vector<Vec3> solve_pulls(const std::vector<std::vector<Pull>>& pulls, int vertex_count) {
   constexpr double restraint = 6;
   constexpr int sweeps = 4;
-  const auto for_each_end = [&](const auto& visit) {
-    for (const std::vector<Pull>& of_pose : pulls) {
-      for (const Pull& pull : of_pose) visit(pull, std::array{1 - pull.along, pull.along});
-    }
-  };
-  std::vector<Mat3> stiffness(vertex_count, Mat3{} * restraint);
-  for_each_end([&](const Pull& pull, std::array<double, 2> shares) {
-    for (int end = 0; end < 2; ++end) {
-      const Vec3 n = pull.normals[end], scaled = n * (pull.weight * shares[end]);
-      Mat3& sum = stiffness[pull.vertices[end]];
-      sum = {sum.a + scaled * n.x, sum.b + scaled * n.y, sum.c + scaled * n.z};
-    }
-  });
-  std::vector<Vec3> moves(vertex_count), forces(vertex_count);
+  using EndShares = std::array<double, 2>;
+  const auto stiffness = sum_in_halves(pulls, vertex_count, Mat3{} * (restraint / 2),
+                                       [](const Pull& pull, EndShares shares, std::vector<Mat3>& sums) {
+                                         for (int end = 0; end < 2; ++end) {
+                                           const Vec3 n = pull.normals[end], scaled = n * (pull.weight * shares[end]);
+                                           Mat3& sum = sums[pull.vertices[end]];
+                                           sum = {sum.a + scaled * n.x, sum.b + scaled * n.y, sum.c + scaled * n.z};
+                                         }
+                                       });
+  std::vector<Mat3> compliance(vertex_count);
+  for (int vertex = 0; vertex < vertex_count; ++vertex) {
+    const Mat3 &one = stiffness[0][vertex], &other = stiffness[1][vertex];
+    compliance[vertex] = inverse(Mat3{one.a + other.a, one.b + other.b, one.c + other.c});
+  }
+  std::vector<Vec3> moves(vertex_count);
   for (int sweep = 0; sweep < sweeps; ++sweep) {
-    for (int vertex = 0; vertex < vertex_count; ++vertex) forces[vertex] = moves[vertex] * -restraint;
-    for_each_end([&](const Pull& pull, std::array<double, 2> shares) {
-      double gap = pull.gap;
-      for (int end = 0; end < 2; ++end) gap -= shares[end] * dot(pull.normals[end], moves[pull.vertices[end]]);
-      for (int end = 0; end < 2; ++end)
-        forces[pull.vertices[end]] += pull.normals[end] * (pull.weight * shares[end] * gap);
-    });
+    const auto forces =
+        sum_in_halves(pulls, vertex_count, Vec3{}, [&](const Pull& pull, EndShares shares, std::vector<Vec3>& sums) {
+          double gap = pull.gap;
+          for (int end = 0; end < 2; ++end) gap -= shares[end] * dot(pull.normals[end], moves[pull.vertices[end]]);
+          for (int end = 0; end < 2; ++end)
+            sums[pull.vertices[end]] += pull.normals[end] * (pull.weight * shares[end] * gap);
+        });
     for (int vertex = 0; vertex < vertex_count; ++vertex)
-      moves[vertex] += inverse(stiffness[vertex]) * forces[vertex] * 1.3;
+      moves[vertex] += compliance[vertex] * (forces[0][vertex] + forces[1][vertex] - moves[vertex] * restraint) * 1.3;
   }
   return moves;
 }

@@ -98,14 +98,14 @@ Reduction reduce(const SkinMesh& full, const Binding& binding, const ReduceOptio
   std::vector<rig::Pose> poses;
   for (const motion::NamedPose& pose : motion::stock_poses()) poses.push_back(pose.points);
   std::vector<render::Silhouette> truth;
-  Reference reference;
+  SkinMesh working = full.vertex_count() > coarse_vertex_count
+                         ? simplify_by_position(full, coarse_vertex_count, coarse_vertex_count / 6)
+                         : full;
+  const Reference reference = study_outlines(working, binding);
   SkinMesh at_cap, at_budget;
+  // Collapsing uses one core, so the true outlines are drawn meanwhile.
   parallel_for(2, [&](int task) {
     if (task == 1) return void(truth = silhouettes(full, binding, poses));
-    SkinMesh working = full.vertex_count() > coarse_vertex_count
-                           ? simplify_by_position(full, coarse_vertex_count, coarse_vertex_count / 6)
-                           : full;
-    reference = study_outlines(working, binding);
     std::vector<RegionPose> bent;
     for (const char* name : {"guard", "chamber", "axe kick", "back arch"})
       bent.emplace_back(binding, motion::stock_pose(name));

@@ -1,33 +1,11 @@
 #include "charpipe/render/silhouette.hpp"
 
-#include <cstdint>
 #include <numeric>
 
 namespace charpipe::render {
 namespace {
 
 using Span = Silhouette::Span;
-
-struct Crossing {
-  double x;
-  int winding, edge;
-};
-
-/// Most rows are short, and counting what lies before each crossing needs none of a sort's unpredictable branches.
-void sort_by_x(std::span<Crossing> row) {
-  constexpr std::size_t longest_short_row = 48;
-  if (row.size() > longest_short_row)
-    return std::sort(row.begin(), row.end(), [](const Crossing& a, const Crossing& b) { return a.x < b.x; });
-  std::array<Crossing, longest_short_row> unsorted;
-  std::array<double, longest_short_row> xs;
-  std::array<std::uint8_t, longest_short_row> ties{};
-  for (std::size_t i = 0; i < row.size(); ++i) xs[i] = (unsorted[i] = row[i]).x;
-  for (std::size_t i = 0; i < row.size(); ++i) {
-    std::int64_t before = 0;
-    for (std::size_t j = 0; j < row.size(); ++j) before += xs[j] < xs[i] ? 1 : 0;
-    row[before + ties[before]++] = unsorted[i];
-  }
-}
 
 double distance_in_row(std::span<const Span> spans, double x) {
   double nearest = HUGE_VAL;
@@ -140,6 +118,10 @@ Contours transposed(Contours contours) {
 
 Silhouette::Silhouette(const Contours& contours, double step, double low_y, double high_y) : step_(step) {
   if (contours.empty()) return;
+  struct Crossing {
+    double x;
+    int winding, edge;
+  };
   // The first row at or above a height. An edge crosses the rows from that of its low end up to that of its high end.
   const auto row_above = [&, per_unit = 1 / step, bias = std::ceil(std::abs(high_y) / step) + 1](double y) {
     return static_cast<int>(bias) - static_cast<int>(bias + 0.5 - std::min(high_y, std::max(low_y, y)) * per_unit);
@@ -177,7 +159,8 @@ Silhouette::Silhouette(const Contours& contours, double step, double low_y, doub
     }
   }
   for (int row = 0, start = 0; row < end - first_row_; start = ends[row++]) {
-    sort_by_x(std::span(crossings).subspan(start, ends[row] - start));
+    std::sort(crossings.begin() + start, crossings.begin() + ends[row],
+              [](const Crossing& a, const Crossing& b) { return a.x < b.x; });
     for (int i = start, depth = 0; i < ends[row]; ++i) {
       const Crossing& crossing = crossings[i];
       const bool opens =

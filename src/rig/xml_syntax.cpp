@@ -39,7 +39,8 @@ XmlFile::XmlFile(std::string text, std::string file, bool strict, Diagnostics& d
 }
 
 void XmlFile::parse(bool strict, Diagnostics& diagnostics) {
-  if (strict && !check_text(diagnostics)) return;
+  const bool is_plain = strict && has_plain_names(text_);
+  if (strict && !check_text(is_plain, diagnostics)) return;
   const pugi::xml_parse_result result =
       document_.load_buffer(text_.data(), text_.size(),
                             pugi::parse_default | pugi::parse_doctype | pugi::parse_fragment, pugi::encoding_utf8);
@@ -63,7 +64,7 @@ void XmlFile::parse(bool strict, Diagnostics& diagnostics) {
     return;
   }
   if (strict) {
-    if (const XmlFault fault = find_name_fault(top, has_plain_names(text_)); !fault.reason.empty())
+    if (const XmlFault fault = find_name_fault(top, is_plain); !fault.reason.empty())
       malformed({file_, line(fault.offset)}, fault.reason);
     for (const pugi::xml_node node : document_.children()) {
       if (node.type() == pugi::node_doctype) {
@@ -76,8 +77,9 @@ void XmlFile::parse(bool strict, Diagnostics& diagnostics) {
   root_ = top;
 }
 
-bool XmlFile::check_text(Diagnostics& diagnostics) const {
-  if (const std::size_t bad = find_invalid_utf8(text_); bad != std::string_view::npos) {
+bool XmlFile::check_text(bool is_ascii, Diagnostics& diagnostics) const {
+  if (const std::size_t bad = is_ascii ? std::string_view::npos : find_invalid_utf8(text_);
+      bad != std::string_view::npos) {
     diagnostics.error("text.encoding"_code, {file_, line(bad)}, "the file is not UTF-8");
     return false;
   }

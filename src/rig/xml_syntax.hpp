@@ -20,7 +20,7 @@ class XmlFile {
 
  private:
   void parse(bool strict, Diagnostics& diagnostics);
-  bool check_text(Diagnostics& diagnostics) const;
+  bool check_text(bool is_ascii, Diagnostics& diagnostics) const;
   int line(std::size_t offset) const;
 
   std::string text_, file_;

@@ -135,7 +135,7 @@ class Button(unittest.TestCase):
         seen = self.import_model()
         self.assertFalse(seen.succeeded)
         self.assertIn("Match skeleton", seen.failure)
-        self.assertEqual((seen.bones[0], os.listdir(self.mods)), ((0, "pelvis"), []))
+        self.assertEqual((seen.bones[:2], os.listdir(self.mods)), ([(0, "Ronin"), (1, "pelvis")], []))
         rows = [name for _, name in seen.bones]
         self.assertEqual(len(rows), len(set(rows)))
         self.assertLessEqual(set(seen.suggested.values()), set(rows))
