@@ -56,6 +56,7 @@ bool has_own_window() {
 
 bool open_document(const std::string& path) {
   const std::wstring file = wide(replace_all(absolute_path(path), "/", "\\"));
+  CoInitializeEx(nullptr, COINIT_APARTMENTTHREADED | COINIT_DISABLE_OLE1DDE);  // Some viewers are started through COM.
   SHELLEXECUTEINFOW request{.cbSize = sizeof request,
                             .fMask = SEE_MASK_NOASYNC | SEE_MASK_FLAG_NO_UI,
                             .lpFile = file.c_str(),

@@ -137,7 +137,7 @@ bool is_lower_alphanumeric(std::string_view text, std::string_view extra) {
 }
 
 bool matches_glob(std::string_view pattern, std::string_view text) {
-  const std::string wanted = lower(pattern), given = lower(text);
+  const std::u32string wanted = code_points(lower(pattern)), given = code_points(lower(text));
   std::size_t p = 0, t = 0, star = std::string::npos, resume = 0;
   while (t < given.size()) {
     if (p < wanted.size() && wanted[p] == '*') {

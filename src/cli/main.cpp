@@ -95,8 +95,11 @@ ExitStatus run(const Strings& words) {
   }
   if (is_blender_call(words)) return answer_import_button(words);
   const bool is_double_click = words.empty() && has_own_window();
-  if (!is_double_click && !are_dropped_files(words)) return run_command(words);
-  const ExitStatus status = is_double_click ? run_command({"--help"}) : run_dropped(words);
+  Strings dropped;
+  Diagnostics unreadable;
+  attempt(unreadable, [&] { dropped = dropped_files(words); });
+  if (!is_double_click && dropped.empty()) return run_command(words);
+  const ExitStatus status = is_double_click ? run_command({"--help"}) : run_dropped(dropped);
   if (is_double_click)
     print_bytes("\nDrop a model or a mod on charpipe.exe, or type the commands above in a terminal.\n");
   // The window would close before anyone could read it.

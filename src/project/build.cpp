@@ -9,6 +9,7 @@
 #include "parts.hpp"
 #include "recipe_file.hpp"
 #include "reconcile.hpp"
+#include "hidden_folders.hpp"
 
 namespace charpipe::project {
 namespace {
@@ -96,6 +97,8 @@ class Builder {
     if (!changes.empty() || only_check || diagnostics_.has("build.edited")) validate(changed_tree(folder_, changes));
     if (only_check && !changes.empty())
       diagnostics_.error("build.outdated"_code, {folder_}, "a build would change " + join_some(built_.changed));
+    for (const std::string& source : only_check || recipe_.hidden_folders.empty() ? Strings{} : built_.sources)
+      hide_folder_of(source, folder_, recipe_, diagnostics_);
     if (auto recipe_change = stored.change_to(recipe_)) changes.push_back(std::move(*recipe_change));
     if (!only_check && !changes.empty()) change_files(folder_, changes);
     return std::move(built_);

@@ -21,7 +21,11 @@ bool has_unity_data(const std::string& folder) {
   return std::ranges::any_of(names_in(folder), [](const std::string& name) { return name.ends_with("_Data"); });
 }
 
-/// The name alone is not enough: there is an IDE called Eclipse too. A launcher has the game's program further down.
+bool has_launcher(const std::string& folder) {
+  return std::ranges::any_of(names_in(folder), [](const std::string& name) { return matches_glob("*eclipse*launcher*.exe", name); });
+}
+
+/// The name alone is not enough: there is an IDE called Eclipse too.
 bool is_the_game(const std::string& folder) {
   const auto is_its_program = [](const std::string& name) {
     return matches_glob("*eclipse*", name) &&
@@ -31,13 +35,16 @@ bool is_the_game(const std::string& folder) {
          (is_folder(join_path(folder, "Mods")) || has_unity_data(folder));
 }
 
-/// Of the game that a folder is part of; empty if there is none.
+/// Of the game that a folder is part of; empty if there is none. A launcher keeps the game's program further down, and the
+/// Mods folder beside itself.
 std::string game_around(const std::string& start) {
-  for (std::string folder = absolute_path(start), below; folder != below;
-       below = std::exchange(folder, parent_folder(folder))) {
-    if (folder != "." && is_the_game(folder)) return folder;
+  std::string game;
+  for (std::string folder = absolute_path(start), below; folder != below && folder != "."; below = std::exchange(folder, parent_folder(folder))) {
+    // A launcher that was only downloaded, and never run, has no Mods folder.
+    if (has_launcher(folder) && is_folder(join_path(folder, "Mods"))) return folder;
+    if (game.empty() && is_the_game(folder)) game = folder;
   }
-  return {};
+  return game;
 }
 
 std::string search_for_game() {
@@ -53,7 +60,7 @@ std::string search_for_game() {
       inner.emplace_back(".");
       for (const std::string& each : inner) {
         if (const std::string folder = join_path(join_path(place, name), each); is_the_game(folder))
-          found.insert(absolute_path(folder));
+          found.insert(game_around(folder));
       }
     }
   }
@@ -71,8 +78,11 @@ std::string find_mods_folder(std::string game, Diagnostics& diagnostics) {
   if (!path_exists(game)) std::erase(game, '"');
   if (game.empty()) game = search_for_game();
   if (!path_exists(game)) cannot_run("install.no-game"_code, {game}, "there is no such folder");
+  if (!is_folder(game) && !is_one_of(file_extension(game), ".exe .x86_64"))
+    cannot_run("install.no-game"_code, {game}, "this is neither the game's folder nor its program");
   if (!is_folder(game)) game = parent_folder(game);
   if (lower(file_name(game)) == "mods") return game;
+  if (const std::string around = game_around(game); !around.empty() && around != absolute_path(game) && !is_folder(join_path(game, "Mods"))) game = around;
   std::string mods = join_path(game, "Mods");
   if (!is_folder(mods) && !has_unity_data(game))
     diagnostics.warning("install.no-mods"_code, {game},

@@ -40,7 +40,7 @@ Built import_for_game(Recipe recipe, const std::string& folder, const std::vecto
   if (!recipe.rig.empty() && rig::is_standard_skeleton(load_game(recipe, diagnostics).skeleton.model))
     recipe.rig.clear();
   made.keeps_rig = !recipe.rig.empty();
-  hide_source_folder(recipe, diagnostics);
+  hide_folder_of(recipe.source, folder, recipe, diagnostics);
   return import_as(made, std::move(recipe), folder, load, diagnostics);
 }
 

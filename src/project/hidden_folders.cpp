@@ -19,21 +19,33 @@ Json with_paths(const Json& json, const std::function<std::string(const std::str
   for (int i = 0; i < json.size(); ++i) {
     json.is_array()
         ? changed.push(with_paths(json[i], change, is_path))
-        : changed.set(json.keys()[i], with_paths(json[i], change, is_one_of(json.keys()[i], "source inputs")));
+        : changed.set(json.keys()[i], with_paths(json[i], change, is_one_of(json.keys()[i], "source guard inputs")));
   }
   return changed;
 }
 
+/// What lies in or beside the mod is named without passing through any folder of the user's.
+bool is_near(const std::string& file, const std::string& mod_folder) {
+  return is_within(parent_folder(file), parent_folder(absolute_path(mod_folder)));
+}
+
 }  // namespace
 
-void hide_source_folder(Recipe& recipe, Diagnostics& diagnostics) {
-  // Named after the model's content, since a digest of its path could be guessed.
-  const std::string alias = fmt::format("{}{:.12}", alias_prefix, sha256(read_file(recipe.source)));
-  const std::string& folder = recipe.hidden_folders[alias] = absolute_path(parent_folder(recipe.source));
+void hide_folder_of(const std::string& source, const std::string& mod_folder, Recipe& recipe, Diagnostics& diagnostics) {
+  const std::string folder = absolute_path(parent_folder(source));
+  const auto covers = [&](const auto& hidden) { return is_within(folder, hidden.second); };
+  if (is_near(source, mod_folder) || std::ranges::any_of(recipe.hidden_folders, covers)) return;
+  // Named after the source's content, since a digest of its path could be guessed. A copy elsewhere gets another name.
+  std::string alias;
+  for (std::string digest = sha256(read_file(source));; digest = sha256(digest)) {
+    alias = fmt::format("{}{:.12}", alias_prefix, digest);
+    if (!path_exists(record_of(alias)) || read_file(record_of(alias)) == folder) break;
+  }
+  recipe.hidden_folders[alias] = folder;
   Diagnostics failed;
   if (user_data_folder().empty() || !attempt(failed, [&] { write_file(record_of(alias), folder); })) {
-    diagnostics.warning("file.write"_code, {user_data_folder()}, "the model's folder cannot be remembered here",
-                        "before a rebuild, put the model's path in the recipe");
+    diagnostics.warning("file.write"_code, {user_data_folder()}, "the source's folder cannot be remembered here",
+                        "before a rebuild, put its path in the recipe");
   }
 }
 
@@ -51,9 +63,7 @@ Json with_folders_hidden(const Json& json, const std::map<std::string, std::stri
                          const std::string& mod_folder) {
   return with_paths(json, [&](const std::string& path) {
     const std::string file = path_from(mod_folder, path);
-    // What lies in or beside the mod is named without passing through any folder of the user's.
-    if (path.starts_with(moves::builtin_prefix) || is_within(file, parent_folder(absolute_path(mod_folder))))
-      return path;
+    if (path.starts_with(moves::builtin_prefix) || is_near(file, mod_folder)) return path;
     for (const auto& [alias, folder] : folders) {
       if (is_within(parent_folder(file), folder)) return alias + "/" + relative_path(file, folder);
     }

@@ -1,5 +1,7 @@
 #include "charpipe/project/install.hpp"
 
+#include <set>
+
 #include "charpipe/base/folder_update.hpp"
 #include "charpipe/modfile/ids.hpp"
 
@@ -23,11 +25,21 @@ FileSet files_with_receipt(const Package& package) {
 }
 
 /// Refuses if a file that is not as we left it would be lost.
-std::vector<FileChange> changes_to(const std::string& folder, const FileSet& files) {
+std::vector<FileChange> changes_to(const std::string& folder, const FileSet& files, Strings& out_extra) {
   const std::string receipt = join_path(folder, receipt_name);
   if (is_link(folder) || !path_exists(receipt))
     refuse("install.foreign"_code, {folder}, "this is already there, and charpipe did not install it");
-  const Json earlier = Json::parse(read_file(receipt, 16 * mebibyte), receipt)["files"];
+  Json earlier = Json::parse(read_file(receipt, 16 * mebibyte), receipt)["files"];
+  // Where case is ignored, a name that differs only in that is the same file, and must not be removed as an old one.
+  std::set<std::string> kept;
+  for (const auto& file : files) {
+    const std::string on_disk = relative_path(join_path(folder, file.first), folder);
+    kept.insert(lower(on_disk) == lower(file.first) ? on_disk : file.first);
+    if (!earlier.has(file.first) && earlier.has(on_disk)) earlier.set(file.first, Json(earlier[on_disk]));
+  }
+  for (const FileEntry& entry : list_files(folder)) {
+    if (!kept.contains(entry.path) && !earlier.has(entry.path)) out_extra.push_back(entry.path);
+  }
   std::vector<FileChange> changes;
   const auto change = [&](const std::string& path, std::optional<std::string> bytes) {
     const std::string state = file_state(join_path(folder, path));
@@ -37,7 +49,7 @@ std::vector<FileChange> changes_to(const std::string& folder, const FileSet& fil
     changes.push_back({path, state, std::move(bytes)});
   };
   for (const std::string& path : earlier.keys()) {
-    if (!files.contains(path) && modfile::zip_path_fault(path).empty()) change(path, std::nullopt);
+    if (!files.contains(path) && !kept.contains(relative_path(join_path(folder, path), folder)) && modfile::zip_path_fault(path).empty()) change(path, std::nullopt);
   }
   for (const auto& [path, bytes] : files) change(path, bytes);
   return changes;
@@ -60,11 +72,16 @@ Installed install_package(const Package& package, const std::string& mods_folder
   if (path_exists(installed.folder)) {
     const FolderLock lock = hold_folder(installed.folder);
     std::vector<FileChange> changes;
+    bool is_foreign = false;
     try {
-      changes = changes_to(installed.folder, files);
+      changes = changes_to(installed.folder, files, installed.extra);
     } catch (const Failure& failure) {
       if (!force || failure.status != ExitStatus::refused) throw;
-      installed.set_aside = set_aside(installed.folder);
+      is_foreign = true;
+    }
+    if (is_foreign || (force && !installed.extra.empty())) {
+      installed = {.folder = installed.folder, .set_aside = set_aside(installed.folder)};
+      changes.clear();
     }
     if (!changes.empty()) change_files(installed.folder, changes);
     for (const FileChange& change : changes) installed.changed.push_back(change.path);

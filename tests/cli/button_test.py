@@ -120,7 +120,15 @@ class Button(unittest.TestCase):
         self.check_nothing_private()
         self.charpipe("build", self.mod, "--check")
         self.rebuild_after_a_change()
+        (self.here / "Private takes").mkdir()
+        self.charpipe("retarget", shutil.copy(SAMPLE / "karate.bvh", self.here / "Private takes"), "--strike", "2", "--key", "Kick", "--into", self.mod)
         self.check_nothing_private()
+        self.charpipe("build", self.mod, "--check")
+
+    def test_a_copy_of_the_model_elsewhere_does_not_take_over_an_earlier_mod(self):
+        self.assertTrue(self.import_model().succeeded)
+        self.assertTrue(self.call("--source", shutil.copy(self.model, self.here / "copy.glb"), "--output", self.mods / "local.b").succeeded)
+        self.rebuild_after_a_change()
 
     def test_a_skeleton_that_is_not_the_standard_one_is_kept_for_a_rebuild(self):
         self.rig = re.sub(r'Mass="[\d.]+"', 'Mass="9"', self.rig, count=1)

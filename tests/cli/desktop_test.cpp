@@ -59,6 +59,32 @@ TEST_CASE("install never deletes what it did not put there") {
   CHECK(here.say("install local.hero --game Eclipse --force").status == 0);
   CHECK(here.read("Eclipse/Mods/.charpipe-replaced/local.hero-2/scripts/character.lua") == "-- tuned in place");
   CHECK(here.say("validate Eclipse/Mods --strict").status == 0);
+
+  here.write(join_path(installed, "extra.txt"), "added");
+  CHECK(here.say("install local.hero --game Eclipse").diagnostic("install.foreign")["severity"].text() == "note");
+  CHECK(here.say("install local.hero --game Eclipse --force").status == 0);
+  CHECK(here.read("Eclipse/Mods/.charpipe-replaced/local.hero-3/extra.txt") == "added");
+}
+
+TEST_CASE("a file whose name has changed only in case stays installed") {
+  const WithGame here;
+  here.write("local.hero/Notes.txt", "first");
+  REQUIRE(here.say("install local.hero --game Eclipse").status == 0);
+  move_path(here / "local.hero/Notes.txt", here / "Notes.txt");
+  for (const char* text : {"first", "second"}) {
+    here.write("local.hero/notes.txt", text);
+    CHECK_FALSE(here.say("install local.hero --game Eclipse").has("install.foreign"));
+    CHECK(here.read(join_path(installed, "notes.txt")) == text);
+  }
+}
+
+TEST_CASE("the Mods folder is beside a launcher, whichever part of the game is named") {
+  const WithMod here;
+  for (const char* path : {"EclipseLauncher.exe", "Mods/README.txt", "game/Eclipse.exe", "game/Eclipse_Data/app.info"})
+    here.write(join_path("Eclipse", path), "");
+  for (const char* game : {"Eclipse", "Eclipse/game/Eclipse.exe", "Eclipse/game/Eclipse_Data", installed})
+    CHECK(absolute_path(path_from(here.path(), here.run({"install", "local.hero", "--game", game}).json["result"]["output"].text())) == absolute_path(here / installed));
+  CHECK(here.say("install local.hero --game hero.glb").has("install.no-game"));
 }
 
 TEST_CASE("install finds the game, or says that it has not") {
@@ -105,7 +131,11 @@ TEST_CASE("a dropped model becomes a mod beside it, and a dropped mod is checked
   CHECK(join(list_names(here / "My Models")) == "Zoë.GLB, local.zoe, local.zoe.html");
   CHECK(path_exists(here / "local.hero.html"));
   CHECK(contains(dropped.output, "right foot"));
-  CHECK(here.run_plain({"My Models/Zoë.GLB"}).status == 1);
+  CHECK(contains(here.run_plain({"My Models/Zo?.glb"}).output, "local.zoe is up to date"));
+  here.write("My Models/zoe.vrm", here.read("hero.glb"));
+  here.write("My Models/local.zoe-2.html", "mine");
+  CHECK(here.run_plain({"My Models/zoe.vrm"}).status == 0);
+  CHECK(join(list_names(here / "My Models")) == "Zoë.GLB, local.zoe, local.zoe-2, local.zoe-2-2.html, local.zoe-2.html, local.zoe.html, zoe.vrm");
   CHECK(here.run_plain({"absent.glb"}).status == 2);
 }
 
@@ -137,7 +167,7 @@ TEST_CASE("a path may be long, and in any script") {
 
 TEST_CASE("a name that Windows forbids is refused there") {
   const WithMod here;
-  for (const char* name : {"con.png", "NUL.png", "a:b.png", "what?.png", "dot./a.png"}) {
+  for (const char* name : {"con.png", "NUL.png", "ab:c.png", "what?.png", "dot./a.png"}) {
     INFO(name);
     const Outcome outcome = here.run({"preview", "local.hero", "--steps", "1", "--output", name});
     CHECK(outcome.has("file.name") == on_windows);
