@@ -21,7 +21,8 @@ void run_install(const Arguments& arguments, Report& report) {
                                            : project::install_package(package, mods, arguments.has("--force"));
   report.result = Json::object({{"id", package.id}, {"output", installed.folder}, {"changed", installed.changed}});
   if (!installed.extra.empty()) {
-    report.diagnostics.note("install.foreign"_code, {installed.folder}, "these files are not the mod's, and stay: " + join_some(installed.extra));
+    report.diagnostics.note("install.foreign"_code, {installed.folder},
+                            "these files are not the mod's, and stay: " + join_some(installed.extra));
   }
   if (!installed.set_aside.empty()) {
     report.result.set("set_aside", installed.set_aside);

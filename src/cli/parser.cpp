@@ -95,6 +95,7 @@ std::optional<bool> flag_setting(std::string_view word, std::string_view flag) {
 Invocation parse_command_line(const std::vector<Command>& commands, const Strings& words) {
   CLI::App app(program_summary, "charpipe");
   app.set_version_flag("--version", fmt::format("charpipe {}", version()));
+  app.allow_windows_style_options(false);  // A path may start with a slash there too.
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(34);
   std::vector<Parsed> parsed(commands.size());

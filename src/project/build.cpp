@@ -6,10 +6,10 @@
 #include "charpipe/moves/game_rate.hpp"
 #include "charpipe/moves/move_settings.hpp"
 #include "generated_files.hpp"
+#include "hidden_folders.hpp"
 #include "parts.hpp"
 #include "recipe_file.hpp"
 #include "reconcile.hpp"
-#include "hidden_folders.hpp"
 
 namespace charpipe::project {
 namespace {

@@ -22,7 +22,8 @@ bool has_unity_data(const std::string& folder) {
 }
 
 bool has_launcher(const std::string& folder) {
-  return std::ranges::any_of(names_in(folder), [](const std::string& name) { return matches_glob("*eclipse*launcher*.exe", name); });
+  return std::ranges::any_of(names_in(folder),
+                             [](const std::string& name) { return matches_glob("*eclipse*launcher*.exe", name); });
 }
 
 /// The name alone is not enough: there is an IDE called Eclipse too.
@@ -35,11 +36,12 @@ bool is_the_game(const std::string& folder) {
          (is_folder(join_path(folder, "Mods")) || has_unity_data(folder));
 }
 
-/// Of the game that a folder is part of; empty if there is none. A launcher keeps the game's program further down, and the
-/// Mods folder beside itself.
+/// Of the game that a folder is part of; empty if there is none. A launcher keeps the game's program further down, and
+/// the Mods folder beside itself.
 std::string game_around(const std::string& start) {
   std::string game;
-  for (std::string folder = absolute_path(start), below; folder != below && folder != "."; below = std::exchange(folder, parent_folder(folder))) {
+  for (std::string folder = absolute_path(start), below; folder != below && folder != ".";
+       below = std::exchange(folder, parent_folder(folder))) {
     // A launcher that was only downloaded, and never run, has no Mods folder.
     if (has_launcher(folder) && is_folder(join_path(folder, "Mods"))) return folder;
     if (game.empty() && is_the_game(folder)) game = folder;
@@ -82,7 +84,9 @@ std::string find_mods_folder(std::string game, Diagnostics& diagnostics) {
     cannot_run("install.no-game"_code, {game}, "this is neither the game's folder nor its program");
   if (!is_folder(game)) game = parent_folder(game);
   if (lower(file_name(game)) == "mods") return game;
-  if (const std::string around = game_around(game); !around.empty() && around != absolute_path(game) && !is_folder(join_path(game, "Mods"))) game = around;
+  if (const std::string around = game_around(game);
+      !around.empty() && around != absolute_path(game) && !is_folder(join_path(game, "Mods")))
+    game = around;
   std::string mods = join_path(game, "Mods");
   if (!is_folder(mods) && !has_unity_data(game))
     diagnostics.warning("install.no-mods"_code, {game},

@@ -31,7 +31,8 @@ bool is_near(const std::string& file, const std::string& mod_folder) {
 
 }  // namespace
 
-void hide_folder_of(const std::string& source, const std::string& mod_folder, Recipe& recipe, Diagnostics& diagnostics) {
+void hide_folder_of(const std::string& source, const std::string& mod_folder, Recipe& recipe,
+                    Diagnostics& diagnostics) {
   const std::string folder = absolute_path(parent_folder(source));
   const auto covers = [&](const auto& hidden) { return is_within(folder, hidden.second); };
   if (is_near(source, mod_folder) || std::ranges::any_of(recipe.hidden_folders, covers)) return;

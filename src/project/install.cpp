@@ -49,7 +49,9 @@ std::vector<FileChange> changes_to(const std::string& folder, const FileSet& fil
     changes.push_back({path, state, std::move(bytes)});
   };
   for (const std::string& path : earlier.keys()) {
-    if (!files.contains(path) && !kept.contains(relative_path(join_path(folder, path), folder)) && modfile::zip_path_fault(path).empty()) change(path, std::nullopt);
+    if (!files.contains(path) && !kept.contains(relative_path(join_path(folder, path), folder)) &&
+        modfile::zip_path_fault(path).empty())
+      change(path, std::nullopt);
   }
   for (const auto& [path, bytes] : files) change(path, bytes);
   return changes;

@@ -83,7 +83,9 @@ TEST_CASE("the Mods folder is beside a launcher, whichever part of the game is n
   for (const char* path : {"EclipseLauncher.exe", "Mods/README.txt", "game/Eclipse.exe", "game/Eclipse_Data/app.info"})
     here.write(join_path("Eclipse", path), "");
   for (const char* game : {"Eclipse", "Eclipse/game/Eclipse.exe", "Eclipse/game/Eclipse_Data", installed})
-    CHECK(absolute_path(path_from(here.path(), here.run({"install", "local.hero", "--game", game}).json["result"]["output"].text())) == absolute_path(here / installed));
+    CHECK(absolute_path(path_from(
+              here.path(), here.run({"install", "local.hero", "--game", game}).json["result"]["output"].text())) ==
+          absolute_path(here / installed));
   CHECK(here.say("install local.hero --game hero.glb").has("install.no-game"));
 }
 
@@ -135,7 +137,8 @@ TEST_CASE("a dropped model becomes a mod beside it, and a dropped mod is checked
   here.write("My Models/zoe.vrm", here.read("hero.glb"));
   here.write("My Models/local.zoe-2.html", "mine");
   CHECK(here.run_plain({"My Models/zoe.vrm"}).status == 0);
-  CHECK(join(list_names(here / "My Models")) == "Zoë.GLB, local.zoe, local.zoe-2, local.zoe-2-2.html, local.zoe-2.html, local.zoe.html, zoe.vrm");
+  CHECK(join(list_names(here / "My Models")) ==
+        "Zoë.GLB, local.zoe, local.zoe-2, local.zoe-2-2.html, local.zoe-2.html, local.zoe.html, zoe.vrm");
   CHECK(here.run_plain({"absent.glb"}).status == 2);
 }
 

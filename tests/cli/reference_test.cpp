@@ -159,16 +159,14 @@ TEST_CASE("every humanoid of the corpus imports on the right bones and stands on
   NEEDS_SHARED();
   const Workspace here;
   const std::string manifest = read_file(shared_path("corpus/manifest.tsv"));
+  const bool has_blender = has_program("blender");
   int imported = 0;
   for (const std::string_view row : lines(manifest)) {
     const auto cells = split(row, '\t');
     if (!cells[1].ends_with("humanoid")) continue;
     const std::string model = shared_path(fmt::format("corpus/{}", cells[0]));
     INFO(cells[0]);
-    if (model.ends_with(".blend") && !has_program("blender")) {
-      ++imported;
-      continue;
-    }
+    if (model.ends_with(".blend") && !has_blender) continue;
     const Outcome outcome = here.run({"import", model});
     CHECK(outcome.has("body.not-humanoid") == (cells[1] != "humanoid"));
     REQUIRE(outcome.status == (cells[1] == "humanoid" ? 0 : 1));
@@ -185,8 +183,8 @@ TEST_CASE("every humanoid of the corpus imports on the right bones and stands on
                      0);
     CHECK((guard.low.y > -12 && guard.low.y < 2 && guard.high.y > 195));
   }
-  CHECK(imported == 24);
-  CHECK(list_names(here.path()).size() == 24);
+  CHECK(imported == (has_blender ? 24 : 23));
+  CHECK(size_of(list_names(here.path())) == imported);
 }
 
 }  // namespace charpipe::test

@@ -1,6 +1,7 @@
 """The downloads of build/release, each unpacked once."""
 
 import atexit
+import re
 import shutil
 import tempfile
 import unittest
@@ -30,7 +31,7 @@ def on_windows():
 
 def commands_of(page):
     """Each line that runs charpipe, as its arguments."""
-    lines = (ROOT / page).read_text().splitlines()
+    lines = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)).splitlines()
     return [line.partition("#")[0].split()[1:] for line in lines if line.startswith("charpipe ")]
 
 

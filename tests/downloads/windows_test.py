@@ -79,7 +79,7 @@ class Windows(InFolder):
         self.report(on_windows(), "import", r"M:\RONIN.GLB", "--output", "m:\\My Mods\\local.a\\")
         self.report(on_windows(), "retarget", r".\karate.bvh", "--strike", "1", "--into", r"M:\My Mods\local.a")
         self.report(on_windows(), "build", r"\\?\M:\My Mods\local.a", "--check")
-        self.assertEqual(json.loads((drive / "My Mods/local.a/charpipe.json").read_text())["character"]["source"], "../ronin.glb")
+        self.assertEqual(json.loads((drive / "My Mods/local.a/charpipe.json").read_text())["character"]["source"], "../../ronin.glb")
         self.assertEqual(len(self.report(on_windows(), "validate", r"M:\My*\local.?")["result"]["mods"]), 1)
 
     def farthest_apart(self, first, second):

@@ -34,7 +34,7 @@ bool contains(std::string_view text, std::string_view part);
 bool is_one_of(std::string_view word, std::string_view list);
 /// Whether `text` is not empty and holds only ASCII lower-case letters, digits and characters of `extra`.
 bool is_lower_alphanumeric(std::string_view text, std::string_view extra = {});
-/// `*` matches any run and `?` any one byte; case is ignored.
+/// `*` matches any run and `?` any one letter; case is ignored.
 bool matches_glob(std::string_view pattern, std::string_view text);
 /// "did you mean 'x'?" for the closest of `known`, or `otherwise` if none is close.
 std::string suggest(std::string_view wrong, const Strings& known, std::string otherwise = {});
