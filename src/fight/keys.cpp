@@ -1,7 +1,5 @@
 #include "charpipe/fight/keys.hpp"
 
-#include "charpipe/base/text.hpp"
-
 #include <algorithm>
 #include <array>
 

@@ -43,7 +43,7 @@ void push_key_list(lua_State* lua) {
     lua_rawseti(lua, unsorted, ranks.back().second);
   }
   std::sort(ranks.begin(), ranks.end());
-  owner_of(lua).keys_visited += static_cast<long long>(ranks.size() * std::bit_width(ranks.size()));
+  owner_of(lua).keys_visited += static_cast<long long>(ranks.size()) * static_cast<int>(std::bit_width(ranks.size()));
   lua_createtable(lua, static_cast<int>(ranks.size()), 0);
   for (std::size_t i = 0; i < ranks.size(); ++i) {
     lua_rawgeti(lua, unsorted, ranks[i].second);

@@ -60,8 +60,9 @@ TEST_CASE("a move that cannot be entered, or is entered twice, is reported") {
   check_each(
       "move.never-starts",
       {"move.priority = 100",
-       "add('two', { priority = 116, conditions = { me, { keys = { 'Kick', 'Kick' } }, { not_interval = 'Uninterrupt' "
-       "}, { any = { { not_interval = 'SemiUninterrupt' }, { animation = '1key' } } } } })",
+       ("add('two', { priority = 116, conditions = { me, { keys = { 'Kick', 'Kick' } }, "
+        "{ not_interval = 'Uninterrupt' }, { any = { { not_interval = 'SemiUninterrupt' }, { animation = '1key' } } } "
+        "} })"),
        "chain('Magic', ready)", "as { priority = 116, conditions = { me, { keys = { 'Kick', 'Kick' } }, ready } }",
        "as { priority = 116, conditions = { me, { keys = { 'Kick', 'Kick', 'Kick' } }, ready } }"});
   check_each("move.input",
