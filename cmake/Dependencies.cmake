@@ -14,6 +14,9 @@ set(charpipe_private_libraries
     $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
     GIF::GIF meshoptimizer::meshoptimizer PNG::PNG pugixml::pugixml simdjson::simdjson Threads::Threads ZLIB::ZLIB
     PkgConfig::zip PkgConfig::assimp PkgConfig::lua PkgConfig::lz4 PkgConfig::nettle charpipe::draco ${CMAKE_DL_LIBS})
+if(NOT WIN32)
+  list(APPEND charpipe_private_libraries Iconv::Iconv)
+endif()
 if(CHARPIPE_STATIC)
   # A static library does not bring in those that it uses itself.
   find_library(MINIZIP_LIBRARY minizip REQUIRED)

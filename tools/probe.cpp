@@ -6,6 +6,7 @@
 //   rigging WORKER MODEL CLIP...    our rig of the stripped model against the artist's, on every fourth sample
 //   cloth MOD CLIP                  how far the mod's springs turn in the clip, played three times
 //   play MOD                        milliseconds that playing the mod's moves adds to validating it
+//   positions WORKER FILE           in metres: its vertices as stored, and its joints through its first animation
 //   export GLB CLIP                 how the first animation of an exported character follows its clip
 #include <chrono>
 #include <cstdio>
@@ -137,6 +138,35 @@ Json play(const Strings& arguments) {
   return Json::object({{"milliseconds", spent.count()}, {"moves", mod.moves().size()}});
 }
 
+Json positions(const Strings& arguments) {
+  Diagnostics diagnostics;
+  const source::Scene scene = source::load_scene(arguments.at(2), {.worker = arguments.at(1)}, diagnostics);
+  Box box;
+  const auto in_metres = [&](Vec3 point) {
+    box.add(point = point * scene.metres_per_unit);
+    return Json::array({point.x, point.y, point.z});
+  };
+  Json vertices = Json::array(), poses = Json::array();
+  for (const source::Mesh& mesh : scene.meshes) {
+    for (const Vec3 point : source::posed_positions(mesh, source::stored_pose(scene))) vertices.push(in_metres(point));
+  }
+  const double stored_size = box.diagonal();
+  for (int step = 0; step < 5 && !scene.animations.empty(); ++step) {
+    const source::Animation& animation = scene.animations[0];
+    const double seconds = std::floor(animation.end_seconds * animation.frames_per_second * step / 5) /
+                           std::max(1.0, animation.frames_per_second);
+    const std::vector<Affine> pose = source::animated_pose(scene, animation, seconds);
+    Json joints = Json::object();
+    for (const source::Track& track : animation.tracks)
+      joints.set(scene.nodes[track.node].name, in_metres(pose[track.node].origin));
+    poses.push(Json::object({{"seconds", seconds}, {"joints", joints}}));
+  }
+  return Json::object({{"file", arguments.at(2)},
+                       {"size", stored_size > 0 ? stored_size : box.diagonal()},
+                       {"vertices", vertices},
+                       {"poses", poses}});
+}
+
 Json exported(const Strings& arguments) {
   const compare::ExportErrors errors = compare::measure_export(arguments.at(1), rig::read_clip_file(arguments.at(2)));
   return Json::object({{"free_degrees", errors.free_limb_degrees},
@@ -154,7 +184,7 @@ int main(int argc, char** argv) {
     const std::map<std::string, charpipe::Json (*)(const charpipe::Strings&)> probes{
         {"fidelity", charpipe::fidelity}, {"pose", charpipe::pose},       {"export", charpipe::exported},
         {"strip", charpipe::strip},       {"rigging", charpipe::rigging}, {"cloth", charpipe::cloth},
-        {"densify", charpipe::densify},   {"play", charpipe::play}};
+        {"densify", charpipe::densify},   {"play", charpipe::play},       {"positions", charpipe::positions}};
     std::puts(probes.at(arguments.at(0))(arguments).dump().c_str());
   } catch (const std::exception& error) {
     std::fprintf(stderr, "charpipe_probe: %s\n", error.what());

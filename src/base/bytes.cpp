@@ -96,6 +96,16 @@ std::string gunzip(std::string_view bytes, std::size_t limit, const std::string&
   return text;
 }
 
+std::string inflated(std::string_view bytes, std::size_t size) {
+  constexpr std::size_t best_ratio = 1032;
+  std::string plain(size / best_ratio > bytes.size() ? 0 : size, '\0');
+  uLongf produced = plain.size();
+  const int status = uncompress(reinterpret_cast<Bytef*>(plain.data()), &produced,
+                                reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  if (status != Z_OK || produced != size) plain.clear();
+  return plain;
+}
+
 std::string unlz4(std::string_view frame, std::size_t limit, const std::string& file) {
   // A frame need not declare its size. Measuring first refuses a bomb before it takes any memory.
   std::size_t size = 0;

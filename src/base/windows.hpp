@@ -16,10 +16,10 @@ namespace charpipe {
 using Handle = std::unique_ptr<void, decltype(&CloseHandle)>;
 inline Handle owned(HANDLE handle) { return {handle == INVALID_HANDLE_VALUE ? nullptr : handle, CloseHandle}; }
 
-inline std::wstring wide(std::string_view text) {
+inline std::wstring wide(std::string_view text, UINT code_page = CP_UTF8) {
   const int size = static_cast<int>(text.size());
-  std::wstring result(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, nullptr, 0), L'\0');
-  MultiByteToWideChar(CP_UTF8, 0, text.data(), size, result.data(), static_cast<int>(result.size()));
+  std::wstring result(MultiByteToWideChar(code_page, 0, text.data(), size, nullptr, 0), L'\0');
+  MultiByteToWideChar(code_page, 0, text.data(), size, result.data(), static_cast<int>(result.size()));
   return result;
 }
 

@@ -1,10 +1,10 @@
 #include <zip.h>
 
 #include <memory>
-#include <mutex>
 #include <set>
 
 #include "charpipe/base/text.hpp"
+#include "charpipe/base/zip_reader.hpp"
 #include "charpipe/modfile/ids.hpp"
 #include "charpipe/modfile/tree.hpp"
 
@@ -14,82 +14,25 @@ namespace {
 constexpr zip_int64_t most_entries = 10000;
 constexpr std::size_t largest_entry = 256 * mebibyte, largest_total = gibibyte;
 
-struct Entry {
-  std::string name;
-  zip_uint64_t index, size;
-  bool is_link, is_readable;
+using Entry = ZipReader::Entry;
 
-  bool is_skipped() const { return name.ends_with('/') || name == ".DS_Store" || name.starts_with("__MACOSX/"); }
-};
-
-class Archive {
- public:
-  Archive(std::string bytes, std::string file) : bytes_(std::move(bytes)), file_(std::move(file)) {
-    zip_error_t error;
-    zip_error_init(&error);
-    zip_source_t* source = zip_source_buffer_create(bytes_.data(), bytes_.size(), 0, &error);
-    zip_.reset(source == nullptr ? nullptr : zip_open_from_source(source, ZIP_RDONLY, &error));
-    const std::string reason = lower(zip_error_strerror(&error));
-    zip_error_fini(&error);
-    if (zip_) return;
-    zip_source_free(source);
-    refuse("zip.damaged"_code, {file_}, "this cannot be read as a ZIP, and may be cut short: " + reason);
+std::vector<Entry> list_entries(const ZipReader& zip, const std::string& file) {
+  if (zip.count() < 1 || zip.count() > most_entries)
+    refuse("zip.size"_code, {file},
+           fmt::format("the ZIP has {} entries; the game takes 1 to {}", zip.count(), most_entries));
+  std::vector<Entry> entries = zip.list();
+  // libzip hides a NUL in a name. The directory at the end has a record for each entry, with its name as it really is.
+  constexpr std::size_t name_size_at = 28, name_at = 46;
+  const std::string_view bytes = zip.bytes();
+  std::size_t record = bytes.size();
+  for (auto entry = entries.rbegin(); entry != entries.rend() && record > 0; ++entry) {
+    record = bytes.rfind("PK\x01\x02", record - 1);
+    if (record == std::string::npos || record + name_at > bytes.size()) break;
+    if (contains(bytes.substr(record + name_at, load<std::uint16_t>(bytes, record + name_size_at)), {"\0", 1}))
+      refuse("zip.path"_code, {file, 0, entry->name}, "the game refuses this entry's name: it holds a NUL");
   }
-
-  std::vector<Entry> list() const {
-    const zip_int64_t count = zip_get_num_entries(zip_.get(), 0);
-    if (count < 1 || count > most_entries)
-      refuse("zip.size"_code, {file_},
-             fmt::format("the ZIP has {} entries; the game takes 1 to {}", count, most_entries));
-    std::vector<Entry> entries;
-    for (zip_uint64_t index = 0; index < static_cast<zip_uint64_t>(count); ++index) {
-      zip_stat_t status;
-      zip_uint8_t system = 0;
-      zip_uint32_t attributes = 0;
-      if (zip_stat_index(zip_.get(), index, 0, &status) != 0)
-        refuse("zip.damaged"_code, {file_}, "the ZIP's list of entries is damaged");
-      zip_file_get_external_attributes(zip_.get(), index, 0, &system, &attributes);
-      const bool plain = (status.comp_method == ZIP_CM_STORE || status.comp_method == ZIP_CM_DEFLATE) &&
-                         status.encryption_method == ZIP_EM_NONE;
-      entries.push_back({status.name, index, status.size, (attributes >> 16 & 0xF000) == 0xA000, plain});
-    }
-    // libzip hides a NUL in a name. The directory at the end has a record for each entry, with its name as it really
-    // is.
-    constexpr std::size_t name_size_at = 28, name_at = 46;
-    std::size_t record = bytes_.size();
-    for (auto entry = entries.rbegin(); entry != entries.rend() && record > 0; ++entry) {
-      record = bytes_.rfind("PK\x01\x02", record - 1);
-      if (record == std::string::npos || record + name_at > bytes_.size()) break;
-      if (contains(
-              std::string_view(bytes_).substr(record + name_at, load<std::uint16_t>(bytes_, record + name_size_at)),
-              {"\0", 1}))
-        refuse("zip.path"_code, {file_, 0, entry->name}, "the game refuses this entry's name: it holds a NUL");
-    }
-    return entries;
-  }
-
-  /// Unpacks an entry, checking its size and checksum; the bytes are returned only if `keep`.
-  std::string unpack(const Entry& entry, bool keep) {
-    const std::scoped_lock lock(mutex_);
-    const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> stream(zip_fopen_index(zip_.get(), entry.index, 0),
-                                                                    zip_fclose);
-    std::string bytes, chunk(1 << 16, '\0');
-    zip_uint64_t total = 0;
-    zip_int64_t size = -1;
-    while (stream && total <= entry.size && (size = zip_fread(stream.get(), chunk.data(), chunk.size())) > 0) {
-      total += size;
-      if (keep) bytes.append(chunk, 0, size);
-    }
-    if (size != 0 || total != entry.size)
-      refuse("zip.damaged"_code, {file_, 0, entry.name}, "this entry does not unpack to its stated size and checksum");
-    return bytes;
-  }
-
- private:
-  std::string bytes_, file_;
-  std::unique_ptr<zip_t, decltype(&zip_discard)> zip_{nullptr, zip_discard};
-  std::mutex mutex_;
-};
+  return entries;
+}
 
 /// Returns the entries that would be installed.
 std::vector<Entry> check_entries(const std::vector<Entry>& entries, const std::string& file, Diagnostics& diagnostics) {
@@ -103,11 +46,11 @@ std::vector<Entry> check_entries(const std::vector<Entry>& entries, const std::s
     const std::string fault = zip_path_fault(path);
     if (!fault.empty()) diagnostics.error("zip.path"_code, place, "the game refuses this entry's name: " + fault);
     if (entry.is_link) diagnostics.error("zip.link"_code, place, "this entry is a symbolic link");
-    if (entry.is_skipped()) continue;
+    if (entry.is_no_file()) continue;
     if (code_points(path).size() != path.size())
       diagnostics.warning("zip.name-encoding"_code, place,
                           "a name that is not ASCII may be misread by the game's installer");
-    if (!entry.is_readable)
+    if (!entry.is_plain)
       diagnostics.error("zip.method"_code, place,
                         "this entry is encrypted, or packed by a method other than store or deflate");
     if (entry.size > largest_entry)
@@ -117,7 +60,7 @@ std::vector<Entry> check_entries(const std::vector<Entry>& entries, const std::s
     const bool repeated = !seen.insert(lower(path)).second;
     if (repeated) diagnostics.error("zip.duplicate"_code, place, "an earlier entry has this name, ignoring case");
     total += static_cast<double>(entry.size);
-    if (fault.empty() && !entry.is_link && entry.is_readable && !repeated) files.push_back(entry);
+    if (fault.empty() && !entry.is_link && entry.is_plain && !repeated) files.push_back(entry);
   }
   for (const std::string& path : seen) {
     if (const auto below = seen.lower_bound(path + "/"); below != seen.end() && below->starts_with(path + "/")) {
@@ -150,9 +93,9 @@ std::string find_wrapper(const std::vector<Entry>& files, const std::string& fil
 }  // namespace
 
 Tree zip_tree(std::string bytes, const std::string& file, Diagnostics& diagnostics) {
-  const auto archive = std::make_shared<Archive>(std::move(bytes), file);
+  const auto archive = std::make_shared<ZipReader>(std::move(bytes), file);
   const int errors_before = diagnostics.count(Severity::error);
-  const std::vector<Entry> files = check_entries(archive->list(), file, diagnostics);
+  const std::vector<Entry> files = check_entries(list_entries(*archive, file), file, diagnostics);
   const std::string wrapper = find_wrapper(files, file);
   Tree tree{join_path(file, wrapper)};
   std::map<std::string, Entry> by_path;

@@ -1,8 +1,10 @@
 #include "charpipe/moves/input_kind.hpp"
 #include "charpipe/base/files.hpp"
 #include "charpipe/base/text.hpp"
+#include "charpipe/base/zip_reader.hpp"
 #include "charpipe/motion/keys.hpp"
 #include "charpipe/rig/archive.hpp"
+#include "charpipe/source/load.hpp"
 
 namespace charpipe::moves {
 namespace {
@@ -15,14 +17,28 @@ bool holds_keys(const std::string& path) {
   return is_keyed_move;
 }
 
+/// Whether a ZIP is a download rather than a mod.
+bool holds_a_source(const std::string& path) {
+  Diagnostics unreadable;
+  bool has_source = false, has_manifest = false;
+  attempt(unreadable, [&] {
+    for (const ZipReader::Entry& entry : ZipReader(read_file(path), path).list()) {
+      const std::string name = lower(entry.name.substr(entry.name.find_last_of("/\\") + 1));
+      has_manifest = has_manifest || name == "mod.toml";
+      has_source = has_source || (!entry.is_no_file() && source::is_read_from_a_zip(name));
+    }
+  });
+  return has_source && !has_manifest;
+}
+
 }  // namespace
 
 InputKind identify(const std::string& path) {
   constexpr std::pair<std::string_view, InputKind> by_extension[] = {
       {".bytes", InputKind::clip},
-      {".bvh .c3d .vrma", InputKind::capture},
+      {".bvh .c3d .vrma .vmd .amc .asf", InputKind::capture},
       {".glb .gltf .fbx .blend", InputKind::editor_scene},
-      {".vrm .dae", InputKind::character_scene},
+      {".vrm .dae .pmx .pmd .smd .xps .mesh .ascii", InputKind::character_scene},
       {".obj .ply .stl", InputKind::bare_mesh},
       {".xml .modelz", InputKind::game_model},
       {".zip", InputKind::mod_zip}};
@@ -32,6 +48,7 @@ InputKind identify(const std::string& path) {
   if (rig::is_archive_path(path)) return InputKind::archive;
   const std::string extension = file_extension(path);
   if (extension == ".json") return holds_keys(path) ? InputKind::keyed_move : InputKind::sampled_points;
+  if (extension == ".zip" && holds_a_source(path)) return InputKind::character_scene;
   for (const auto& [extensions, kind] : by_extension) {
     if (is_one_of(extension, extensions)) return kind;
   }

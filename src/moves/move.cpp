@@ -63,6 +63,7 @@ motion::Posture load_stance(const MoveSettings& settings, Sources& sources, Stri
     of_stance = {.source = settings.source,
                  .action = settings.action,
                  .armature = settings.armature,
+                 .skeleton = settings.skeleton,
                  .mapping = settings.mapping,
                  .fps = settings.fps,
                  .mid_frames = settings.mid_frames};

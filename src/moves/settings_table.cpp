@@ -18,6 +18,7 @@ constexpr SettingRow rows[] = {
     {&S::source, {"source", Kind::path, "FILE", ""}},
     {&S::action, {"action", Kind::text, "NAME", "Which of the file's animations"}},
     {&S::armature, {"armature", Kind::text, "NAME", "Which skeleton, or which subject of a C3D"}},
+    {&S::skeleton, {"skeleton", Kind::path, "FILE", "The PMX or PMD that a VMD was made for, or the ASF of an AMC"}},
     {&S::mapping,
      {"mapping", Kind::mapping, "FILE", "JSON: roles to bones, sites to markers, or the game's version 1 bindings"}},
     {&S::fps, {"fps", Kind::number, "RATE", "The take's frame rate, if the file has it wrong", 1, 2000}},

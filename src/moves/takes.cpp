@@ -32,10 +32,10 @@ motion::Take take_of_clip(const rig::Clip& clip, int mid_frames) {
 }
 
 void load_native(const std::string& path, const source::LoadOptions& load, LoadedTake& loaded) {
-  forbid(
-      loaded.settings,
-      {&S::action, &S::armature, &S::mapping, &S::fps, &S::reference_frame, &S::start, &S::end, &S::scale, &S::clean},
-      "to a native clip");
+  forbid(loaded.settings,
+         {&S::action, &S::armature, &S::skeleton, &S::mapping, &S::fps, &S::reference_frame, &S::start, &S::end,
+          &S::scale, &S::clean},
+         "to a native clip");
   const bool is_baked = identify(path) == InputKind::clip;
   loaded.format = is_baked ? "native clip" : "frames.json";
   const std::string bytes = source::read_input(path, load, is_baked ? rig::largest_clip_bytes : gibibyte);
@@ -56,7 +56,7 @@ void load_capture(const std::string& path, const rig::Model& body, Sources& sour
                   Diagnostics& diagnostics) {
   MoveSettings& settings = loaded.settings;
   forbid(settings, {&S::mid_frames}, "except to a native clip");
-  const source::Scene& scene = sources.scene(path, diagnostics);
+  const source::Scene& scene = sources.scene(path, diagnostics, settings.skeleton.value_or(""));
   loaded.format = scene.format;
   loaded.credit = scene.credit;
   loaded.inputs.insert(loaded.inputs.end(), scene.other_files.begin(), scene.other_files.end());
@@ -94,7 +94,7 @@ void load_capture(const std::string& path, const rig::Model& body, Sources& sour
 
 void load_recorded(const std::string& path, const rig::Model& body, Sources& sources, LoadedTake& loaded,
                    Diagnostics& diagnostics) {
-  loaded.inputs.push_back(path);
+  loaded.inputs.push_back(source::stored_file(path));
   blaming(path, diagnostics, [&](Diagnostics& found) {
     is_native(identify(path)) ? load_native(path, sources.options(), loaded)
                               : load_capture(path, body, sources, loaded, found);
@@ -149,8 +149,8 @@ void load_keyed(const std::string& path, const rig::Model& body, Sources& source
   if (flesh && !rig::has_standard_points(flesh->model)) flesh = flesh_of(rig::standard_skeleton());
   if (!json.has("over")) {
     forbid(loaded.settings,
-           {&S::action, &S::armature, &S::mapping, &S::fps, &S::mid_frames, &S::reference_frame, &S::start, &S::end,
-            &S::scale, &S::clean},
+           {&S::action, &S::armature, &S::skeleton, &S::mapping, &S::fps, &S::mid_frames, &S::reference_frame,
+            &S::start, &S::end, &S::scale, &S::clean},
            "to keys that lie over no take");
     loaded.format = "keyed move";
     loaded.take = keys.perform(flesh ? &*flesh : nullptr);
@@ -176,9 +176,13 @@ void forbid(const MoveSettings& settings, SettingFields fields, std::string_view
   }
 }
 
-const source::Scene& Sources::scene(const std::string& path, Diagnostics& diagnostics) {
-  if (path != path_) scene_ = source::load_scene(path, options_, diagnostics);
+const source::Scene& Sources::scene(const std::string& path, Diagnostics& diagnostics, const std::string& skeleton) {
+  if (path == path_ && skeleton == skeleton_) return scene_;
+  source::LoadOptions options = options_;
+  options.skeleton = skeleton;
+  scene_ = source::load_scene(path, options, diagnostics);
   path_ = path;
+  skeleton_ = skeleton;
   return scene_;
 }
 

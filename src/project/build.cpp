@@ -108,7 +108,7 @@ class Builder {
   Strings stale_parts() {
     Strings stale;
     const auto check = [&](const std::string& part, const Json& settings, const std::string& report_path) {
-      for (const char* key : {"source", "guard"}) require_source(settings[key].text(), "");
+      for (const char* key : {"source", "guard", "skeleton"}) require_source(settings[key].text(), "");
       if (!keep(part, settings, report_path, Scope::stale_parts)) stale.push_back(part);
       earlier_parts_.erase(part);
     };
@@ -173,7 +173,7 @@ class Builder {
       if (source.starts_with(moves::builtin_prefix))
         settings.set("keys", motion::library_move(source.substr(moves::builtin_prefix.size())));
     }
-    for (const char* key : {"source", "guard"}) {
+    for (const char* key : {"source", "guard", "skeleton"}) {
       if (settings.has(key)) settings.set(key, file_name(settings[key].text()));
     }
     settings.set("rig", recipe_.rig.empty() ? "" : game().skeleton.sha256);
@@ -181,7 +181,9 @@ class Builder {
   }
 
   void require_source(const std::string& path, const std::string& location) const {
-    if (path.empty() || path.starts_with(moves::builtin_prefix) || path_exists(path) || before_.empty()) return;
+    if (path.empty() || path.starts_with(moves::builtin_prefix) || path_exists(source::stored_file(path)) ||
+        before_.empty())
+      return;
     cannot_run("file.missing"_code, {join_path(folder_, recipe_name), 0, location},
                fmt::format("the source '{}' is not there", path),
                "put it back, or correct its path in the recipe; the path is relative to the mod's folder");
@@ -192,10 +194,10 @@ class Builder {
     const auto earlier = earlier_parts_.find(part);
     if (earlier == earlier_parts_.end()) return std::nullopt;
     const Strings& inputs = earlier->second.inputs;
-    for (const char* key : {"source", "guard"}) {
+    for (const char* key : {"source", "guard", "skeleton"}) {
       const std::string& path = settings[key].text();
       const bool is_another = !path.empty() && !path.starts_with(moves::builtin_prefix) &&
-                              std::count(inputs.begin(), inputs.end(), path) == 0;
+                              std::count(inputs.begin(), inputs.end(), source::stored_file(path)) == 0;
       if (scope == Scope::stale_parts && is_another) return std::nullopt;
     }
     if (scope == Scope::stale_parts && fingerprint(settings, inputs) != earlier->second.fingerprint)
@@ -254,7 +256,7 @@ class Builder {
   Json generate_move(const std::string& name, const Json& settings, Scope scope) {
     if (!built_.moves.empty() && built_.moves[0].script.id == name) return built_.moves[0].report;
     if (const auto report = keep(move_part(name), settings, report_path_of(name), scope)) return *report;
-    for (const char* key : {"source", "guard"})
+    for (const char* key : {"source", "guard", "skeleton"})
       require_source(settings[key].text(), fmt::format("/moves/{}/{}", name, key));
     record_outputs(name, settings, make_for_the_game(name, moves::parse_move_settings(settings)));
     return built_.moves.back().report;

@@ -52,6 +52,7 @@ std::string default_title(const Recipe& recipe, const std::string& declared_titl
 Part make_character_part(Recipe& recipe, const validation::Game& game, source::LoadOptions load, const NewMod& kind,
                          Fingerprints& fingerprints, Json& out_report, Diagnostics& diagnostics) {
   load.tracks = false;
+  load.cuts_clear_parts = recipe.character.texture_alpha;
   source::Scene scene = source::load_scene(recipe.source, load, diagnostics);
   if (recipe.title.empty()) recipe.title = default_title(recipe, scene.credit.title);
   set_stage("fitting the skeleton");
@@ -65,13 +66,13 @@ Part make_character_part(Recipe& recipe, const validation::Game& game, source::L
     cells = source_cells(character, completion.fitting.has_value());
   });
   warn_if_poor(reduction, diagnostics);
-  const std::string source_digest = fingerprints.digest_of(recipe.source);
+  const std::string source_digest = fingerprints.digest_of(source::stored_file(recipe.source));
   const Imported imported{recipe, scene, character, reduction, completion};
   const rig::Model fighter =
       fit::to_model(game.skeleton.model, reduction.mesh, character.binding, character.surface_classes());
 
   set_stage("drawing the preview");
-  Part part{{}, {recipe.source}};
+  Part part{{}, {source::stored_file(recipe.source)}};
   part.inputs.insert(part.inputs.end(), scene.other_files.begin(), scene.other_files.end());
   std::string picture;
   parallel_for(2, [&](int task) {

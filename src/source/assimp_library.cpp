@@ -6,13 +6,9 @@
 
 namespace charpipe::source {
 
-AssimpScene::AssimpScene(std::string_view bytes, const std::string& format, Purpose purpose) {
+AssimpScene::AssimpScene(std::string_view bytes, const std::string& format) {
   aiPropertyStore* settings = aiCreatePropertyStore();
   const auto set = [&](const char* key, bool on) { aiSetImportPropertyInteger(settings, key, on ? 1 : 0); };
-  // With pivots preserved, Assimp 5.2 plays FBX clips wrongly.
-  set(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, purpose == Purpose::pivots);
-  set(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, purpose == Purpose::content);
-  set(AI_CONFIG_IMPORT_FBX_READ_TEXTURES, false);
   set(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   set(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
   scene_ = aiImportFileFromMemoryWithProperties(bytes.data(), static_cast<unsigned>(bytes.size()),

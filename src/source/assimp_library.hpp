@@ -11,13 +11,8 @@ namespace charpipe::source {
 
 class AssimpScene {
  public:
-  enum class Purpose {
-    content,
-    pivots,  ///< Only an FBX file's nodes, with every pivot kept as a helper node.
-  };
-
   /// `format` is an extension without its dot. No other file is opened.
-  AssimpScene(std::string_view bytes, const std::string& format, Purpose purpose);
+  AssimpScene(std::string_view bytes, const std::string& format);
   ~AssimpScene();
   AssimpScene(const AssimpScene&) = delete;
   AssimpScene& operator=(const AssimpScene&) = delete;

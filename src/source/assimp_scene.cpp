@@ -18,22 +18,6 @@ Material convert(const aiMaterial& material, bool trust_opacity) {
   return converted;
 }
 
-std::map<std::string, std::string> properties_of(const aiNode& node) {
-  std::map<std::string, std::string> found;
-  for (unsigned i = 0; node.mMetaData != nullptr && i < node.mMetaData->mNumProperties; ++i) {
-    const std::string key = convert(node.mMetaData->mKeys[i]);
-    if (!key.starts_with(property_prefix)) continue;
-    aiString text;
-    float real = 0;
-    std::int32_t whole = 0;
-    found[key] = node.mMetaData->Get(i, text)    ? convert(text)
-                 : node.mMetaData->Get(i, real)  ? fmt::format("{}", real)
-                 : node.mMetaData->Get(i, whole) ? fmt::format("{}", whole)
-                                                 : "";
-  }
-  return found;
-}
-
 std::vector<Attribute> attributes_of(const aiMesh& mesh) {
   Attribute normals{"NORMAL"}, texture{"TEXCOORD_0", 2};
   for (const aiVector3D& normal : std::span(mesh.mNormals, mesh.HasNormals() ? mesh.mNumVertices : 0))
@@ -45,19 +29,6 @@ std::vector<Attribute> attributes_of(const aiMesh& mesh) {
   return both;
 }
 
-bool is_hidden(const aiNode& node) {
-  bool shown = true;
-  return node.mMetaData != nullptr && node.mMetaData->Get("Show", shown) && !shown;
-}
-
-/// Assimp's versions differ in the type that they give it.
-double centimetres_per_unit(const aiScene& scene) {
-  double wide = 1;
-  float narrow = 1;
-  if (scene.mMetaData == nullptr || scene.mMetaData->Get("UnitScaleFactor", wide)) return wide;
-  return scene.mMetaData->Get("UnitScaleFactor", narrow) ? narrow : 1;
-}
-
 class Converter {
  public:
   Converter(const aiScene& source, const std::string& path, Scene& scene)
@@ -67,8 +38,7 @@ class Converter {
     for (int i = 0; i < size_of(originals_); ++i) {
       const aiNode& node = *originals_[i];
       const Affine local = convert(node.mTransformation);
-      scene.nodes.push_back(
-          {convert(node.mName), parents[i], local, decompose(local), false, is_hidden(node), 0, properties_of(node)});
+      scene.nodes.push_back({convert(node.mName), parents[i], local, decompose(local)});
       by_name_[scene.nodes.back().name].push_back(i);
       originals_.insert(originals_.end(), node.mChildren, node.mChildren + node.mNumChildren);
       parents.resize(originals_.size(), i);
@@ -82,9 +52,9 @@ class Converter {
     }
   }
 
-  void add_animation(const aiAnimation& source, bool with_tracks, bool ticks_are_frames) {
+  void add_animation(const aiAnimation& source, bool with_tracks) {
     const double rate = source.mTicksPerSecond > 0 ? source.mTicksPerSecond : 25;
-    Animation animation{convert(source.mName), 0, source.mDuration / rate, ticks_are_frames ? rate : 0};
+    Animation animation{convert(source.mName), 0, source.mDuration / rate};
     if (animation.name.empty()) animation.name = fmt::format("animations[{}]", scene_.animations.size());
     for (const aiNodeAnim* channel : std::span(source.mChannels, with_tracks ? source.mNumChannels : 0)) {
       const int node = find_node(channel->mNodeName);
@@ -158,74 +128,17 @@ class Converter {
   std::map<std::string, std::vector<int>> by_name_;
 };
 
-bool is_near(const Affine& a, const Affine& b) {
-  const double tolerance = 1e-3 * length(a.axes.a);
-  return distance(a.axes.a, b.axes.a) + distance(a.axes.b, b.axes.b) + distance(a.axes.c, b.axes.c) < tolerance &&
-         distance(a.origin, b.origin) < tolerance + 1e-4 * length(a.origin);
-}
-
-/// Whether some joint puts the mesh, after `extra`, where its node is: the mark of a skin that was read rightly.
-bool sits_on_its_node(const Mesh& mesh, const std::vector<Affine>& world, const Affine& extra) {
-  return std::any_of(mesh.joints.begin(), mesh.joints.end(), [&](const Joint& joint) {
-    return is_near(world[mesh.node], world[joint.node] * joint.inverse_bind * extra);
-  });
-}
-
-double distance_from_joints(const Mesh& mesh, const Affine& extra) {
-  double total = 0;
-  for (int vertex = 0; vertex < size_of(mesh.positions); ++vertex) {
-    for (const Weight& weight : mesh.weights_of(vertex))
-      total += weight.value * length(mesh.joints[weight.joint].inverse_bind * (extra * mesh.positions[vertex]));
-  }
-  return total;
-}
-
-/// With pivots kept, each part of a geometric transform is a helper node above the mesh's own.
-void collect_geometric_transforms(const aiNode& node, const Affine& above, std::map<std::string, Affine>& found,
-                                  int depth) {
-  const std::string name = convert(node.mName);
-  const bool is_geometric = contains(name, "$AssimpFbx$_Geometric") && !name.ends_with("Inverse");
-  if (node.mNumMeshes > 0 && !is_near(above, {})) found[name] = above;
-  for (const aiNode* child : std::span(node.mChildren, depth < 10 * deepest_nesting ? node.mNumChildren : 0)) {
-    collect_geometric_transforms(*child, is_geometric ? above * convert(node.mTransformation) : Affine{}, found,
-                                 depth + 1);
-  }
-}
-
-/// Assimp 5.2 leaves a mesh's FBX geometric transform out of its skin. Later versions do not, so it is put back
-/// only where that brings the skin to its node or its joints.
-void restore_geometric_transforms(Scene& scene, std::string_view bytes) {
-  const std::vector<Affine> world = stored_pose(scene);
-  const auto is_suspect = [&](const Mesh& mesh) { return !mesh.joints.empty() && !sits_on_its_node(mesh, world, {}); };
-  if (std::none_of(scene.meshes.begin(), scene.meshes.end(), is_suspect)) return;
-  const AssimpScene with_pivots(bytes, "fbx", AssimpScene::Purpose::pivots);
-  std::map<std::string, Affine> transforms;
-  if (with_pivots.get() != nullptr) collect_geometric_transforms(*with_pivots.get()->mRootNode, {}, transforms, 0);
-  for (Mesh& mesh : scene.meshes) {
-    const auto found = transforms.find(mesh.name);
-    if (found == transforms.end() || !is_suspect(mesh)) continue;
-    if (!sits_on_its_node(mesh, world, found->second) &&
-        distance_from_joints(mesh, found->second) >= distance_from_joints(mesh, {}))
-      continue;
-    for (Joint& joint : mesh.joints) joint.inverse_bind = joint.inverse_bind * found->second;
-  }
-}
-
 }  // namespace
 
 Scene read_with_assimp(std::string bytes, const std::string& format, const std::string& path,
                        const LoadOptions& options) {
-  const bool is_text = format == "dae" || format == "obj" || (format == "fbx" && !bytes.starts_with("Kaydara"));
+  const bool is_text = format == "dae" || format == "obj";
   if (is_text) bytes = decode_text(std::move(bytes));
   // Assimp would open a material library wherever the file says it is. Only the materials' names are needed.
   if (format == "obj") bytes = replace_all(bytes, "mtllib", "#tllib");
-  const AssimpScene loaded(bytes, format, AssimpScene::Purpose::content);
+  const AssimpScene loaded(bytes, format);
   const aiScene* source = loaded.get();
-  const std::string title = format == "dae"   ? "COLLADA"
-                            : format == "fbx" ? "FBX"
-                            : format == "obj" ? "OBJ"
-                            : format == "ply" ? "PLY"
-                                              : "STL";
+  const std::string title = format == "dae" ? "COLLADA" : format == "obj" ? "OBJ" : format == "ply" ? "PLY" : "STL";
   if (source == nullptr || source->mRootNode == nullptr || (source->mNumMeshes == 0 && source->mNumAnimations == 0)) {
     const std::string reason = source == nullptr ? decode_text(loaded.error()) : "it holds no mesh and no animation";
     refuse("source.unreadable"_code, {path},
@@ -244,14 +157,7 @@ Scene read_with_assimp(std::string bytes, const std::string& format, const std::
     for (Material& material : scene.materials) material.invisible = false;
   }
   for (const aiAnimation* animation : std::span(source->mAnimations, source->mNumAnimations))
-    converter.add_animation(*animation, options.tracks, format == "fbx");
-  if (format != "fbx") return scene;
-  restore_geometric_transforms(scene, bytes);
-  scene.metres_per_unit = centimetres_per_unit(*source) / 100;
-  // Later versions of Assimp stand the scene up themselves, by turning its root.
-  std::int32_t up_axis = 1;
-  scene.z_up = source->mMetaData != nullptr && source->mMetaData->Get("UpAxis", up_axis) && up_axis == 2 &&
-               is_near(scene.nodes[0].local, {});
+    converter.add_animation(*animation, options.tracks);
   return scene;
 }
 

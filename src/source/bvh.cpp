@@ -1,6 +1,7 @@
 // Biovision hierarchy files, as the many programs that write them spell them.
 #include "charpipe/base/parallel.hpp"
 #include "charpipe/base/text.hpp"
+#include "line_reader.hpp"
 #include "readers.hpp"
 
 namespace charpipe::source {
@@ -130,6 +131,19 @@ class Reader {
     }
   }
 
+  /// Programs that print in columns leave no space before a minus sign when a number fills its column.
+  void add_values(std::string_view word, std::vector<double>& values) const {
+    if (const std::optional<double> value = parse_number(word); value && std::abs(*value) <= 1e12)
+      return values.push_back(*value);
+    for (std::size_t minus = 1; (minus = word.find('-', minus)) != word.npos; ++minus) {
+      if (word[minus - 1] < '0' || word[minus - 1] > '9') continue;
+      values.push_back(to_number(word.substr(0, minus)));
+      word.remove_prefix(minus);
+      minus = 0;
+    }
+    values.push_back(spells_no_number(word) ? NAN : to_number(word));
+  }
+
   /// A frame may be wrapped over lines, but it must end with one: a lost value would shift every later joint.
   std::vector<double> read_values() {
     std::vector<double> values;
@@ -137,7 +151,7 @@ class Reader {
     for (std::size_t on_earlier_lines = 0; at_ < text_.size() && width_ > 0; ++at_) {
       const std::size_t start = at_;
       while (at_ < text_.size() && !is_space(text_[at_])) ++at_;
-      if (at_ > start) values.push_back(to_number(text_.substr(start, at_ - start)));
+      if (at_ > start) add_values(text_.substr(start, at_ - start), values);
       if (at_ + 1 < text_.size() && text_[at_] != '\n' && text_[at_] != '\r') continue;
       if (values.size() / width_ > on_earlier_lines / width_ && values.size() % width_ != 0) {
         refuse("source.invalid"_code, {path_, line()},

@@ -1,6 +1,7 @@
 // C3D marker files, from Intel, DEC and MIPS machines.
 #include <set>
 
+#include "building.hpp"
 #include "charpipe/base/bytes.hpp"
 #include "charpipe/base/text.hpp"
 #include "readers.hpp"
@@ -95,7 +96,7 @@ class File {
       at = link + next;
     }
     for (const auto& [group, name, start] : found) {
-      if (is_one_of(groups[group], "point trial"))
+      if (is_one_of(groups[group], "point trial rotation"))
         parameters_.try_emplace(groups[group] + ":" + name, read_parameter(start));
     }
   }
@@ -169,10 +170,50 @@ Vec3 marker_at(const File& file, const Layout& layout, std::size_t at) {
   return seen ? position : Vec3{NAN, NAN, NAN};
 }
 
+/// Markerless systems store a matrix for each segment of the body, and then how sure they were of it.
+Scene read_segments(const File& file, std::size_t file_bytes, const std::string& path) {
+  constexpr std::size_t segment_bytes = 17 * sizeof(float);
+  const Strings labels = file.texts("rotation:labels");
+  const double used = file.number("rotation:used").value_or(0),
+               first_block = file.number("rotation:data_start").value_or(0);
+  const double ratio = file.number("rotation:ratio").value_or(1);
+  const double rate = file.number("rotation:rate").value_or(file.number("point:rate").value_or(file.real(20)) * ratio);
+  if (!(used >= 1 && used <= size_of(labels) && first_block >= 2 && first_block <= 65535 && rate >= 0.1 && rate <= 1e4))
+    file.invalid("the parameters do not say where the segments are, or at what rate");
+  const auto count = static_cast<std::size_t>(used), start = static_cast<std::size_t>(first_block - 1) * block_bytes;
+  const std::size_t whole_frames = (file_bytes - std::min(file_bytes, start)) / (count * segment_bytes);
+  const auto that_fit = static_cast<double>(whole_frames);
+  const double frames = std::min(declared_frames(file, that_fit) * std::max(1.0, ratio), that_fit);
+  if (!(frames >= 1)) refuse("source.truncated"_code, {path}, "the file holds no whole frame of motion");
+  require_count_within(frames, most_take_frames, "frames", path);
+  Scene scene{"C3D", {{"Capture"}}};
+  Animation& animation = scene.animations.emplace_back(Animation{"take", 0, (frames - 1) / rate, rate});
+  for (std::size_t segment = 0; segment < count; ++segment) {
+    const int node = size_of(scene.nodes);
+    std::array tracks{Track{node}, Track{node, Track::Path::rotation}};
+    for (int frame = 0; frame < frames; ++frame) {
+      const std::size_t at = start + (frame * count + segment) * segment_bytes;
+      const auto column = [&](std::size_t i) {
+        return Vec3{file.real(at + 16 * i), file.real(at + 16 * i + 4), file.real(at + 16 * i + 8)};
+      };
+      const Affine placed{{column(0), column(1), column(2)}, column(3)};
+      if (!is_finite(placed) || file.real(at + 64) < 0 || !(determinant(placed.axes) > 0)) continue;
+      const Transform parts{placed.origin, decompose(placed).rotation};
+      if (tracks[0].seconds.empty()) scene.nodes.push_back({labels[segment], 0, to_affine(parts), parts, true});
+      add_key(tracks[0], frame / rate, parts.translation);
+      add_key(tracks[1], frame / rate, parts.rotation);
+    }
+    if (!tracks[0].seconds.empty()) animation.tracks.insert(animation.tracks.end(), tracks.begin(), tracks.end());
+  }
+  scene.metres_per_unit = 0.001;
+  return scene;
+}
+
 }  // namespace
 
 Scene read_c3d(std::string_view bytes, const std::string& path, Diagnostics& diagnostics) {
   const File file(bytes, path);
+  if (file.word(2) == 0 && file.number("rotation:used").value_or(0) > 0) return read_segments(file, bytes.size(), path);
   const Layout layout = layout_of(file, bytes.size(), path, diagnostics);
   Scene scene{"C3D"};
   scene.animations.push_back({"take", 0, (layout.frames - 1) / layout.rate, layout.rate});

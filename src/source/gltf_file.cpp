@@ -7,6 +7,7 @@
 
 #include "charpipe/base/files.hpp"
 #include "charpipe/base/text.hpp"
+#include "side_files.hpp"
 
 namespace charpipe::source {
 namespace {
@@ -112,20 +113,8 @@ std::string GltfFile::load_uri(const std::string& uri, const std::string& pointe
     if (!bytes) invalid(pointer, "the embedded data is not valid base64");
     return std::move(*bytes);
   }
-  const std::string name = percent_decoded(replace_all(uri, "\\", "/")), folder = parent_folder(path_);
-  std::string target = join_path(folder, name);
-  if (contains(name, "://") || (!options_.allow_outside_files && !is_within(target, folder))) {
-    refuse("source.outside"_code, {path_, 0, pointer},
-           fmt::format("the file refers to '{}', outside its own folder", name));
-  }
-  // A model made on Windows can spell its buffer's name in another case.
-  if (!path_exists(target) && is_folder(parent_folder(target))) {
-    for (const std::string& present : list_names(parent_folder(target))) {
-      const std::string candidate = join_path(parent_folder(target), present);
-      if (lower(present) == lower(file_name(target)) && is_within(candidate, folder)) target = candidate;
-    }
-  }
-  if (!path_exists(target)) {
+  const std::string name = percent_decoded(uri), target = find_side_file({path_, 0, pointer}, name, options_);
+  if (target.empty()) {
     cannot_run("file.missing"_code, {path_, 0, pointer}, fmt::format("the model's data file '{}' is missing", name),
                "put it beside the model; it is part of the same download");
   }

@@ -62,6 +62,10 @@ class GltfFile {
 
 /// The attributes of a primitive, for the vertices that `mesh` has kept of it.
 void read_attributes(GltfFile& file, const Json& primitive, const std::vector<int>& kept_vertices, Mesh& mesh);
+/// Empty for an opaque material, and for one whose picture cannot be had.
+Cutout read_cutout(GltfFile& file, const Json& material);
+/// Adds the texture coordinates that the cutout of the primitive's material uses, if it has them.
+void read_cutout_coordinates(GltfFile& file, const Json& primitive, const std::vector<int>& kept_vertices, Mesh& mesh);
 /// An image that cannot be read is only a warning.
 Textures read_textures(GltfFile& file, Diagnostics& diagnostics);
 

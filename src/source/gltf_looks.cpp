@@ -1,4 +1,4 @@
-// The parts of a glTF file that a silhouette does not need.
+// The parts of a glTF file that say how it is painted.
 #include "charpipe/base/text.hpp"
 #include "gltf_file.hpp"
 
@@ -28,6 +28,40 @@ void read_attributes(GltfFile& file, const Json& primitive, const std::vector<in
         attribute.values.insert(attribute.values.end(), values.at(vertex), values.at(vertex) + values.width);
       if (target >= 0) file.forget(accessors[name]);
     }
+  }
+}
+
+Cutout read_cutout(GltfFile& file, const Json& material) {
+  const Json& color = material["pbrMetallicRoughness"];
+  const Json& texture = color.has("baseColorTexture")
+                            ? color["baseColorTexture"]
+                            : material["extensions"]["KHR_materials_pbrSpecularGlossiness"]["diffuseTexture"];
+  const std::string& mode = material["alphaMode"].text();
+  Cutout cutout;
+  if (!is_one_of(mode, "MASK BLEND") || texture.is_null()) return cutout;
+  if (mode == "MASK")
+    cutout.least_alpha = material["alphaCutoff"].number(0.5) / std::max(0.01, color["baseColorFactor"][3].number(1));
+  Diagnostics unreadable;
+  attempt(unreadable,
+          [&] { cutout.picture = file.image(file.item("textures", texture["index"])["source"].integer()); });
+  return cutout;
+}
+
+void read_cutout_coordinates(GltfFile& file, const Json& primitive, const std::vector<int>& kept_vertices, Mesh& mesh) {
+  const Json& texture = file.item("materials", primitive["material"])["pbrMetallicRoughness"]["baseColorTexture"];
+  const Json& change = texture["extensions"]["KHR_texture_transform"];
+  const Json& accessor =
+      primitive["attributes"][fmt::format("TEXCOORD_{}", change["texCoord"].integer(texture["texCoord"].integer(0)))];
+  if (accessor.is_null()) return;
+  const Values& places = file.accessor(accessor, 2);
+  if (places.count() != file.accessor(primitive["attributes"]["POSITION"], 3).count()) return;
+  const Mat3 turn = rotation(z_axis, -change["rotation"].number());
+  const Affine to_picture{{turn.a * change["scale"][0].number(1), turn.b * change["scale"][1].number(1)},
+                          {change["offset"][0].number(), change["offset"][1].number()}};
+  Attribute& attribute = mesh.attributes.emplace_back(Attribute{"TEXCOORD_0", 2});
+  for (const int vertex : kept_vertices) {
+    const Vec3 place = to_picture * Vec3{places.at(vertex)[0], places.at(vertex)[1]};
+    attribute.values.insert(attribute.values.end(), {static_cast<float>(place.x), static_cast<float>(place.y)});
   }
 }
 

@@ -18,15 +18,20 @@ Affine from_column_major(const double* m) {
 
 int as_index(double number) { return number >= 0 && number < 2e9 ? static_cast<int>(number) : -1; }
 
-/// JavaScript exporters write a number that is not finite as null.
-void check_transform(const GltfFile& file, const Json& description, int index) {
+/// JavaScript exporters write a number that is not finite as null. Returns whether there is none of those.
+bool check_transform(const GltfFile& file, const Json& description, int index) {
+  bool is_finite = true;
   for (const auto& [key, count] : {std::pair{"matrix", 16}, {"translation", 3}, {"rotation", 4}, {"scale", 3}}) {
     const Json& list = description[key];
     if (list.is_null() || (list.is_array() && list.size() == 0)) continue;
     bool is_sound = list.size() == count;
-    for (int i = 0; i < count; ++i) is_sound = is_sound && list[i].is_number();
+    for (int i = 0; i < count; ++i) {
+      is_sound = is_sound && (list[i].is_number() || list[i].is_null());
+      is_finite = is_finite && list[i].is_number();
+    }
     if (!is_sound) file.invalid(fmt::format("/nodes/{}/{}", index, key), fmt::format("expected {} numbers", count));
   }
+  return is_finite;
 }
 
 Node read_node(const Json& description, int index) {
@@ -56,8 +61,8 @@ void read_nodes(const GltfFile& file, Scene& scene) {
   const Json& nodes = file.json()["nodes"];
   if (nodes.size() > most_nodes) file.over_limit("nodes", most_nodes);
   for (int i = 0; i < nodes.size(); ++i) {
-    check_transform(file, nodes[i], i);
     scene.nodes.push_back(read_node(nodes[i], i));
+    if (!check_transform(file, nodes[i], i)) scene.nodes.back().local.origin.x = NAN;
   }
   const auto node_at = [&](const Json& index) -> Node& {
     file.item("nodes", index);
@@ -76,11 +81,47 @@ void read_nodes(const GltfFile& file, Scene& scene) {
   for (const Json& skin : file.json()["skins"].items()) {
     for (const Json& joint : skin["joints"].items()) node_at(joint).is_joint = true;
   }
-  // Only the default scene is shown.
-  const std::vector<Json>& shown = file.json()["scenes"][file.json()["scene"].integer(0)]["nodes"].items();
+}
+
+/// Only one scene is shown: the default, unless the character is plainly in another.
+void hide_other_scenes(const GltfFile& file, const std::string& path, Scene& scene, Diagnostics& diagnostics) {
+  const Json& scenes = file.json()["scenes"];
+  std::vector<std::array<double, 2>> below(scene.nodes.size());  // Skinned triangles, then all of them.
+  for (const Mesh& mesh : scene.meshes) {
+    below[mesh.node][0] += mesh.weights.empty() ? 0 : size_of(mesh.faces);
+    below[mesh.node][1] += size_of(mesh.faces);
+  }
+  const std::vector<int> order = parents_first(scene);
+  for (auto node = order.rbegin(); node != order.rend(); ++node) {
+    for (int i = 0; i < 2 && scene.nodes[*node].parent >= 0; ++i)
+      below[scene.nodes[*node].parent][i] += below[*node][i];
+  }
+  const auto content_of = [&](int index) {
+    std::array<double, 2> sum{};
+    for (const Json& root : scenes[index]["nodes"].items()) {
+      file.item("nodes", root);
+      for (int i = 0; i < 2; ++i) sum[i] += below[root.integer()][i];
+    }
+    return sum;
+  };
+  const int usual = file.json()["scene"].integer(0);
+  int fullest = usual;
+  for (int index = 0; index < scenes.size(); ++index)
+    fullest = content_of(index) > content_of(fullest) ? index : fullest;
+  constexpr double most_share_of_a_mere_stage = 0.1;
+  const bool is_elsewhere =
+      content_of(usual)[0] == 0 &&
+      (content_of(fullest)[0] > 0 || content_of(usual)[1] < most_share_of_a_mere_stage * content_of(fullest)[1]);
+  if (is_elsewhere) {
+    const std::string& name = scenes[fullest]["name"].text();
+    diagnostics.note("source.scene"_code, {path},
+                     fmt::format("the default scene has no character, so scene {} is used",
+                                 name.empty() ? std::to_string(fullest) : "'" + name + "'"));
+  }
+  const std::vector<Json>& shown = scenes[is_elsewhere ? fullest : usual]["nodes"].items();
   std::vector<bool> listed(scene.nodes.size(), shown.empty());
-  for (const Json& root : shown) listed[&node_at(root) - scene.nodes.data()] = true;
-  for (int i = 0; i < nodes.size(); ++i) scene.nodes[i].hidden |= scene.nodes[i].parent < 0 && !listed[i];
+  for (const Json& root : shown) listed[root.integer()] = true;
+  for (int i = 0; i < size_of(listed); ++i) scene.nodes[i].hidden |= scene.nodes[i].parent < 0 && !listed[i];
 }
 
 Material read_material(const Json& description) {
@@ -121,7 +162,7 @@ std::vector<Joint> read_joints(GltfFile& file, const Json& skin_index) {
 
 /// Reads one primitive, keeping only the vertices that it uses: several often share one large accessor.
 void read_primitive(GltfFile& file, const Json& primitive, const Json& morph_weights, const std::string& pointer,
-                    bool with_looks, Mesh& mesh) {
+                    bool with_looks, bool is_cut, Mesh& mesh) {
   const Json& attributes = primitive["attributes"];
   const Values& positions = file.accessor(attributes["POSITION"], 3);
   const auto per_vertex = [&](const Json& accessor, int width) {
@@ -166,6 +207,7 @@ void read_primitive(GltfFile& file, const Json& primitive, const Json& morph_wei
   }
   mesh.weight_starts.push_back(size_of(mesh.weights));
   if (with_looks) read_attributes(file, primitive, originals, mesh);
+  if (is_cut) read_cutout_coordinates(file, primitive, originals, mesh);
 }
 
 void read_meshes(GltfFile& file, bool with_looks, Scene& scene) {
@@ -180,10 +222,12 @@ void read_meshes(GltfFile& file, bool with_looks, Scene& scene) {
       Mesh mesh{use_node_name ? scene.nodes[node].name : description["name"].text(), node,
                 primitive["material"].integer()};
       if (owner.has("skin")) mesh.joints = read_joints(file, owner["skin"]);
-      file.decode_draco(primitive, with_looks);
+      const bool is_cut = mesh.material >= 0 && mesh.material < size_of(scene.materials) &&
+                          !scene.materials[mesh.material].cutout.picture.empty();
+      file.decode_draco(primitive, with_looks || is_cut);
       if (with_looks) mesh.morph_names = description["extras"]["targetNames"].texts();
       read_primitive(file, primitive, (owner.has("weights") ? owner : description)["weights"],
-                     fmt::format("/meshes/{}", owner["mesh"].integer()), with_looks, mesh);
+                     fmt::format("/meshes/{}", owner["mesh"].integer()), with_looks, is_cut, mesh);
       if ((triangles += mesh.faces.size()) > most_triangles) file.over_limit("triangles", most_triangles);
       if (!mesh.faces.empty()) scene.meshes.push_back(std::move(mesh));
     }
@@ -239,8 +283,12 @@ Scene read_gltf(std::string bytes, const std::string& path, const LoadOptions& o
   require_known_extensions(file.json(), path);
   Scene scene{"glTF"};
   read_nodes(file, scene);
-  for (const Json& material : file.json()["materials"].items()) scene.materials.push_back(read_material(material));
+  for (const Json& material : file.json()["materials"].items()) {
+    scene.materials.push_back(read_material(material));
+    if (options.cuts_clear_parts) scene.materials.back().cutout = read_cutout(file, material);
+  }
   read_meshes(file, options.looks, scene);
+  hide_other_scenes(file, path, scene, diagnostics);
   if (options.looks)
     blaming(path, diagnostics, [&](Diagnostics& found) { scene.textures = read_textures(file, found); });
   for (const Json& animation : file.json()["animations"].items()) {

@@ -1,3 +1,4 @@
+#include "building.hpp"
 #include "charpipe/base/files.hpp"
 #include "charpipe/base/progress.hpp"
 #include "charpipe/base/text.hpp"
@@ -13,9 +14,16 @@ std::string detect_format(std::string_view bytes, const std::string& path) {
   if (start.starts_with("Kaydara FBX") || start.starts_with("; FBX")) return "fbx";
   if (contains(start, "<COLLADA")) return "dae";
   if (start.starts_with("HIERARCHY")) return "bvh";
+  if (start.starts_with("PMX ") || start.starts_with("Pmd")) return "pmx";
+  if (start.starts_with("Vocaloid Motion Data")) return "vmd";
   const std::string extension = file_extension(path);
+  if (start.starts_with(zip_signature) || extension == ".zip") return "zip";
   if (is_one_of(extension, ".gltf .glb .vrm .vrma")) return "gltf";
-  if (is_one_of(extension, ".fbx .dae .blend .obj .ply .stl .bvh .c3d")) return extension.substr(1);
+  if (is_one_of(extension, ".fbx .dae .blend .obj .ply .stl .bvh .c3d .pmx .pmd .vmd .smd .xps .mesh .ascii .asf .amc"))
+    return extension.substr(1);
+  if (is_one_of(extension, ".rar .7z"))
+    refuse("source.format"_code, {path}, "of packed downloads, charpipe opens only a ZIP",
+           "unpack it, and give charpipe the model in it");
   refuse("source.format"_code, {path}, "this is not a kind of model or take that charpipe reads");
 }
 
@@ -36,10 +44,21 @@ double stated_triangles(std::string_view bytes, std::uintmax_t file_size, const 
   return count;
 }
 
-void require_few_triangles(double triangles, const std::string& path) {
-  if (triangles <= most_triangles) return;
-  refuse("limit.exceeded"_code, {path},
-         fmt::format("{:.0f} triangles is over the limit of {}", triangles, most_triangles));
+Scene read_as(const std::string& format, std::string bytes, const std::string& path, const LoadOptions& options,
+              Diagnostics& diagnostics) {
+  if (format == "gltf") return read_gltf(std::move(bytes), path, options, diagnostics);
+  if (format == "fbx") return read_fbx(std::move(bytes), path, options);
+  if (format == "bvh") return read_bvh(std::move(bytes), path, diagnostics);
+  if (format == "c3d") return read_c3d(bytes, path, diagnostics);
+  if (is_one_of(format, "pmx pmd")) return read_mmd_model(bytes, path, options);
+  if (format == "vmd") return read_vmd(bytes, path, options);
+  if (format == "smd") return read_smd(std::move(bytes), path, options);
+  if (is_one_of(format, "xps mesh ascii")) return read_xps(std::move(bytes), format == "ascii", path, options);
+  if (format == "asf") return read_asf(std::move(bytes), path);
+  if (format == "amc") return read_amc(std::move(bytes), path, options);
+  if (format == "blend") return read_blend(path, options, diagnostics);
+  require_count_within(stated_triangles(bytes, bytes.size(), format), most_triangles, "triangles", path);
+  return read_through_worker(path, format, options, diagnostics);
 }
 
 }  // namespace
@@ -52,9 +71,12 @@ std::string read_input(const std::string& path, const LoadOptions& options, std:
 
 Scene load_scene(const std::string& path, const LoadOptions& options, Diagnostics& diagnostics) {
   set_stage("reading");
+  if (const std::string zip = stored_file(path); zip != path)
+    return read_download(read_input(zip, options), path, options, diagnostics);
   // Such a file can be a quarter of a gigabyte, and its header tells.
   if (file_extension(path) == ".stl")
-    require_few_triangles(stated_triangles(read_file_start(path, 2048), file_size(path), "stl"), path);
+    require_count_within(stated_triangles(read_file_start(path, 2048), file_size(path), "stl"), most_triangles,
+                         "triangles", path);
   return read_scene(read_input(path, options), path, options, diagnostics);
 }
 
@@ -65,13 +87,15 @@ Scene read_scene(std::string bytes, const std::string& path, const LoadOptions& 
            "fetch the real file with git lfs pull");
   }
   const std::string format = detect_format(bytes, path);
-  require_few_triangles(stated_triangles(bytes, bytes.size(), format), path);
-  Scene scene = format == "gltf"    ? read_gltf(std::move(bytes), path, options, diagnostics)
-                : format == "bvh"   ? read_bvh(std::move(bytes), path, diagnostics)
-                : format == "c3d"   ? read_c3d(bytes, path, diagnostics)
-                : format == "blend" ? read_blend(path, options, diagnostics)
-                                    : read_through_worker(path, format, options, diagnostics);
+  if (format == "zip") return read_download(std::move(bytes), path, options, diagnostics);
+  if (!options.skeleton.empty() && !is_one_of(format, "vmd amc"))
+    refuse("take.skeleton"_code, {path}, "this file has a skeleton of its own",
+           "leave out --skeleton; it is for a VMD or an AMC");
+  Scene scene = read_as(format, std::move(bytes), path, options, diagnostics);
+  drop_unused_non_numbers(scene, path, diagnostics);
   check_scene(scene, path);
+  if (options.cuts_clear_parts) cut_clear_parts(scene, path, diagnostics);
+  for (Material& material : scene.materials) material.cutout = {};
   return scene;
 }
 

@@ -1,5 +1,6 @@
 #include "charpipe/source/scene.hpp"
 
+#include "building.hpp"
 #include "charpipe/base/diagnostics.hpp"
 #include "charpipe/base/text.hpp"
 
@@ -15,13 +16,8 @@ bool indexes(int index, const Container& container) {
   refuse("source.invalid"_code, {file, 0, subject}, reason);
 }
 
-void require_within(std::size_t count, int limit, std::string_view what, const std::string& file) {
-  if (count > static_cast<std::size_t>(limit))
-    refuse("limit.exceeded"_code, {file}, fmt::format("{} {} is over the limit of {}", count, what, limit));
-}
-
 void check_nodes(const Scene& scene, const std::string& file) {
-  require_within(scene.nodes.size(), most_nodes, "nodes", file);
+  require_count_within(size_of(scene.nodes), most_nodes, "nodes", file);
   for (const Node& node : scene.nodes) {
     if (node.parent != -1 && !indexes(node.parent, scene.nodes))
       invalid(file, node.name, "the node's parent does not exist");
@@ -32,7 +28,7 @@ void check_nodes(const Scene& scene, const std::string& file) {
   std::vector<int> depth(order.size(), 1);
   for (const int i : order) {
     if (scene.nodes[i].parent >= 0) depth[i] = depth[scene.nodes[i].parent] + 1;
-    require_within(depth[i], deepest_nesting, "levels of nesting", file);
+    require_count_within(depth[i], deepest_nesting, "levels of nesting", file);
   }
 }
 
@@ -66,7 +62,8 @@ void check_track(const Scene& scene, const Track& track, const std::string& name
   if (!indexes(track.node, scene.nodes)) invalid(file, name, "an animation track moves a node that does not exist");
   if (track.seconds.empty() || track.values.size() != track.seconds.size() * per_key)
     invalid(file, name, "a track's times and values differ in number");
-  if (!finite(track.seconds) || !finite(track.values)) invalid(file, name, "a track holds a number that is not finite");
+  if (!finite(track.seconds) || !finite(track.values))
+    invalid(file, name, fmt::format("a track of '{}' holds a number that is not finite", scene.nodes[track.node].name));
   if (!std::is_sorted(track.seconds.begin(), track.seconds.end())) invalid(file, name, "a track's times go backwards");
 }
 
@@ -86,9 +83,9 @@ Transform decompose(const Affine& affine) {
 
 void check_scene(const Scene& scene, const std::string& file) {
   check_nodes(scene, file);
-  std::size_t triangles = 0;
+  double triangles = 0;
   for (const Mesh& mesh : scene.meshes) {
-    require_within(triangles += mesh.faces.size(), most_triangles, "triangles", file);
+    require_count_within(triangles += size_of(mesh.faces), most_triangles, "triangles", file);
     check_mesh(scene, mesh, file);
   }
   for (const Animation& animation : scene.animations) {

@@ -43,13 +43,7 @@ class Wire {
       }
     }
   }
-  void pass(Node& n) { (*this)(n.name, n.parent, n.local, n.parts, n.is_joint, n.hidden, n.properties); }
-  void pass(std::map<std::string, std::string>& pairs) {
-    Strings flat;
-    for (const auto& [key, value] : pairs) flat.insert(flat.end(), {key, value});
-    pass(flat);
-    for (std::size_t i = 0; i + 1 < flat.size(); i += 2) pairs[flat[i]] = flat[i + 1];
-  }
+  void pass(Node& n) { (*this)(n.name, n.parent, n.local, n.parts, n.is_joint); }
   void pass(Attribute& a) { (*this)(a.name, a.width, a.values); }
   void pass(Mesh& m) {
     (*this)(m.name, m.node, m.material, m.positions, m.faces, m.joints, m.weight_starts, m.weights, m.attributes);
@@ -57,7 +51,7 @@ class Wire {
   void pass(Material& m) { (*this)(m.name, m.invisible, m.color); }
   void pass(Track& t) { (*this)(t.node, t.path, t.interpolation, t.seconds, t.values); }
   void pass(Animation& a) { (*this)(a.name, a.start_seconds, a.end_seconds, a.frames_per_second, a.tracks); }
-  void pass(Scene& s) { (*this)(s.format, s.nodes, s.meshes, s.materials, s.animations, s.metres_per_unit, s.z_up); }
+  void pass(Scene& s) { (*this)(s.format, s.nodes, s.meshes, s.materials, s.animations); }
   void pass(Diagnostic& d) { (*this)(d.code, d.place.file, d.place.location, d.message, d.hint); }
 
   void require_left(std::size_t size) const {

@@ -36,6 +36,9 @@ std::string gzip(std::string_view bytes);
 std::string gunzip(std::string_view bytes, std::size_t limit, const std::string& file);
 std::string unlz4(std::string_view frame, std::size_t limit, const std::string& file);
 
+/// From zlib's own format. Empty unless it unpacks to exactly `size` bytes.
+std::string inflated(std::string_view bytes, std::size_t size);
+
 /// Refuses `size` bytes if they are more than `limit`.
 void require_size_within(std::uintmax_t size, std::size_t limit, const std::string& file);
 

@@ -57,6 +57,8 @@ std::string to_utf8(std::u32string_view points);
 bool has_control_character(std::string_view text);
 /// UTF-8 without a byte order mark, from text saved as UTF-8, UTF-16 with a mark, or failing those Latin-1.
 std::string decode_text(std::string bytes);
+/// UTF-8 from Windows' code page for Japanese. A letter that is cut in half at the end is dropped or replaced.
+std::string decode_shift_jis(std::string_view bytes);
 /// Whether decode_text would have to fall back on Latin-1.
 bool is_in_a_code_page(std::string_view bytes);
 int line_at(std::string_view text, std::size_t offset);

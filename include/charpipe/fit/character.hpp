@@ -29,6 +29,7 @@ struct CharacterOptions {
   bool auto_rig = false;  ///< Ignores the model's own skeleton.
   anatomy::JointHints joint_hints;
   bool grow_cloth = false;
+  bool texture_alpha = true;  ///< For the reader: cuts meshes to what their textures paint.
 };
 
 struct SurfaceReport {

@@ -26,7 +26,7 @@ enum class InputKind {
   unknown  ///< Its content may still tell `source` what it is.
 };
 
-/// The path need not exist. Only a .json is opened.
+/// The path need not exist. Only a .json or a .zip is opened.
 InputKind identify(const std::string& path);
 
 constexpr bool is_keyed(InputKind kind) { return kind == InputKind::built_in_move || kind == InputKind::keyed_move; }

@@ -20,7 +20,7 @@ struct SoundCue {
 struct MoveSettings {
   std::string source;
   // The take.
-  std::optional<std::string> action, armature;
+  std::optional<std::string> action, armature, skeleton;
   std::optional<Json> mapping;
   std::optional<double> fps, scale;
   std::optional<int> mid_frames, reference_frame;

@@ -17,7 +17,7 @@ class Sources {
  public:
   explicit Sources(source::LoadOptions options) : options_(std::move(options)) {}
   /// The result lasts until the next call.
-  const source::Scene& scene(const std::string& path, Diagnostics& diagnostics);
+  const source::Scene& scene(const std::string& path, Diagnostics& diagnostics, const std::string& skeleton = {});
 
   const source::LoadOptions& options() const { return options_; }
 
@@ -26,7 +26,7 @@ class Sources {
 
  private:
   source::LoadOptions options_;
-  std::string path_;
+  std::string path_, skeleton_;
   source::Scene scene_;
 };
 

@@ -22,7 +22,16 @@ struct LoadOptions {
   bool sample_objects = false;
   /// Is told what each input held when it was read, since the file may be saved again before the work is done.
   std::function<void(const std::string& path, std::string_view bytes)> on_read;
+  /// Cuts meshes to what their textures paint. It is for a silhouette, and does not go with `looks`.
+  bool cuts_clear_parts = false;
+  std::string skeleton;    ///< What a VMD or AMC is played on. Empty takes the usual one, or the one beside it.
+  std::string own_folder;  ///< Where the files that it refers to must be. Empty for the folder that it is in.
 };
+
+/// A path may go on into a ZIP, as in pack.zip/Models/Knight.fbx. This gives the ZIP; for any other path, that path.
+std::string stored_file(const std::string& path);
+/// Whether a file of this name in a ZIP may be, or hold, the model or take.
+bool is_read_from_a_zip(const std::string& name);
 
 /// Reads a file, and tells `on_read`.
 std::string read_input(const std::string& path, const LoadOptions& options, std::size_t limit = gibibyte);

@@ -77,11 +77,19 @@ struct Mesh {
   }
 };
 
+/// A picture whose clear parts are no part of a surface.
+struct Cutout {
+  std::string picture;       ///< As its file holds it.
+  bool may_be_grey = false;  ///< If it has no alpha, its black parts are the clear ones.
+  double least_alpha = 0.3;
+};
+
 struct Material {
   std::string name;
   bool invisible = false;  ///< Fully transparent.
   Vec3 color{0.6, 0.6, 0.6};
   std::string gltf;  ///< Its JSON, where the source was glTF.
+  Cutout cutout;     ///< Only while the scene is read.
 };
 
 /// What glTF materials refer to.

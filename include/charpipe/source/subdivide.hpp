@@ -19,4 +19,9 @@ void subdivide(Mesh& mesh, const std::function<double(int, int)>& excess, const 
 void split_edges(std::vector<Face>& faces, const std::function<double(int, int)>& excess,
                  const std::function<int(int, int)>& middle_of, int most_splits = usual_most_splits);
 
+/// Cuts the mesh along the line where a value, given for each vertex, passes through zero.
+void keep_where_positive(Mesh& mesh, const std::vector<double>& values);
+/// The mesh with other faces, and only the vertices that they use.
+Mesh with_faces(const Mesh& mesh, std::vector<Face> faces);
+
 }  // namespace charpipe::source
