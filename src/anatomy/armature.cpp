@@ -48,7 +48,10 @@ std::vector<Group> connected_joints(const Scene& scene) {
     group.joints.push_back(node);
   }
   for (const source::Mesh& mesh : scene.meshes) {
-    if (!mesh.joints.empty()) by_leader[linked.leader(mesh.joints[0].node)].vertices += mesh.positions.size();
+    int hider = mesh.node;
+    while (hider >= 0 && !scene.nodes[hider].hidden) hider = scene.nodes[hider].parent;
+    if (!mesh.joints.empty() && hider < 0)
+      by_leader[linked.leader(mesh.joints[0].node)].vertices += mesh.positions.size();
   }
   std::vector<Group> groups;
   groups.reserve(by_leader.size());
@@ -101,10 +104,15 @@ const Group& choose_skeleton(const Scene& scene, const std::vector<Group>& skele
   for (const Group& skeleton : skeletons) {
     const Strings names = names_of(scene, skeletons, skeleton);
     listed.push_back(fmt::format("'{}' ({} vertices)", names[0], skeleton.vertices));
-    if (chosen != nullptr || (!wanted.empty() && std::find(names.begin(), names.end(), wanted) == names.end()))
+    const bool moves_it = std::any_of(scene.meshes.begin(), scene.meshes.end(), [&](const source::Mesh& mesh) {
+      return mesh.name == wanted && !mesh.joints.empty() &&
+             std::count(skeleton.joints.begin(), skeleton.joints.end(), mesh.joints[0].node) > 0;
+    });
+    if (chosen != nullptr ||
+        (!wanted.empty() && !moves_it && std::find(names.begin(), names.end(), wanted) == names.end()))
       continue;
     chosen = &skeleton;
-    armature.name = wanted.empty() ? names[0] : wanted;
+    armature.name = wanted.empty() || moves_it ? names[0] : wanted;
   }
   if (chosen == nullptr)
     refuse("armature.unknown"_code, {},

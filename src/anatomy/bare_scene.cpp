@@ -1,5 +1,7 @@
 // A fitted skeleton as the nodes and weights of a scene.
+#include <numeric>
 #include "charpipe/anatomy/bare.hpp"
+#include "charpipe/anatomy/parts.hpp"
 
 namespace charpipe::anatomy {
 namespace {
@@ -7,6 +9,11 @@ namespace {
 /// VRM's, in the order of the roles.
 constexpr std::array trunk_names{"hips", "spine", "chest", "neck", "head"};
 constexpr std::array limb_names{"UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot"};
+
+std::string vrm_name(int index) {
+  return index <= role::head ? trunk_names[index]
+                             : fmt::format("{}{}", rig::side_name(role::side_of(index)), limb_names[(index - 5) % 6]);
+}
 
 int parent_role(int index) {
   if (index == role::upper_arm[0] || index == role::upper_arm[1]) return role::chest;
@@ -26,9 +33,7 @@ std::vector<source::Joint> add_skeleton(source::Scene& scene, const Fitting& fit
     scene.nodes.push_back({name, parent < 0 ? root : joints[parent].node, {{}, offset}, {offset}, true});
   };
   for (int index = 0; index < role::count; ++index) {
-    add(index <= role::head ? trunk_names[index]
-                            : fmt::format("{}{}", rig::side_name(role::side_of(index)), limb_names[(index - 5) % 6]),
-        parent_role(index), fitting.joints[index]);
+    add(vrm_name(index), parent_role(index), fitting.joints[index]);
   }
   for (const int s : rig::sides) add(fmt::format("{}Toes", rig::side_name(s)), role::foot[s], fitting.toes[s]);
   return joints;
@@ -94,6 +99,37 @@ void bind_scene(source::Scene& scene, const Soup& body, const Fitting& fitting, 
       for (const Share& share : each) mesh.weights.push_back({share.index, static_cast<float>(share.weight)});
       mesh.weight_starts.push_back(size_of(mesh.weights));
     }
+  }
+}
+
+void bind_parts(source::Scene& scene, const PartFigure& figure, const std::vector<int>& role_of_mesh) {
+  scene.animations.clear();
+  scene.declared_bones.clear();
+  scene.declared_springs.clear();
+  const int root = size_of(scene.nodes);
+  scene.nodes.push_back({"Armature"});
+  std::vector<source::Joint> joints;
+  std::array<int, role::count> joint_of_role{};
+  for (int index = 0; index < role::count; ++index) {
+    const int parent = index == role::pelvis ? -1 : joint_of_role[parent_role(index)];
+    const std::optional<Vec3>& at = figure.joints[index];
+    joint_of_role[index] = at ? size_of(joints) : parent;
+    if (!at) continue;
+    const Vec3 offset = parent < 0 ? *at : *at + joints[parent].inverse_bind.origin;
+    scene.declared_bones[vrm_name(index)] = size_of(scene.nodes);
+    joints.push_back({size_of(scene.nodes), {{}, -*at}});
+    scene.nodes.push_back({figure.names[index].empty() ? role_name(index) : figure.names[index],
+                           parent < 0 ? root : joints[parent].node,
+                           {{}, offset},
+                           {offset},
+                           true});
+  }
+  for (int index = 0; index < size_of(scene.meshes); ++index) {
+    source::Mesh& mesh = scene.meshes[index];
+    mesh.joints = joints;
+    mesh.weights.assign(mesh.positions.size(), {joint_of_role[role_of_mesh[index]], 1});
+    mesh.weight_starts.resize(mesh.positions.size() + 1);
+    std::iota(mesh.weight_starts.begin(), mesh.weight_starts.end(), 0);
   }
 }
 

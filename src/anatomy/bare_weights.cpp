@@ -8,7 +8,7 @@
 namespace charpipe::anatomy {
 namespace {
 
-constexpr int trunk_part = 0, head = 1, part_count = 6;
+constexpr int trunk_part = 0, head_part = 1, part_count = 6;
 
 struct Part {
   std::vector<int> roles;
@@ -35,7 +35,7 @@ class Weigher {
          at.y += solid_.step)
       top = solid_.filled[solid_.index_of(at)] != 0 ? at.y : top;
     parts_[trunk_part] = {{role::pelvis, role::spine, role::chest, role::neck}};
-    parts_[head] = {{role::head}};
+    parts_[head_part] = {{role::head}};
     for (int limb = 0; limb < 4; ++limb)
       parts_[2 + limb] = {{role::limb_roots[limb], role::limb_roots[limb] + 1, role::limb_roots[limb] + 2}};
     for (Part& part : parts_) {
@@ -70,7 +70,8 @@ class Weigher {
   bool are_joined(int part, int other, Vec3 point) const {
     constexpr double least_nearness = 0.5;
     const int outer = std::max(part, other);
-    return std::min(part, other) == trunk_part && (outer == head || nearness_to_joint(outer, point) > least_nearness);
+    return std::min(part, other) == trunk_part &&
+           (outer == head_part || nearness_to_joint(outer, point) > least_nearness);
   }
 
   /// The nearest part, and those that touch it here without being joined to it.
@@ -89,12 +90,13 @@ class Weigher {
                           : static_cast<int>(std::min_element(gaps.begin() + 1, gaps.end()) - gaps.begin());
     const Part& part = parts_[other];
     const double blend = 1.3 * part.radii[0];
-    double share = other == head ? head_share(point, gaps[trunk_part] - gaps[head])
-                                 : smoothstep(-blend, blend, gaps[trunk_part] - gaps[other]);
+    double share = other == head_part ? head_share(point, gaps[trunk_part] - gaps[head_part])
+                                      : smoothstep(-blend, blend, gaps[trunk_part] - gaps[other]);
 
-    if (other != head) share = std::lerp(nearest == trunk_part ? 0.0 : 1.0, share, nearness_to_joint(other, point));
+    if (other != head_part)
+      share = std::lerp(nearest == trunk_part ? 0.0 : 1.0, share, nearness_to_joint(other, point));
     // Where the thighs meet, each gives way to the pelvis rather than to the other.
-    if (other != head && !role::is_arm(part.roles[0])) {
+    if (other != head_part && !role::is_arm(part.roles[0])) {
       const double from_middle = std::abs(point.z - joints_[role::pelvis].z) /
                                  std::max(epsilon, std::abs(part.line[0].z - joints_[role::pelvis].z));
       share *=
@@ -137,7 +139,7 @@ class Weigher {
       }
     };
     for (int bone = 0; bone < size_of(part.roles); ++bone) {
-      const bool is_limb_root = index > head && bone == 0;
+      const bool is_limb_root = index > head_part && bone == 0;
       add_line(lerp(part.line[bone], part.line[bone + 1], is_limb_root ? 0.12 : 0), part.line[bone + 1],
                is_limb_root ? 1.15 * part.radii[0] : HUGE_VAL);
     }
@@ -181,7 +183,7 @@ class Weigher {
   /// The head is rigid from its joint up, and takes the chin and the nape by nearness.
   double head_share(Vec3 point, double advantage) const {
     const double blend =
-        0.5 * std::min(parts_[head].radii[0], distance(joints_[role::head], joints_[role::neck]) * 1.5);
+        0.5 * std::min(parts_[head_part].radii[0], distance(joints_[role::head], joints_[role::neck]) * 1.5);
     return std::max(smoothstep(-0.3 * blend, blend, advantage),
                     smoothstep(0, 2 * blend, point.y - joints_[role::head].y));
   }

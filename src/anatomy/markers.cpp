@@ -3,6 +3,7 @@
 #include <set>
 
 #include "charpipe/anatomy/names.hpp"
+#include "marker_shape.hpp"
 
 namespace charpipe::anatomy {
 namespace {
@@ -173,6 +174,18 @@ Strings missing_sites(const MarkerSet& set) {
   return missing;
 }
 
+[[noreturn]] void refuse_markers(const MarkerSet& set, const std::map<std::string, int>& markers) {
+  const Strings missing = missing_sites(set);
+  Json draft;
+  Strings labels;
+  for (const std::string& name : missing) draft.set(name, "?");
+  for (const auto& marker : markers) labels.push_back(marker.first);
+  refuse(
+      "take.markers"_code, {},
+      fmt::format("no marker is known to be on the {}; the labels are {}", join_some(missing), join_some(labels, 60)),
+      "save this as markers.json, fill in the labels and add --mapping markers.json: " + draft.dump());
+}
+
 }  // namespace
 
 std::string site_name(Site site, int side) {
@@ -184,16 +197,32 @@ MarkerSet match_markers(const source::Scene& scene, const Json& map, const std::
   const std::map<std::string, int> markers = usable_markers(scene);
   MarkerSet set = match_labels(markers, subject, diagnostics);
   if (!map.is_null()) apply_map(map, markers, set);
-  const Strings missing = missing_sites(set);
-  if (missing.empty()) return set;
-  Json draft;
-  Strings labels;
-  for (const std::string& name : missing) draft.set(name, "?");
-  for (const auto& marker : markers) labels.push_back(marker.first);
-  refuse(
-      "take.markers"_code, {},
-      fmt::format("no marker is known to be on the {}; the labels are {}", join_some(missing), join_some(labels, 60)),
-      "save this as markers.json, fill in the labels and add --mapping markers.json: " + draft.dump());
+  if (!missing_sites(set).empty()) refuse_markers(set, markers);
+  return set;
+}
+
+MarkerSet find_sites(source::Scene& scene, const Json& map, const std::string& subject, Diagnostics& diagnostics) {
+  const std::map<std::string, int> markers = usable_markers(scene);
+  MarkerSet set = match_labels(markers, subject, diagnostics);
+  if (!map.is_null()) apply_map(map, markers, set);
+  if (missing_sites(set).empty()) return set;
+  if (!set.has_legs()) {
+    add_joints_on_clusters(scene.markers, set);
+    if (set.has_legs())
+      diagnostics.warning(
+          "take.sites"_code, {},
+          "the knees or ankles have no markers, so they are placed by proportion on the shins' clusters");
+  }
+  if (missing_sites(set).empty()) return set;
+  if (std::optional<MarkerSet> by_shape = subject.empty() ? sites_by_shape(scene.markers) : std::nullopt) {
+    if (!map.is_null()) apply_map(map, markers, *by_shape);
+    diagnostics.warning("take.sites"_code, {},
+                        "the labels do not give a whole body, so the markers were told apart by where they lie");
+    if (missing_sites(*by_shape).empty()) return *by_shape;
+  }
+  if (!set.has_pelvis() || !(set.has_legs() || set.has_arm(rig::left) || set.has_arm(rig::right)))
+    refuse_markers(set, markers);
+  return set;
 }
 
 Json to_json(const MarkerSet& set, const source::Scene& scene) {

@@ -9,12 +9,12 @@ struct Aliases {
 };
 
 constexpr std::array<Aliases, 3> arm_aliases{
-    {{"upperarm armupper uparm armup shldr shldrbend humerus bicep", "arm", "shoulder"},
-     {"forearm lowerarm armlower loarm lowarm armlow elbow forearmbend radius", "", "arm"},
+    {{"upperarm armupper uparm uarm armup shldr shldrbend humerus bicep", "arm", "shoulder"},
+     {"forearm larm downarm lowerarm armlower loarm lowarm armlow elbow forearmbend radius", "", "arm"},
      {"hand wrist", "palm", ""}}};
 constexpr std::array<Aliases, 3> leg_aliases{
     {{"thigh upleg upperleg legupper legup uleg thighbend femur", "", "leg hip"},
-     {"shin calf lowerleg leglower loleg lowleg leglow knee tibia", "leg", ""},
+     {"shin shank downleg calf lowerleg leglower loleg lowleg leglow knee tibia", "leg", ""},
      {"foot ankle", "", ""}}};
 
 /// Scores that are closer than this are a tie.
@@ -24,6 +24,7 @@ struct Candidate {
   int bone = -1;
   double score = 0;
   bool sure = false;
+  std::string_view family;
 };
 
 std::vector<Candidate> find_candidates(const Armature& armature, const BoneNames& names, const Aliases& aliases,
@@ -32,12 +33,18 @@ std::vector<Candidate> find_candidates(const Armature& armature, const BoneNames
   if (given >= 0) return {{given, 100, true}};
   std::vector<Candidate> found;
   for (int bone = 0; bone < size_of(names.bones); ++bone) {
-    const std::string& core = names.bones[bone].core;
+    std::string core = names.bones[bone].core;
+    // A control that the mesh is weighted to is the part itself.
+    for (const char* control : {"ik", "ctrl", "control"}) {
+      const std::string rest = replace_all(core, control, "");
+      if (armature.bones[bone].weight > 1 && is_one_of(rest, "foot hand")) core = rest;
+    }
     const double score = is_one_of(core, aliases.sure)       ? 2
                          : is_one_of(core, aliases.likely)   ? 1.25
                          : is_one_of(core, aliases.possible) ? 0.5
                                                              : 0;
-    if (score > 0 && names.bones[bone].side == side) found.push_back({bone, score, score == 2});
+    if (score > 0 && names.bones[bone].side == side)
+      found.push_back({bone, score, score == 2, names.bones[bone].family});
   }
   const std::vector<Candidate> named = found;
   for (Candidate& candidate : found) {
@@ -76,7 +83,8 @@ std::optional<Chain> rate(const Armature& armature, const std::array<Candidate, 
     // An IK foot, or a limb exported in pieces, hangs elsewhere; but then it must move the mesh.
     const bool stands_in = joints[i].score >= 100 || (joints[i].sure && armature.deforms(bone));
     if (length(spans.back()) == 0 || armature.is_above(bone, previous) || (!linked && !stands_in)) return std::nullopt;
-    chain.score += joints[i].score + (linked ? 2 : 0);
+    // A helper that somebody added is named in another way than the bones beside it.
+    chain.score += joints[i].score + (linked ? 2 : 0) + (joints[i].family == joints[0].family ? 1.1 : 0);
     previous = bone;
   }
   if (spans.size() == 2) chain.imbalance = std::abs(std::log(length(spans[0]) / length(spans[1])));
@@ -155,7 +163,7 @@ void match_limb(const Armature& armature, const BoneNames& names, int root, Matc
 
 void match_head(const Armature& armature, const BoneNames& names, Match& match) {
   if (match.roles[role::head] >= 0) return;
-  std::vector<Candidate> candidates = find_candidates(armature, names, {"head", "skull", ""}, -1, -1);
+  std::vector<Candidate> candidates = find_candidates(armature, names, {"head headneckupper", "skull", ""}, -1, -1);
   const int chest =
       armature.junction(match.roles[role::upper_arm[rig::left]], match.roles[role::upper_arm[rig::right]]);
   double top = 0;

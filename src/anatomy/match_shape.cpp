@@ -89,7 +89,9 @@ int find_neck(const Armature& armature, const Reaches& reaches, const LimbPair& 
   int neck = -1;
   double best = least_rise_cosine;
   for (const int child : armature.bones[arms.fork].children) {
-    if (holds(armature, arms, child) || holds(armature, child, legs.fork) || !armature.deforms(child)) continue;
+    if (holds(armature, arms, child) || holds(armature, legs, child) || holds(armature, child, legs.fork) ||
+        !armature.deforms(child))
+      continue;
     const std::vector<int> chain = reaches.from(child).bones;
     const double rise =
         dot(unit(armature.bones[chain[std::min<std::size_t>(1, chain.size() - 1)]].centroid - fork), up);
@@ -127,6 +129,17 @@ struct Layout {
   double size() const { return std::sqrt(arms.size * legs.size); }
 };
 
+/// Of two pairs on one bone, the arms are much nearer the head.
+bool has_arms_at_the_head(const Armature& armature, const Reaches& reaches, const Layout& layout) {
+  constexpr double most_share_of_legs_distance = 0.7;
+  if (layout.neck < 0) return false;
+  const Vec3 head = armature.bones[reaches.from(layout.neck).bones.back()].position;
+  const auto from_head = [&](const LimbPair& pair) {
+    return distance(head, midpoint(armature.bones[pair.starts[0]].position, armature.bones[pair.starts[1]].position));
+  };
+  return from_head(layout.arms) < most_share_of_legs_distance * from_head(layout.legs);
+}
+
 bool agrees(const Armature& armature, const Layout& layout, const Roles& given) {
   for (int index = role::head + 1; index < role::count; ++index) {
     const bool is_foot = index == role::foot[rig::left] || index == role::foot[rig::right];
@@ -160,6 +173,9 @@ void order_sides(const Armature& armature, const Reaches& reaches, const Roles& 
 std::array<int, 3> limb_joints(const Armature& armature, int start, bool fixed_root) {
   std::vector<int> chain = Reaches(armature).from(start).bones;
   chain.resize(std::min<std::size_t>(chain.size(), 16));
+  chain.erase(std::find_if(chain.begin() + std::min(2, size_of(chain)), chain.end(),
+                           [&](int bone) { return is_finger(armature, bone); }),
+              chain.end());
   const auto span = [&](int from, int to) {
     return distance(armature.bones[chain[from]].position, armature.bones[chain[to]].position);
   };
@@ -186,9 +202,11 @@ Match match_by_shape(const Armature& armature, const Roles& given) {
   std::vector<Layout> layouts;
   for (const LimbPair& arms : pairs) {
     for (const LimbPair& legs : pairs) {
-      if (arms.fork == legs.fork || holds(armature, legs, arms.fork) || armature.is_above(arms.fork, legs.fork))
+      if (holds(armature, legs, arms.fork) || holds(armature, legs, arms.starts[0]) ||
+          holds(armature, legs, arms.starts[1]) || armature.is_above(arms.fork, legs.fork))
         continue;
       const Layout layout{arms, legs, find_neck(armature, reaches, arms, legs)};
+      if (arms.fork == legs.fork && !has_arms_at_the_head(armature, reaches, layout)) continue;
       if ((layout.neck >= 0 || given[role::head] >= 0) && agrees(armature, layout, given)) layouts.push_back(layout);
     }
   }
@@ -214,6 +232,7 @@ Match match_by_shape(const Armature& armature, const Roles& given) {
       if (layout.size() < rival_share_of_best_size * best.size()) break;
       if (std::find(competing.begin(), competing.end(), bone) == competing.end()) competing.push_back(bone);
     }
+    if (given[root] >= 0 && (given[root + 1] >= 0 || given[root + 2] >= 0)) continue;
     if (given[root] < 0 && competing.size() > 1) {
       match.doubts[root] = competing;
       continue;

@@ -1,4 +1,4 @@
-// The two ways of finding limbs and the head, behind match_roles.
+// Finding limbs and the head and judging the result, behind match_roles.
 #pragma once
 
 #include "charpipe/anatomy/names.hpp"
@@ -21,6 +21,18 @@ struct Match {
 Match match_by_names(const Armature& armature, const BoneNames& names, const Roles& given);
 /// Left and right are arbitrary unless `given` settles them.
 Match match_by_shape(const Armature& armature, const Roles& given);
+
+/// The match that fits the body best. If there is none, as much as can be told.
+Match best_match(const Armature& armature, const BoneNames& names, const Roles& given);
+
+struct Misfit {
+  double cost = 0;
+  std::string reason;  ///< Empty for one that is no fault, such as a joint that has no bone.
+};
+/// The limbs' roots and the head must be assigned.
+std::vector<Misfit> find_misfits(const Armature& armature, const Roles& roles);
+double cost_of(const std::vector<Misfit>& misfits);
+bool is_finger(const Armature& armature, int bone);
 
 /// The three joints of the limb that starts at or (unless `fixed_root`) below `start`; -1 for those it lacks.
 std::array<int, 3> limb_joints(const Armature& armature, int start, bool fixed_root);

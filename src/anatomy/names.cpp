@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "charpipe/base/embedded.hpp"
 #include "charpipe/rig/points.hpp"
 
 namespace charpipe::anatomy {
@@ -12,10 +13,17 @@ namespace {
 constexpr std::string_view noise =
     "mixamorig mixamo def org mch j d bip cc base valvebiped valve biped c jnt jt joint bone bn sk rig armature deform "
     "b bind "
-    "skeleton character";
+    "skeleton character x";
 
 /// Longer terms come before the shorter ones that they contain.
 constexpr std::pair<std::string_view, std::string_view> japanese[] = {{"下半身", "lower body"},
+                                                                      {"大腿", "thigh"},
+                                                                      {"小腿", "shin"},
+                                                                      {"上臂", "upper arm"},
+                                                                      {"前臂", "forearm"},
+                                                                      {"手腕", "wrist"},
+                                                                      {"脚踝", "ankle"},
+                                                                      {"头", "head"},
                                                                       {"上半身", "upper body"},
                                                                       {"センター", "center"},
                                                                       {"つま先", "toe"},
@@ -85,6 +93,23 @@ std::string unescaped(std::string_view name) {
   return text;
 }
 
+/// The English for a word of another language, or the word itself.
+std::string in_english(std::string word) {
+  static const std::map<std::string, std::string_view> known = [] {
+    std::map<std::string, std::string_view> all;
+    for (const std::string_view line : lines(embedded_file("bone_words.txt"))) {
+      for (const std::string_view foreign : line.starts_with('#') ? std::vector<std::string_view>{} : words(line))
+        all.emplace(foreign, words(line)[0]);
+    }
+    return all;
+  }();
+  std::u32string letters = code_points(word);
+  // Of other alphabets, the table has only Cyrillic, whose capitals lie just below its small letters.
+  for (char32_t& letter : letters) letter += letter >= U'А' && letter <= U'Я' ? U'а' - U'А' : 0;
+  const auto found = known.find(to_utf8(letters));
+  return found == known.end() ? std::move(word) : std::string(found->second);
+}
+
 enum class Letter { other, small, capital, digit };
 
 Letter letter_kind(char c) {
@@ -112,7 +137,14 @@ BoneName parse(const Strings& all_words, const Strings& shared) {
     } else if (letter_kind(word[0]) != Letter::digit && !is_one_of(word, noise) &&
                std::find(shared.begin(), shared.end(), word) == shared.end()) {
       name.core += word;
+    } else if (letter_kind(word[0]) != Letter::digit) {
+      name.family += word;
     }
+  }
+  // XNALara starts each name with its limb: "arm left elbow".
+  for (const std::string_view group : {"arm", "leg"}) {
+    if (name.core.starts_with(group) && is_one_of(name.core.substr(3), "shoulder elbow wrist thigh knee ankle"))
+      name.core = name.core == "armshoulder" ? (all_words.back() == "1" ? "clavicle" : "arm") : name.core.substr(3);
   }
   // "lefthand", "rfemur", "handl": a side glued to a limb.
   for (const std::string_view mark : {"left", "right", "l", "r"}) {
@@ -122,7 +154,7 @@ BoneName parse(const Strings& all_words, const Strings& shared) {
                                       ? core.substr(mark.size())
                                   : core.ends_with(mark) ? core.substr(0, core.size() - mark.size())
                                                          : "";
-    if (is_limb_word(rest)) name = {side_of_word(mark), std::string(rest)};
+    if (is_limb_word(rest)) name = {side_of_word(mark), std::string(rest), name.family};
   }
   return name;
 }
@@ -144,6 +176,7 @@ Strings name_words(std::string_view name) {
     if (kind != Letter::other) (continues ? found.back() : found.emplace_back()) += lower(text.substr(i, 1));
     previous = kind;
   }
+  for (std::string& word : found) word = in_english(std::move(word));
   return found;
 }
 
@@ -158,15 +191,16 @@ bool mentions(const Strings& name, std::string_view list) {
 
 BoneNames parse_bone_names(const Strings& names) {
   std::vector<Strings> split_names;
-  std::map<std::string, std::size_t> uses;
+  std::map<std::string, std::size_t> uses, starts;
   for (const std::string& name : names) {
     const Strings& own = split_names.emplace_back(name_words(name));
     for (const std::string& word : std::set(own.begin(), own.end())) ++uses[word];
+    if (own.size() > 1 && side_of_word(own[0]) < 0 && !is_limb_word(own[0])) ++starts[own[0]];
   }
   BoneNames result;
   for (const auto& [word, count] : uses) {
-    if (names.size() >= 8 && count * 5 >= names.size() * 4 && !is_one_of(word, noise) &&
-        letter_kind(word[0]) != Letter::digit) {
+    if (names.size() >= 8 && (count * 5 >= names.size() * 4 || starts[word] * 2 >= names.size()) &&
+        !is_one_of(word, noise) && letter_kind(word[0]) != Letter::digit) {
       result.shared_words.push_back(word);
     }
   }

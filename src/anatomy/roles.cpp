@@ -29,10 +29,10 @@ Roles given_roles(const source::Scene& scene, const Armature& armature, const Ma
   constexpr std::array vrm_limbs{"UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot"};
   Roles given;
   for (int index = 0; index < role::count; ++index) {
-    const std::string vrm_name =
+    const std::string declared_name =
         index <= role::head ? vrm_trunk[index]
                             : fmt::format("{}{}", rig::side_name(role::side_of(index)), vrm_limbs[(index - 5) % 6]);
-    if (const auto declared = scene.declared_bones.find(vrm_name); declared != scene.declared_bones.end()) {
+    if (const auto declared = scene.declared_bones.find(declared_name); declared != scene.declared_bones.end()) {
       given.assign(index, armature.bone_of_node[declared->second], "in the file's humanoid table");
     }
     const auto mapped = mapping.find(role_name(index));
@@ -91,24 +91,13 @@ Roles given_roles(const source::Scene& scene, const Armature& armature, const Ma
          hint);
 }
 
-/// Names can run out half-way down a limb; the bones below still have its shape.
-void complete_limbs(const Armature& armature, Roles& roles) {
-  for (const int root : role::limb_roots) {
-    if (roles[root + 2] >= 0) continue;
-    const auto joints = limb_joints(armature, roles[root], true);
-    if (joints[2] < 0 || (roles[root + 1] >= 0 && roles[root + 1] != joints[1])) continue;
-    for (int i = 1; i < 3; ++i) {
-      if (roles[root + i] < 0) roles.assign(root + i, joints[i], "next along the limb");
-    }
-  }
-}
-
 int nearest_bone(const Armature& armature, const Roles& roles, Vec3 point) {
   int best = roles[role::head];
   for (int bone = 0; bone < size_of(armature.bones); ++bone) {
     const bool in_limb = std::any_of(roles.bones.begin() + role::head + 1, roles.bones.end(),
                                      [&](int limb) { return limb == bone || armature.is_above(limb, bone); });
-    const bool on_trunk = armature.is_above(bone, roles[role::head]) || armature.bones[bone].weight > 0;
+    const bool on_trunk =
+        armature.bones[bone].weight > 0 || armature.meshes.empty() || armature.is_above(bone, roles[role::head]);
     if (!in_limb && on_trunk &&
         distance(armature.bones[bone].position, point) < distance(armature.bones[best].position, point))
       best = bone;
@@ -131,6 +120,28 @@ void derive_trunk(const Armature& armature, const BoneNames& names, Roles& roles
                      fmt::format("the {} do not hang from the trunk; they are joined to '{}' by position",
                                  index == role::chest ? "arms" : "legs", armature.bones[roles[index]].name));
   };
+  // Limbs can hang from a rig's controls, beside the spine that the mesh is weighted to.
+  const auto is_control = [&](int fork) {
+    return fork >= 0 && !armature.meshes.empty() && armature.bones[fork].weight == 0 &&
+           !armature.is_above(fork, roles[role::head]);
+  };
+  const auto on_the_spine = [&](int index, rig::Pair pair) {
+    const Vec3 up = between(role::upper_arm) - between(role::thigh);
+    for (int bone = armature.bones[roles[role::head]].parent; bone >= 0; bone = armature.bones[bone].parent) {
+      const double height = dot(armature.bones[bone].position - between(pair), up);
+      if (armature.bones[bone].weight > 0 &&
+          (index == role::pelvis ? bone != roles[role::chest] : roles[index] < 0 && height < -0.05 * dot(up, up)))
+        roles.assign(index, bone, "on the spine, where the limbs meet it");
+    }
+  };
+  if (roles[role::chest] < 0 && is_control(arm_fork)) on_the_spine(role::chest, role::upper_arm);
+  if (roles[role::pelvis] < 0 && is_control(leg_fork) && !is_pelvis(leg_fork) && is_control(arm_fork))
+    on_the_spine(role::pelvis, role::thigh);
+  for (int bone = 0; bone < size_of(armature.bones) && roles[role::chest] < 0 && arm_fork == leg_fork; ++bone) {
+    if (names.bones[bone].side < 0 && is_one_of(names.bones[bone].core, "chest torso thorax body") &&
+        armature.deforms(bone))
+      roles.assign(role::chest, bone, "named so, beside the arms");
+  }
   if (roles[role::chest] < 0) {
     const bool is_loose_root = arm_fork < 0 || (arm_fork == leg_fork && armature.bones[arm_fork].weight == 0);
     is_loose_root ? by_position(role::chest, role::upper_arm)
@@ -153,9 +164,22 @@ void derive_trunk(const Armature& armature, const BoneNames& names, Roles& roles
   }
 }
 
-void settle_sides(const Armature& armature, bool insisted, Roles& roles, Diagnostics& diagnostics) {
+void swap_sides(Roles& roles) {
+  std::swap_ranges(&roles.bones[role::upper_arm[left]], &roles.bones[role::upper_arm[right]],
+                   &roles.bones[role::upper_arm[right]]);
+  std::swap_ranges(&roles.reasons[role::upper_arm[left]], &roles.reasons[role::upper_arm[right]],
+                   &roles.reasons[role::upper_arm[right]]);
+}
+
+void settle_sides(const Armature& armature, const BoneNames& names, bool insisted, Roles& roles,
+                  Diagnostics& diagnostics) {
+  // Names that do not say which limb a bone is may still say its side.
+  const int one = names.bones[roles[role::upper_arm[left]]].side,
+            other = names.bones[roles[role::upper_arm[right]]].side;
+  const bool has_sides = one >= 0 && other == 1 - one;
+  if (has_sides && one == right && !insisted) swap_sides(roles);
   const Facing facing = facing_by_anatomy(armature, roles);
-  const bool named = roles.method == "names" || insisted;
+  const bool named = roles.method == "names" || insisted || has_sides;
   if (facing == Facing::unknown && !named)
     diagnostics.warning("roles.facing"_code, {},
                         "neither names nor feet show which way the body faces, so left and right are a guess");
@@ -165,10 +189,7 @@ void settle_sides(const Armature& armature, bool insisted, Roles& roles, Diagnos
                         "the given left and right limbs make the feet point backward; they are kept as given");
     return;
   }
-  std::swap_ranges(&roles.bones[role::upper_arm[left]], &roles.bones[role::upper_arm[right]],
-                   &roles.bones[role::upper_arm[right]]);
-  std::swap_ranges(&roles.reasons[role::upper_arm[left]], &roles.reasons[role::upper_arm[right]],
-                   &roles.reasons[role::upper_arm[right]]);
+  swap_sides(roles);
   if (!named) return;
   roles.notes.emplace_back("the bones named left are on the body's right; the roles follow the way the feet point");
   diagnostics.warning("roles.mirrored"_code, {}, roles.notes.back());
@@ -189,14 +210,6 @@ BoneNames names_of(const Armature& armature) {
   Strings names;
   for (const Bone& bone : armature.bones) names.push_back(bone.name);
   return parse_bone_names(names);
-}
-
-Match best_match(const Armature& armature, const BoneNames& names, const Roles& given) {
-  Match match = match_by_names(armature, names, given);
-  if (!match.doubts.empty() || match.has_limbs_and_head()) return match;
-  // Whatever the names did find is a better start for a mapping than nothing.
-  Match by_shape = match_by_shape(armature, given);
-  return by_shape.has_limbs_and_head() || !by_shape.doubts.empty() ? by_shape : match;
 }
 
 }  // namespace
@@ -242,9 +255,8 @@ Roles match_roles(const source::Scene& scene, const Armature& armature, const Ma
   Roles roles = std::move(match.roles);
   if (!names.shared_words.empty() && roles.method == "names")
     roles.notes.push_back("ignored in every name: " + join(names.shared_words));
-  complete_limbs(armature, roles);
   derive_trunk(armature, names, roles, diagnostics);
-  settle_sides(armature,
+  settle_sides(armature, names,
                std::any_of(given.bones.begin() + role::head + 1, given.bones.end(), [](int bone) { return bone >= 0; }),
                roles, diagnostics);
   for (int index = 0; index < role::count; ++index) {
@@ -252,6 +264,11 @@ Roles match_roles(const source::Scene& scene, const Armature& armature, const Ma
       roles.assign(index, -1, "");
   }
   require_distinct(armature, roles);
+  for (const Misfit& misfit : find_misfits(armature, roles)) {
+    if (!misfit.reason.empty()) roles.misfits.push_back(misfit.reason);
+  }
+  if (!roles.misfits.empty())
+    diagnostics.warning("roles.misfit"_code, {}, "the bones may have the wrong roles: " + join(roles.misfits, "; "));
   return roles;
 }
 

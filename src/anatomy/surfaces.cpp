@@ -126,8 +126,11 @@ Surface make_surface(const source::Scene& scene, const Armature& armature, int m
     Shares& shares = surface.shares[vertex];
     if (surface.rigid) shares = {{armature.bone_of_node[source.node], 1}};
     shares.reserve(source.weights_of(vertex).size());
-    for (const source::Weight& weight : source.weights_of(vertex))
-      add_share(shares, armature.bone_of_node[source.joints[weight.joint].node], weight.value);
+    for (const source::Weight& weight : source.weights_of(vertex)) {
+      // Blender's exporter gives this bone the vertices that have none.
+      const int node = source.joints[weight.joint].node;
+      if (scene.nodes[node].name != "neutral_bone") add_share(shares, armature.bone_of_node[node], weight.value);
+    }
     normalize(shares);
   }
   return surface;

@@ -61,7 +61,9 @@ void run_batch(const Arguments& arguments, Report& report, void (*one)(const Arg
     report.could_run = report.could_run && statuses[i] != ExitStatus::could_not_run;
     report.diagnostics.absorb(reports[i].diagnostics, sources[i]);
     rows.push(Json::object({{"source", sources[i]}, {"ok", is_done}, {"result", reports[i].result}}));
-    is_done ? report.say("ok      {} -> {}", sources[i], outputs[i]) : report.say("FAILED  {}", sources[i]);
+    const bool is_doubtful = reports[i].result["verdict"].text() == "doubtful";
+    is_done ? report.say("ok      {} -> {}{}", sources[i], outputs[i], is_doubtful ? " (doubtful)" : "")
+            : report.say("FAILED  {}", sources[i]);
   }
   report.has_failed = failed > 0;
   report.result = Json::object({{"inputs", rows}, {"succeeded", size_of(sources) - failed}, {"failed", failed}});

@@ -21,6 +21,16 @@ void list_actions(const std::string& path, const Arguments& arguments, Report& r
   report.result.set("actions", names);
 }
 
+void report_refusal(const Failure& failure, Report& report) {
+  Strings reasons;
+  for (const Diagnostic& found : report.diagnostics.all()) {
+    if (found.severity == Severity::error) reasons.push_back(found.message);
+  }
+  if (!failure.diagnostic.message.empty()) reasons.push_back(failure.diagnostic.message);
+  report.result = Json::object({{"verdict", "refused"}, {"reasons", reasons}});
+  report.say("Verdict: refused. Nothing was written.");
+}
+
 void import_one(const Arguments& arguments, Report& report) {
   report.subject = arguments.required("--source");
   if (arguments.has("--list-actions")) return list_actions(report.subject, arguments, report);
@@ -29,9 +39,19 @@ void import_one(const Arguments& arguments, Report& report) {
   add_clips(arguments, recipe);
   for (const std::string& list : arguments.all("--moves")) recipe.move_lists.push_back(list);
 
-  const Json made = project::import_character(recipe, folder, load_options(arguments), report.diagnostics).report;
-  report.result = Json::object(
-      {{"output", folder}, {"id", recipe.id}, {"preview", join_path(folder, "preview.png")}, {"import", made}});
+  Json made;
+  try {
+    made = project::import_character(recipe, folder, load_options(arguments), report.diagnostics).report;
+  } catch (const Failure& failure) {
+    if (failure.status == ExitStatus::refused) report_refusal(failure, report);
+    throw;
+  }
+  report.result = Json::object({{"output", folder},
+                                {"id", recipe.id},
+                                {"preview", join_path(folder, "preview.png")},
+                                {"verdict", made["verdict"]},
+                                {"reasons", made["reasons"]},
+                                {"import", made}});
   report.say("Wrote {}", folder);
   const std::string method =
       made.has("auto_rig") ? fmt::format("from its shape, confidence {:.2f}", made["auto_rig"]["confidence"].number())
@@ -47,6 +67,8 @@ void import_one(const Arguments& arguments, Report& report) {
     report.say("  move      {}{}, {} frames", clip["name"].text(),
                clip["control"].text().empty() ? "" : " on " + clip["control"].text(), clip["samples"].integer());
   }
+  report.say("  verdict   {}", made["verdict"].text());
+  for (const std::string& reason : made["reasons"].texts()) report.say("            - {}", reason);
   report.say("Look at {}, then put the mod in the game with charpipe install.", join_path(folder, "preview.png"));
 }
 
@@ -96,7 +118,8 @@ void add_clips(const Arguments& arguments, project::Recipe& recipe) {
 
 Command import_command() {
   std::vector<Option> options{
-      {"MODEL,--source", "FILE", "A .glb, .gltf, .vrm, .fbx, .dae, .blend, .obj, .ply or .stl; rigged or not", true,
+      {"MODEL,--source", "FILE",
+       "glTF, VRM, FBX, PMX, XPS, SMD, COLLADA, .blend, OBJ and others, or a ZIP of one; rigged or not", true,
        "Options", true},
       {"--output", "DIR",
        "The new mod's folder (default: the mod id); for several models, the folder to put their mods in"},
@@ -122,7 +145,7 @@ Command import_command() {
           options,
           {"import ninja.vrm", "import downloads/*.glb --output-dir Mods",
            "import hero.fbx --output Mods/local.hero --title \"The Hero\" --voice Female",
-           "import knight.glb --exclude \"*Sword*\" --exclude \"*Shield\" --include 1H_Sword"},
+           "import pack.zip --character Knight --include 2H_Sword --proportions 0.5"},
           run_import};
 }
 

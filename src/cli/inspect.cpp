@@ -140,6 +140,7 @@ Command inspect_command() {
         "A character, a take, a game model or clip, the game's archive, or a mod's folder or ZIP"},
        {"--action", "NAME", "One of the file's animations, to list its strikes"},
        {"--armature", "NAME", "A character or take: which skeleton or subject"},
+       {"--character", "NAME", "A pack: which of its characters"},
        {"--skeleton", "FILE", "A VMD or AMC: the model or ASF to play it on"},
        {"--mapping", "FILE", "A character or take: roles or markers to try"},
        {"--auto-rig", "", "A character: as if it had no skeleton"},

@@ -102,6 +102,7 @@ void describe_clips(const source::Scene& scene, Report& report) {
 void inspect_source(const std::string& path, const Arguments& arguments, Report& report) {
   source::LoadOptions load = load_options(arguments);
   load.tracks = false;
+  load.cuts_clear_parts = true;
   source::Scene loaded = source::load_scene(path, load, report.diagnostics);
   const inspect::SceneContent content = inspect::content_of(loaded);
   if (content == inspect::SceneContent::one_take) return inspect_take(path, arguments, report);

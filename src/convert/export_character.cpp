@@ -114,6 +114,7 @@ ExportedCharacter export_character(const CharacterExport& request, const source:
   with_looks.tracks = request.own_animations;
   source::Scene scene = source::load_scene(resolved.source, with_looks, diagnostics);
   resolved.options.leg_room = false;
+  resolved.options.proportions = 0;
   if (resolved.options.auto_rig && request.own_animations && !scene.animations.empty())
     diagnostics.note("rigging.automatic"_code, {resolved.source},
                      "the model's own animations are left out with its skeleton");

@@ -88,7 +88,8 @@ std::vector<anatomy::SurfaceClass> Character::surface_classes() const {
 
 Character make_character(const source::Scene& scene, const CharacterOptions& options, Diagnostics& diagnostics) {
   Character character;
-  character.armature = anatomy::find_armature(scene, options.auto_rig ? "" : options.armature, diagnostics);
+  character.armature =
+      anatomy::find_armature(scene, options.auto_rig ? "" : wanted_armature(scene, options), diagnostics);
   character.roles = anatomy::match_roles(scene, character.armature, options.mapping, diagnostics);
   anatomy::require_upright(character.armature, character.roles, options.mapping, diagnostics);
   character.source_axes = anatomy::measure_axes(character.armature, character.roles);
@@ -97,7 +98,9 @@ Character make_character(const source::Scene& scene, const CharacterOptions& opt
   merge_surfaces(choose_surfaces(scene, world_to_body, options, character, diagnostics), character, diagnostics);
   const anatomy::Roles& roles = character.all_roles = complete_limbs(character, diagnostics);
   require_limb_lengths(character.armature, roles);
-  std::vector<int>& segments = character.bone_segments = assign_segments(character.armature, roles);
+  std::vector<int>& segments = character.bone_segments =
+      assign_segments(character.armature, roles, place_strays(character, roles, diagnostics));
+  redraw_proportions(character, roles, segments, options.proportions, diagnostics);
   const auto& hands = character.hands = {shape_hand(character, roles, segments, rig::left, options.fingers),
                                          shape_hand(character, roles, segments, rig::right, options.fingers)};
   measure(character, roles, segments, hands, options, diagnostics);

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "charpipe/anatomy/names.hpp"
+#include "one_body.hpp"
 #include "stages.hpp"
 
 namespace charpipe::fit {
@@ -78,149 +79,6 @@ bool is_far_from_its_bones(const Surface& surface, const anatomy::Armature& arma
   return 2 * far > weighted;
 }
 
-using Corners = std::array<Vec3, 3>;
-
-/// Whether the line from `point` along `axis` passes through a triangle: forward if `is_forward`, else backward.
-bool is_in_the_way(const Corners& corners, Vec3 point, int axis, bool is_forward) {
-  const int u = (axis + 1) % 3, v = (axis + 2) % 3;
-  const Vec3 a = corners[0] - point, b = corners[1] - point, c = corners[2] - point;
-  const Vec3 shares{b[u] * c[v] - b[v] * c[u], c[u] * a[v] - c[v] * a[u], a[u] * b[v] - a[v] * b[u]};
-  const double total = shares.x + shares.y + shares.z;
-  if (total == 0 || shares.x * total < 0 || shares.y * total < 0 || shares.z * total < 0) return false;
-  return (dot(shares, {a[axis], b[axis], c[axis]}) * total > 0) == is_forward;
-}
-
-bool overlap(const Box& a, const Box& b) {
-  return a.low.x <= b.high.x && a.high.x >= b.low.x && a.low.y <= b.high.y && a.high.y >= b.low.y &&
-         a.low.z <= b.high.z && a.high.z >= b.low.z;
-}
-
-/// The triangles of all surfaces in a tree of boxes. A box is halved only when a search first enters it, so a dense
-/// body with a few small parts does not pay for a whole tree.
-class TriangleTree {
- public:
-  explicit TriangleTree(const std::vector<Surface>& surfaces) {
-    for (const Surface& surface : surfaces) {
-      for (const source::Face& face : surface.faces) {
-        Box box;
-        for (const int corner : face) box.add(surface.positions[corner]);
-        triangles_.push_back({&surface, &face, box});
-      }
-    }
-    add_node(0, size_of(triangles_));
-  }
-
-  /// Whether `accepts(surface, corners)` holds for some triangle whose box meets `region`.
-  template <class Accepts>
-  bool any_in(const Box& region, const Accepts& accepts, int node = 0) {
-    constexpr int most_in_a_leaf = 8;
-    if (!overlap({nodes_[node].lows.low, nodes_[node].highs.high}, region)) return false;
-    const int first = nodes_[node].first, end = nodes_[node].end;
-    if (end - first > most_in_a_leaf) {
-      const int lower = halves_of(node);
-      return any_in(region, accepts, lower) || any_in(region, accepts, lower + 1);
-    }
-    return std::any_of(triangles_.begin() + first, triangles_.begin() + end, [&](const Triangle& triangle) {
-      return overlap(triangle.box, region) && accepts(*triangle.surface, triangle.corners());
-    });
-  }
-
- private:
-  struct Triangle {
-    const Surface* surface;
-    const source::Face* face;
-    Box box;
-
-    Corners corners() const {
-      return {surface->positions[(*face)[0]], surface->positions[(*face)[1]], surface->positions[(*face)[2]]};
-    }
-  };
-  struct Node {
-    int first, end;   ///< Its triangles.
-    Box lows, highs;  ///< Of the low and of the high corners of their boxes.
-    int halves = -1;  ///< The first of two nodes in a row, once it has been halved.
-  };
-
-  void add_node(int first, int end) {
-    Node node{first, end};
-    for (int i = first; i < end; ++i) {
-      node.lows.add(triangles_[i].box.low);
-      node.highs.add(triangles_[i].box.high);
-    }
-    nodes_.push_back(node);
-  }
-
-  int halves_of(int node) {
-    if (nodes_[node].halves >= 0) return nodes_[node].halves;
-    const int first = nodes_[node].first, end = nodes_[node].end, middle = first + (end - first) / 2;
-    // By whichever side of their boxes differs most: unlike their centres, that also parts triangles that overlap.
-    const Vec3 lows = nodes_[node].lows.size(), highs = nodes_[node].highs.size();
-    const bool by_low = largest_magnitude(lows) >= largest_magnitude(highs);
-    const Vec3 size = by_low ? lows : highs;
-    const int axis = size.x >= std::max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
-    std::nth_element(triangles_.begin() + first, triangles_.begin() + middle, triangles_.begin() + end,
-                     [&](const Triangle& a, const Triangle& b) {
-                       return by_low ? a.box.low[axis] < b.box.low[axis] : a.box.high[axis] < b.box.high[axis];
-                     });
-    nodes_[node].halves = size_of(nodes_);
-    add_node(first, middle);
-    add_node(middle, end);
-    return nodes_[node].halves;
-  }
-
-  std::vector<Triangle> triangles_;
-  std::vector<Node> nodes_;
-};
-
-bool is_small(const Surface& surface) {
-  constexpr double largest_share_of_body = 0.25;
-  return surface.bounds.diagonal() < largest_share_of_body * working_size;
-}
-
-/// Teeth, tongues and eyeballs are small, and walled in on all six sides by parts that move with them.
-bool is_enclosed(const Surface& surface, TriangleTree& triangles, const std::vector<SurfaceReport>& reports) {
-  constexpr double farthest_wall_share_of_body = 0.15, least_walled_share_of_samples = 0.85;
-  const double reach = farthest_wall_share_of_body * working_size;
-  const auto has_wall = [&](Vec3 point, int axis, bool is_forward) {
-    Box line{point, point};
-    if (is_forward) {
-      line.high[axis] = surface.bounds.high[axis] + reach;
-    } else {
-      line.low[axis] = surface.bounds.low[axis] - reach;
-    }
-    return triangles.any_in(line, [&](const Surface& other, const Corners& corners) {
-      return &other != &surface && reports[other.mesh].skipped.empty() &&
-             is_in_the_way(corners, point, axis, is_forward);
-    });
-  };
-  int samples = 0, walled = 0;
-  for (std::size_t i = 0; i < surface.positions.size(); i += surface.positions.size() / 48 + 1, ++samples) {
-    int sides = 0;
-    while (sides < 6 && has_wall(surface.positions[i], sides / 2, sides % 2 == 1)) ++sides;
-    walled += sides == 6 ? 1 : 0;
-  }
-  return walled >= least_walled_share_of_samples * samples;
-}
-
-/// Packs ship every sword and shield at once, for a game to switch between.
-void warn_of_stacked_props(const std::vector<Surface>& surfaces, const Character& character, Diagnostics& diagnostics) {
-  constexpr double least_prop_share_of_body = 0.2;
-  for (const int side : rig::sides) {
-    const int hand = character.roles[anatomy::role::hand[side]];
-    std::set<std::string> held;
-    for (const Surface& surface : surfaces) {
-      const int bone = surface.rigid ? surface.shares[0][0].index : -1;
-      const bool is_prop = surface.kind == anatomy::SurfaceClass::accessory &&
-                           surface.bounds.diagonal() > least_prop_share_of_body * working_size;
-      if (is_prop && hand >= 0 && (bone == hand || character.armature.is_above(hand, bone))) held.insert(surface.name);
-    }
-    if (held.size() < 2) continue;
-    diagnostics.warning("mesh.stacked-props"_code, {},
-                        fmt::format("the {} hand holds {} props at once: {}", rig::side_name(side), held.size(),
-                                    join_some({held.begin(), held.end()})));
-  }
-}
-
 }  // namespace
 
 Strings reasons_to_skip(const source::Scene& scene, const CharacterOptions& options) {
@@ -238,7 +96,31 @@ Strings reasons_to_skip(const source::Scene& scene, const CharacterOptions& opti
                           ? "excluded"
                           : why_not_shown(scene, scene.meshes[mesh], finest_level));
   }
-  return reasons;
+  // A file of nothing but such names is what its author wants drawn.
+  Strings with_helpers = reasons;
+  for (int mesh = 0; mesh < size_of(reports); ++mesh) {
+    if (reasons[mesh].empty() && !is_named(reports[mesh], options.include))
+      with_helpers[mesh] = helper_by_name(reports[mesh].name);
+  }
+  return std::count(with_helpers.begin(), with_helpers.end(), "") > 0 ? with_helpers : reasons;
+}
+
+std::string wanted_armature(const source::Scene& scene, const CharacterOptions& options) {
+  if (!options.armature.empty() || options.character.empty()) return options.armature;
+  Strings names;
+  for (const source::Mesh& mesh : scene.meshes) {
+    if (matches_glob(options.character, mesh.name) || matches_glob(options.character + "*", mesh.name))
+      return mesh.joints.empty() ? "" : mesh.name;
+    if (names.empty() || names.back() != mesh.name) names.push_back(mesh.name);
+  }
+  for (const source::Node& node : scene.nodes) {
+    if (!matches_glob(options.character, node.name)) continue;
+    // It holds a skeleton, or meshes that share one with others.
+    Diagnostics ignored;
+    return attempt(ignored, [&] { anatomy::find_armature(scene, node.name, ignored); }) ? node.name : "";
+  }
+  refuse("mesh.unknown"_code, {}, fmt::format("there is no character '{}'", options.character),
+         suggest(options.character, names, "the meshes are " + join_some(names, 20)));
 }
 
 std::vector<Surface> choose_surfaces(const source::Scene& scene, const Affine& world_to_body,
@@ -262,14 +144,14 @@ std::vector<Surface> choose_surfaces(const source::Scene& scene, const Affine& w
     if (surface.kind == anatomy::SurfaceClass::outline) skip(surface.mesh, "an outline shell");
     if (is_far_from_its_bones(surface, character.armature)) skip(surface.mesh, "far from its bones");
   }
-  if (std::any_of(surfaces.begin(), surfaces.end(), is_small)) {
-    TriangleTree triangles(surfaces);
-    for (const Surface& surface : surfaces) {
-      if (reports[surface.mesh].skipped.empty() && is_small(surface) && is_enclosed(surface, triangles, reports))
-        skip(surface.mesh, "enclosed by other meshes");
-    }
-  }
-  std::erase_if(surfaces, [&](const Surface& surface) { return !reports[surface.mesh].skipped.empty(); });
+  const auto leave_out = [&](const LeftOut& left_out) {
+    for (const auto& [mesh, reason] : left_out) skip(mesh, reason);
+    std::erase_if(surfaces, [&](const Surface& surface) { return !reports[surface.mesh].skipped.empty(); });
+  };
+  leave_out(find_hulls(surfaces));
+  leave_out(find_other_bodies(scene, surfaces, character, options.character, diagnostics));
+  leave_out(find_spare_props(surfaces, character, options.include, diagnostics));
+  leave_out(find_enclosed(surfaces));
 
   std::map<std::string, std::set<std::string>> by_reason;
   for (const SurfaceReport& report : reports) {
@@ -283,7 +165,6 @@ std::vector<Surface> choose_surfaces(const source::Scene& scene, const Affine& w
     refuse("mesh.none"_code, {},
            scene.meshes.empty() ? "the file has a skeleton but no mesh"
                                 : "no visible mesh on this skeleton is left to import");
-  warn_of_stacked_props(surfaces, character, diagnostics);
   return surfaces;
 }
 

@@ -88,6 +88,10 @@ void complete_limb(Character& character, anatomy::Roles& roles, int root) {
            fmt::format("the {} has no joint below it and no mesh to place one in",
                        anatomy::role_name(has_middle ? root + 1 : root)));
   }
+  std::vector<Vec3> branches;
+  for (const int child : character.armature.bones[last].children) {
+    if (character.armature.deforms(child)) branches.push_back(character.armature.bones[child].position);
+  }
   subdivide(character.mesh, limb, std::max(span / 5, 0.04 * working_size));
   const auto insert = [&](int index, double share) {
     const std::string name = anatomy::role_name(index);
@@ -97,7 +101,14 @@ void complete_limb(Character& character, anatomy::Roles& roles, int root) {
   };
   // Shares of the limb from ordinary proportions: a hand is a fifth of the arm, an ankle a little less of the leg.
   if (!has_middle) insert(root + 1, has_end ? 0.5 : 0.4);
-  if (!has_end) insert(root + 2, has_middle ? (is_arm ? 0.68 : 0.8) : 0.78);
+  double end_share = has_middle ? (is_arm ? 0.68 : 0.8) : 0.78;
+  // Fingers that hang from the forearm start just beyond the wrist.
+  if (has_middle && is_arm && branches.size() > 1) {
+    end_share = 1;
+    for (const Vec3 branch : branches) end_share = std::min(end_share, dot(branch - start, end - start) / square(span));
+    end_share = std::clamp(end_share, 0.4, 0.85);
+  }
+  if (!has_end) insert(root + 2, end_share);
 }
 
 }  // namespace

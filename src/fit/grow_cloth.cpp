@@ -197,6 +197,7 @@ class Grower {
 
 Strings grow_cloth(source::Scene& scene, CharacterOptions options, Diagnostics& diagnostics) {
   options.leg_room = false;
+  options.proportions = 0;
   std::erase_if(options.springs, [](const auto& setting) { return lower(setting.first).starts_with("grown"); });
   Diagnostics reported_later;
   const Character character = make_character(scene, options, reported_later);
@@ -204,10 +205,12 @@ Strings grow_cloth(source::Scene& scene, CharacterOptions options, Diagnostics& 
   for (Affine& node : node_to_native) node = character.world_to_native * node;
   Strings chains, summary;
   for (const Drape& drape : find_drapes(character)) {
+    if (!options.grow_cloth && drape.kind != "cape") continue;
     const Strings grown = Grower(scene, character, drape, node_to_native).grow();
     chains.insert(chains.end(), grown.begin(), grown.end());
     if (!grown.empty()) summary.push_back(fmt::format("{} for the {}", counted(grown.size(), "chain"), drape.kind));
   }
+  if (summary.empty() && !options.grow_cloth) return chains;
   summary.empty()
       ? diagnostics.warning("cloth.none"_code, {}, "no skirt, coat, cape or long hair without bones was found")
       : diagnostics.note("cloth.grown"_code, {}, "grew " + join(summary));

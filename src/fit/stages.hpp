@@ -8,10 +8,14 @@ namespace charpipe::fit {
 /// From the ankles to the head joint; close to a native fighter's, so that tolerances read as units.
 inline constexpr double working_size = 215;
 
-/// Adds spring chains to a rigged scene, and returns the first bone of each.
+/// Adds spring chains to a rigged scene, and returns the first bone of each. Unless `grow_cloth` is set, only a cape
+/// gets them.
 Strings grow_cloth(source::Scene& scene, CharacterOptions options, Diagnostics& diagnostics);
 /// Their names start with this.
 inline constexpr std::string_view grown_prefix = "grown_";
+
+/// What to ask find_armature for.
+std::string wanted_armature(const source::Scene& scene, const CharacterOptions& options);
 
 /// For each mesh, why it is excluded or not shown; empty for the rest.
 Strings reasons_to_skip(const source::Scene& scene, const CharacterOptions& options);
@@ -28,8 +32,17 @@ anatomy::Roles complete_limbs(Character& character, Diagnostics& diagnostics);
 /// Gives a hand that has no finger bones three joints, shared by all its fingers, and returns them.
 std::vector<int> add_finger_joints(Character& character, int hand, Vec3 fingertips);
 
+/// For each weighted bone that hangs from no part of the body, the segment that it lies in; -1 for the rest. What lies
+/// in none is removed.
+std::vector<int> place_strays(Character& character, const anatomy::Roles& roles, Diagnostics& diagnostics);
+
 /// The segment that each bone follows.
-std::vector<int> assign_segments(const anatomy::Armature& armature, const anatomy::Roles& roles);
+std::vector<int> assign_segments(const anatomy::Armature& armature, const anatomy::Roles& roles,
+                                 const std::vector<int>& strays);
+
+/// Moves the build a share of the way to the game's. Without a share, as far as its limbs need to be seen.
+void redraw_proportions(Character& character, const anatomy::Roles& roles, const std::vector<int>& segments,
+                        std::optional<double> share, Diagnostics& diagnostics);
 
 /// Finds a hand's fingers and reposes them, straight and together with the thumb tucked, so that the game's one
 /// curl closes them into a fist.

@@ -36,7 +36,12 @@ CharacterFacts inspect_character(source::Scene scene, const fit::CharacterOption
     facts.character = fit::make_character(facts.scene, options, found);
   });
   if (facts.character) facts.body = body_of(*facts.character);
-  facts.armature = anatomy::find_armature(facts.scene, options.auto_rig ? "" : options.armature, repeated);
+  facts.armature =
+      anatomy::find_armature(facts.scene,
+                             options.auto_rig                                ? ""
+                             : facts.character && !options.character.empty() ? facts.character->armature.name
+                                                                             : options.armature,
+                             repeated);
   attempt(repeated,
           [&] { facts.roles = anatomy::match_roles(facts.scene, facts.armature, options.mapping, repeated); });
   for (Diagnostic diagnostic : found.all()) {

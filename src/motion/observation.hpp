@@ -22,11 +22,18 @@ struct Seen {
   Vec3 hips() const { return midpoint(legs[0].root, legs[1].root); }
 };
 
+/// The limbs that a capture does not show.
+struct Unseen {
+  std::array<bool, 2> arms{};
+  bool legs = false;
+};
+
 struct Observation {
   std::vector<Seen> frames;
   /// The up of the skeleton at rest. It is certain where a mesh shows it; otherwise the motion may overrule it.
   std::optional<Vec3> rest_up;
   bool is_up_certain = false;
+  Unseen unseen;  ///< These are made up.
 };
 
 /// The shares of the way from the hips to the neck at which the native stomach and chest lie.
@@ -56,6 +63,12 @@ int calibration_frames(const source::Scene& scene, const Clock& clock, const Ref
 
 /// Fills in the take's postures.
 void transfer(Observation observation, Take& take);
-void remove_glitches(Take& take, Diagnostics& diagnostics);
+/// `is_noisy` is for a capture at a high rate, in which small jerks are faults too.
+void remove_glitches(Take& take, bool is_noisy, Diagnostics& diagnostics);
+
+/// For a skeleton with no mesh that has only arms or only legs: the scene with the rest. Empty for any other.
+std::optional<source::Scene> with_other_half(const source::Scene& scene, const TakeOptions& options,
+                                             Unseen& out_unseen);
+void hold_in_guard(const Unseen& unseen, Take& take, Diagnostics& diagnostics);
 
 }  // namespace charpipe::motion

@@ -89,6 +89,10 @@ class Landmarks {
   Landmark on_trunk(Vec3 hips, Vec3 shoulders, double share) const {
     const Vec3 point = lerp(hips, shoulders, share);
     int bone = roles_[role::chest];
+    // Segments that a capture lists side by side do not hang from one another.
+    if (!armature_.is_above(roles_[role::pelvis], bone) &&
+        armature_.bones[bone].parent == armature_.bones[roles_[role::pelvis]].parent)
+      return point_on(share < 0.5 ? roles_[role::pelvis] : bone, point);
     while (bone != roles_[role::pelvis] && armature_.bones[bone].parent >= 0 &&
            dot(armature_.bones[bone].position - point, shoulders - hips) > 0)
       bone = armature_.bones[bone].parent;

@@ -23,6 +23,23 @@ double rate_of_keys(const source::Animation& animation) {
              : blender_default;
 }
 
+/// Exporters add takes whose keys are all alike.
+bool is_in_motion(const source::Scene& scene, const source::Animation& animation) {
+  // Of a unit quaternion, about half a degree; of a place, as a share of the skeleton's size.
+  constexpr double least_change = 0.004;
+  Box skeleton;
+  for (const source::Node& node : scene.nodes) skeleton.add(node.parts.translation);
+  return std::any_of(animation.tracks.begin(), animation.tracks.end(), [&](const source::Track& track) {
+    const std::size_t per_key = track.values.size() / track.seconds.size();
+    const double least =
+        track.path == source::Track::Path::translation ? least_change * skeleton.diagonal() : least_change;
+    for (std::size_t at = per_key; at < track.values.size(); ++at) {
+      if (std::abs(track.values[at] - track.values[at % per_key]) > least) return true;
+    }
+    return false;
+  });
+}
+
 const source::Animation& find_action(const source::Scene& scene, const std::string& wanted) {
   Strings names;
   std::vector<const source::Animation*> alike;
@@ -35,7 +52,17 @@ const source::Animation& find_action(const source::Scene& scene, const std::stri
         (scene.format == "Blender" && name.starts_with(lower(wanted) + "_")))
       alike.push_back(&animation);
   }
-  if (names.empty()) refuse("take.no-motion"_code, {}, "the file holds no animation");
+  if (names.empty())
+    refuse("take.no-motion"_code, {},
+           scene.format == "ASF" ? "this is a skeleton, and holds no motion" : "the file holds no animation",
+           scene.format == "ASF" ? "give charpipe the .amc file that goes with it" : "");
+  if (wanted.empty()) {
+    const auto moves = [&](const source::Animation& animation) { return is_in_motion(scene, animation); };
+    const auto moving = std::count_if(scene.animations.begin(), scene.animations.end(), moves);
+    if (moving == 1) return *std::find_if(scene.animations.begin(), scene.animations.end(), moves);
+    if (moving == 0)
+      refuse("take.no-motion"_code, {}, "nothing moves in any of the file's actions: " + join_some(names, 80));
+  }
   if (wanted.empty())
     refuse("take.action"_code, {}, fmt::format("the file has {} actions: {}", names.size(), join_some(names, 80)));
   if (alike.empty()) {
@@ -59,7 +86,7 @@ Clock choose_action(const source::Scene& scene, const TakeOptions& options) {
   const source::Animation& animation = find_action(scene, options.action);
   const double file_rate = animation.frames_per_second > 0 ? animation.frames_per_second : rate_of_keys(animation);
   const Clock clock{animation, file_rate, options.frames_per_second.value_or(file_rate),
-                    is_one_of(scene.format, "BVH FBX C3D") ? 1 : 0};
+                    is_one_of(scene.format, "BVH FBX C3D AMC") ? 1 : 0};
   if (!(clock.duration() > 1e-4) || (animation.tracks.empty() && scene.markers.empty()))
     refuse("take.no-motion"_code, {"", 0, animation.name}, "this is a single pose, not a motion");
   return clock;
@@ -79,10 +106,24 @@ int sample_count(const Take& take, double source_rate) {
 Take make_take(const source::Scene& scene, const TakeOptions& options, Diagnostics& diagnostics) {
   const Clock clock = choose_action(scene, options);
   Take take{.end_seconds = clock.duration(), .action = clock.animation.name, .source_rate = clock.rate};
-  transfer((scene.markers.empty() ? observe_skeleton : observe_markers)(scene, clock, options, take, diagnostics),
-           take);
-  // An animator's snap looks the same, but comes at a lower rate or with a mesh.
-  if (scene.meshes.empty() && clock.rate >= 60) remove_glitches(take, diagnostics);
+  take.is_still = scene.markers.empty() && !is_in_motion(scene, clock.animation);
+  Observation observation;
+  try {
+    observation =
+        (scene.markers.empty() ? observe_skeleton : observe_markers)(scene, clock, options, take, diagnostics);
+  } catch (const Failure& failure) {
+    Unseen unseen;
+    const auto whole =
+        failure.diagnostic.code == "roles.missing" ? with_other_half(scene, options, unseen) : std::nullopt;
+    if (!whole) throw;
+    observation = observe_skeleton(*whole, clock, options, take, diagnostics);
+    observation.unseen = unseen;
+  }
+  const Unseen unseen = observation.unseen;
+  transfer(std::move(observation), take);
+  // An animator's snap looks like a jerk, but comes at a lower rate or with a mesh.
+  remove_glitches(take, scene.meshes.empty() && clock.rate >= 60, diagnostics);
+  hold_in_guard(unseen, take, diagnostics);
   return take;
 }
 

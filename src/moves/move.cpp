@@ -141,6 +141,12 @@ MadeMove make(const std::string& name, const LoadedTake& loaded, const rig::Rig&
            "without bindings, a take is put on the standard skeleton's 67 points, and this rig differs");
   }
   MadeMove move;
+  if (loaded.take.is_still && !loaded.take.keyed_seconds) {
+    // Whoever names a held pose may want it as an idle.
+    diagnostics.report(settings.action ? Severity::warning : Severity::error, "take.no-motion"_code,
+                       {settings.source, 0, loaded.take.action}, "nothing moves in this take");
+    if (!settings.action) diagnostics.stop_on_errors();
+  }
   move.inputs = loaded.inputs;
   motion::MotionOptions options = motion_options(settings);
   options.raw = options.raw || loaded.bound;

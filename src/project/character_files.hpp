@@ -13,6 +13,7 @@ struct Imported {
   const fit::Character& character;
   const fit::Reduction& reduction;
   const fit::Completion& completion;
+  Strings doubts;  ///< What was warned of while it was made.
 };
 
 Json import_report(const Imported& imported, const std::string& source_digest, const std::string& rig_digest);

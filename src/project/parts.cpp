@@ -4,6 +4,7 @@
 #include "charpipe/base/embedded.hpp"
 #include "charpipe/base/parallel.hpp"
 #include "charpipe/base/progress.hpp"
+#include "charpipe/fit/check_fighter.hpp"
 #include "charpipe/modfile/ids.hpp"
 #include "charpipe/modfile/scaffold.hpp"
 #include "charpipe/motion/library.hpp"
@@ -43,14 +44,18 @@ rig::Rig body_of(const validation::Game& game) {
 }
 
 std::string default_title(const Recipe& recipe, const std::string& declared_title) {
-  for (const std::string& name : {declared_title, replace_all(file_stem(recipe.source), "_", " ")}) {
-    if (modfile::title_fault(name).empty()) return std::string(trim(name));
+  for (const std::string& name : {declared_title, replace_all(source::model_name(recipe.source), "_", " ")}) {
+    // Exporters write these where the artist gave no title.
+    const bool is_none = is_one_of(replace_all(lower(trim(name)), " ", ""),
+                                   "undefined null none untitled noname unknown title model scene");
+    if (!is_none && modfile::title_fault(name).empty()) return std::string(trim(name));
   }
   return "Imported Fighter";
 }
 
 Part make_character_part(Recipe& recipe, const validation::Game& game, source::LoadOptions load, const NewMod& kind,
                          Fingerprints& fingerprints, Json& out_report, Diagnostics& diagnostics) {
+  const std::size_t earlier_diagnostics = diagnostics.all().size();
   load.tracks = false;
   load.cuts_clear_parts = recipe.character.texture_alpha;
   source::Scene scene = source::load_scene(recipe.source, load, diagnostics);
@@ -63,14 +68,24 @@ Part make_character_part(Recipe& recipe, const validation::Game& game, source::L
   std::vector<render::Cell> cells;
   parallel_for(2, [&](int task) {
     if (task == 0) return void(reduction = fit::reduce(character.mesh, character.binding, recipe.reduction));
-    cells = source_cells(character, completion.fitting.has_value());
+    fit::CharacterOptions as_modelled = recipe.character;
+    as_modelled.proportions = 0;
+    as_modelled.leg_room = false;
+    Diagnostics said_already;
+    cells = character.proportions > 0
+                ? source_cells(fit::make_character(scene, as_modelled, said_already), completion.fitting.has_value())
+                : source_cells(character, completion.fitting.has_value());
   });
   warn_if_poor(reduction, diagnostics);
   const std::string source_digest = fingerprints.digest_of(source::stored_file(recipe.source));
-  const Imported imported{recipe, scene, character, reduction, completion};
   const rig::Model fighter =
       fit::to_model(game.skeleton.model, reduction.mesh, character.binding, character.surface_classes());
 
+  fit::check_fighter(character, fighter, diagnostics);
+  Imported imported{recipe, scene, character, reduction, completion};
+  for (const Diagnostic& found : std::span(diagnostics.all()).subspan(earlier_diagnostics)) {
+    if (found.severity == Severity::warning) imported.doubts.push_back(found.message);
+  }
   set_stage("drawing the preview");
   Part part{{}, {source::stored_file(recipe.source)}};
   part.inputs.insert(part.inputs.end(), scene.other_files.begin(), scene.other_files.end());

@@ -80,6 +80,12 @@ fit::CharacterOptions read_options(const Section& character, const std::string& 
   if (character.json().has("joints"))
     options.joint_hints = anatomy::parse_joint_hints(character.json()["joints"], file, "/character/joints");
   options.grow_cloth = character.flag("grow_cloth", false);
+  options.character = character.text("character");
+  options.texture_alpha = character.flag("texture_alpha", true);
+  // A recipe from before this setting keeps the build that its fighter has.
+  options.proportions = character.json()["proportions"].text() == "auto"
+                            ? std::nullopt
+                            : std::optional(character.number("proportions", 0, 1).value_or(0));
   options.fingers = character.flag("fingers", true);
   options.twist = character.flag("twist", true);
   options.leg_room = character.flag("leg_room", true);
@@ -102,6 +108,7 @@ Json write_character(const Recipe& recipe, const std::string& mod_folder) {
   return Json::object({{"source", relative_path(recipe.source, mod_folder)},
                        {"rig", recipe.rig.empty() ? Json() : Json(relative_path(recipe.rig, mod_folder))},
                        {"armature", text_or_null(options.armature)},
+                       {"character", text_or_null(options.character)},
                        {"mapping", anatomy::to_json(options.mapping)},
                        {"auto_rig", options.auto_rig},
                        {"joints", anatomy::to_json(options.joint_hints)},
@@ -114,7 +121,9 @@ Json write_character(const Recipe& recipe, const std::string& mod_folder) {
                        {"fingers", options.fingers},
                        {"twist", options.twist},
                        {"leg_room", options.leg_room},
-                       {"stature", options.stature}});
+                       {"stature", options.stature},
+                       {"proportions", options.proportions ? Json(*options.proportions) : Json("auto")},
+                       {"texture_alpha", options.texture_alpha}});
 }
 
 }  // namespace
@@ -152,7 +161,7 @@ Recipe parse_recipe(std::string text, const std::string& mod_folder) {
   top.only("$schema version id title voice modelz character credits move_lists moves built files");
   character.only(
       "source rig armature mapping max_vertices exclude include surfaces springs fingers twist leg_room stature "
-      "auto_rig joints grow_cloth");
+      "auto_rig joints grow_cloth character proportions texture_alpha");
   const auto path_at = [&](const std::string& key) {
     return character.text(key).empty() ? "" : path_from(mod_folder, character.text(key));
   };

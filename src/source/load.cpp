@@ -63,6 +63,11 @@ Scene read_as(const std::string& format, std::string bytes, const std::string& p
 
 }  // namespace
 
+std::string model_name(const std::string& path) {
+  const std::string stem = file_extension(path) == ".ascii" ? file_stem(file_stem(path)) : file_stem(path);
+  return is_one_of(lower(stem), "scene model") ? file_stem(parent_folder(absolute_path(path))) : stem;
+}
+
 std::string read_input(const std::string& path, const LoadOptions& options, std::size_t limit) {
   std::string bytes = read_file(path, limit);
   if (options.on_read) options.on_read(path, bytes);

@@ -35,7 +35,6 @@ def joint_error(ours: Any) -> float | None:
         scene.frame_set(int(frame // 1), subframe=frame % 1)
         theirs: dict[str, list[Any]] = {}
         for each in scene.objects:
-            theirs.setdefault(each.name, []).append(each.matrix_world.translation)
             for bone in each.pose.bones if each.pose else ():
                 theirs.setdefault(bone.name, []).append(each.matrix_world @ bone.head)
         errors += [min((at - Vector(point)).length for at in theirs[name]) for name, point in pose["joints"].items() if name in theirs]

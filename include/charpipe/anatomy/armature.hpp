@@ -40,8 +40,8 @@ struct Armature {
   std::vector<int> find_bone(const std::string& wanted) const;
 };
 
-/// Picks the skeleton called `name`, or with no name the one that deforms the most vertices. A scene with no skin
-/// is one skeleton of all its nodes.
+/// Picks the skeleton called `name` or that moves the mesh called so, or with no name the one that deforms the most
+/// vertices. A scene with no skin is one skeleton of all its nodes.
 Armature find_armature(const source::Scene& scene, const std::string& name, Diagnostics& diagnostics);
 
 }  // namespace charpipe::anatomy

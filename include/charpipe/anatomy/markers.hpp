@@ -42,7 +42,16 @@ class MarkerSet {
   bool has(Site site, int side) const { return !at(site, side).empty(); }
   bool has_both(Site site) const { return has(site, rig::left) && has(site, rig::right); }
 
+  bool has_pelvis() const { return has_both(Site::hip) || (has_both(Site::waist_front) && has_both(Site::waist_back)); }
+  bool has_legs() const { return has_both(Site::knee) && has_both(Site::ankle); }
+  bool has_arm(int side) const {
+    return has_both(Site::shoulder) && has(Site::elbow, side) &&
+           (has(Site::wrist, side) || has(Site::wrist_thumb, side) || has(Site::wrist_little, side) ||
+            has(Site::hand, side));
+  }
+
   std::string subject;
+  bool are_joint_centres = false;  ///< Not markers on the skin.
 
  private:
   std::array<std::array<std::vector<int>, 2>, site_count> markers_;
@@ -53,6 +62,11 @@ class MarkerSet {
 /// the pelvis or a limb has none.
 MarkerSet match_markers(const source::Scene& scene, const Json& map, const std::string& subject,
                         Diagnostics& diagnostics);
+/// The same, but it does without what it can. Where labels do not give a whole body, sites are found from the markers'
+/// shape, and knees and ankles from rigid clusters, for which markers are added. The pelvis with the legs, or with an
+/// arm, is enough.
+MarkerSet find_sites(source::Scene& scene, const Json& map, const std::string& subject, Diagnostics& diagnostics);
+
 /// As a map would give it.
 Json to_json(const MarkerSet& set, const source::Scene& scene);
 

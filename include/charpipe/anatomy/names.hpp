@@ -5,15 +5,16 @@
 
 namespace charpipe::anatomy {
 
-/// Lower-case English words and runs of digits, with namespaces and exporters' escapes removed. Japanese (MMD)
-/// terms are translated.
+/// Lower-case English words and runs of digits, with namespaces and exporters' escapes removed. The usual terms of
+/// other languages, MMD's among them, are translated.
 Strings name_words(std::string_view name);
 /// Whether any whole word of the name, or two in a row, is among the space-separated `list`. Plurals match.
 bool mentions(const Strings& name, std::string_view list);
 
 struct BoneName {
-  int side = -1;     ///< rig::left, rig::right, or -1.
-  std::string core;  ///< The words that are left without side, numbers and noise, joined: "upperarm".
+  int side = -1;       ///< rig::left, rig::right, or -1.
+  std::string core;    ///< The words that are left without side, numbers and noise, joined: "upperarm".
+  std::string family;  ///< The noise, joined: "bip". The bones that one tool made have the same.
 };
 
 struct BoneNames {

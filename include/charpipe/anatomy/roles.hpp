@@ -27,6 +27,7 @@ struct Roles {
   std::array<std::string, role::count> reasons;
   std::string method;  ///< "names" or "hierarchy".
   Strings notes;
+  Strings misfits;  ///< Where the body's shape or weights disagree with them.
 
   int operator[](int index) const { return bones[index]; }
   void assign(int index, int bone, std::string reason) {
@@ -42,8 +43,8 @@ using Mapping = std::map<std::string, std::string>;
 Mapping parse_mapping(const Json& json, const std::string& file);
 Json to_json(const Mapping& mapping);
 
-/// Takes the mapping first, then the file's own table, then names, then shape. Left and right follow anatomy.
-/// Refuses, with the candidates and a mapping to edit, where it would have to guess.
+/// Takes the mapping first, then the file's own table, then names or shape, whichever fits the body better. Left and
+/// right follow anatomy. Refuses, with the candidates and a mapping to edit, where it would have to guess.
 Roles match_roles(const source::Scene& scene, const Armature& armature, const Mapping& mapping,
                   Diagnostics& diagnostics);
 

@@ -30,6 +30,9 @@ struct CharacterOptions {
   anatomy::JointHints joint_hints;
   bool grow_cloth = false;
   bool texture_alpha = true;  ///< For the reader: cuts meshes to what their textures paint.
+  std::string character;      ///< Which of a pack's.
+  /// From 0, the model's own build, to 1, the game's. Empty goes as far as the limbs need to be seen.
+  std::optional<double> proportions = 0;
 };
 
 struct SurfaceReport {
@@ -55,7 +58,7 @@ struct Character {
   SkinMesh mesh;                        ///< In native units, standing on Y = 0.
   Binding binding;
 
-  Affine world_to_native;          ///< From the file's space. Legs that were lengthened and fingers do not follow it.
+  Affine world_to_native;          ///< From the file's space. A build that was changed, and fingers, do not follow it.
   anatomy::Roles all_roles;        ///< With the made-up joints.
   std::vector<int> bone_segments;  ///< The segment that each bone follows.
   std::vector<int> bone_springs;   ///< The spring that it follows, or -1.
@@ -65,6 +68,8 @@ struct Character {
   Strings synthesised_roles, spring_bones;
   std::array<int, 2> fingers{};
   std::map<std::string, std::string> inherited_bones;  ///< A weighted bone with no role, to the bone that it follows.
+  double proportions = 0;                              ///< As used.
+  double limb_clearance = 1;  ///< The share of a limb that stands clear of the trunk and head when it is held out.
 
   std::vector<anatomy::SurfaceClass> surface_classes() const;
   anatomy::SurfaceClass class_of(int vertex) const { return surfaces[mesh.surfaces[vertex]].kind; }

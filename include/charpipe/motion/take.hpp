@@ -36,6 +36,7 @@ struct Take {
   };
   /// All its blows, if the source lists them.
   std::optional<std::vector<DeclaredBlow>> declared_blows;
+  bool is_still = false;  ///< It is one pose, held.
 
   int count() const { return size_of(postures); }
   double rate() const { return (count() - 1) / (end_seconds - start_seconds); }
@@ -48,7 +49,7 @@ struct Take {
 };
 
 struct TakeOptions {
-  std::string action;                       ///< Empty if the file has only one.
+  std::string action;                       ///< Empty if only one of the file's moves.
   std::string armature;                     ///< Or a marker file's subject.
   Json mapping;                             ///< Roles to bones, or sites to markers.
   std::optional<double> frames_per_second;  ///< Instead of the file's.
@@ -70,7 +71,7 @@ struct Clock {
   }
 };
 
-/// Refuses an action that is not there, is not named when there are several, or has no length.
+/// Refuses an action that is not there, is not named when several move, or has no length.
 Clock choose_action(const source::Scene& scene, const TakeOptions& options);
 
 Take make_take(const source::Scene& scene, const TakeOptions& options, Diagnostics& diagnostics);

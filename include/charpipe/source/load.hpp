@@ -30,6 +30,8 @@ struct LoadOptions {
 
 /// A path may go on into a ZIP, as in pack.zip/Models/Knight.fbx. This gives the ZIP; for any other path, that path.
 std::string stored_file(const std::string& path);
+/// What to call a file's model: its name without .mesh.ascii or the like, or for a scene.gltf that of its folder.
+std::string model_name(const std::string& path);
 /// Whether a file of this name in a ZIP may be, or hold, the model or take.
 bool is_read_from_a_zip(const std::string& name);
 
