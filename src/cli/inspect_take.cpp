@@ -19,7 +19,7 @@ void inspect_take(const std::string& path, const Arguments& arguments, Report& r
   }
   Json strikes = Json::array();
   facts.strikes.empty() ? report.say("No strikes were found; retarget --hit names one by its time.")
-                        : report.say("Strike   Time   Limb        Kind          Speed    Height");
+                        : report.say("Strike   Time   Limb        Kind          Speed    Height  Confidence");
   for (const motion::Strike& strike : facts.strikes) {
     const double speed = length(strike.velocity) * rig::metres_per_unit, height = strike.height * rig::metres_per_unit;
     strikes.push(Json::object({{"number", strikes.size() + 1},
@@ -27,9 +27,11 @@ void inspect_take(const std::string& path, const Arguments& arguments, Report& r
                                {"limb", to_string(strike.limb)},
                                {"kind", to_string(strike.technique)},
                                {"speed", rounded(speed, 2)},
-                               {"height", rounded(height, 2)}}));
-    report.say("{:>6} {:6.2f} s {:<12}{:<11}{:4.1f} m/s {:7.2f} m", strikes.size(), strike.seconds,
-               replace_all(to_string(strike.limb), "_", " "), to_string(strike.technique), speed, height);
+                               {"height", rounded(height, 2)},
+                               {"confidence", rounded(strike.confidence, 2)}}));
+    report.say("{:>6} {:6.2f} s {:<12}{:<11}{:4.1f} m/s {:7.2f} m  {:.2f}{}", strikes.size(), strike.seconds,
+               replace_all(to_string(strike.limb), "_", " "), to_string(strike.technique), speed, height,
+               strike.confidence, strike.doubt.empty() ? "" : fmt::format(": {}", strike.doubt));
   }
   report.result = Json::object({{"kind", "take"},
                                 {"format", facts.format},

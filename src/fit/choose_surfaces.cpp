@@ -79,6 +79,17 @@ bool is_far_from_its_bones(const Surface& surface, const anatomy::Armature& arma
   return 2 * far > weighted;
 }
 
+/// For a mesh that was moved after it was bound, so that its bind matrices are stale: if its node has it on its bones,
+/// it is put there.
+void place_as_its_node(const source::Mesh& mesh, const Affine& node_to_body, const anatomy::Armature& armature,
+                       Surface& surface) {
+  Surface moved = surface;
+  moved.bounds = {};
+  for (int vertex = 0; vertex < size_of(mesh.positions); ++vertex)
+    moved.bounds.add(moved.positions[vertex] = node_to_body * mesh.positions[vertex]);
+  if (!is_far_from_its_bones(moved, armature)) surface = std::move(moved);
+}
+
 }  // namespace
 
 Strings reasons_to_skip(const source::Scene& scene, const CharacterOptions& options) {
@@ -133,8 +144,11 @@ std::vector<Surface> choose_surfaces(const source::Scene& scene, const Affine& w
   };
   for (const int mesh : character.armature.meshes) {
     skip(mesh, reasons[mesh]);
-    if (reports[mesh].skipped.empty())
-      surfaces.push_back(anatomy::make_surface(scene, character.armature, mesh, world_to_body));
+    if (!reports[mesh].skipped.empty()) continue;
+    Surface& surface = surfaces.emplace_back(anatomy::make_surface(scene, character.armature, mesh, world_to_body));
+    if (is_far_from_its_bones(surface, character.armature))
+      place_as_its_node(scene.meshes[mesh], world_to_body * character.armature.node_to_world[scene.meshes[mesh].node],
+                        character.armature, surface);
   }
   anatomy::classify_surfaces(surfaces, character.armature, working_size);
   for (Surface& surface : surfaces) {

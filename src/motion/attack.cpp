@@ -48,9 +48,13 @@ double farthest_touch(std::array<Vec3, 2> blow, std::array<Vec3, 2> target, doub
 
 Attack attack_of(const Blow& blow) {
   Attack attack{blow.first_active, blow.last_active, {}, reaction_to(blow.strike), impulse_of(blow.strike)};
-  for (const std::string_view part :
-       words(blow.strike.limb.is_foot ? "EThigh ECalf EInstep EToe EFoot" : "EForearm EHand EFingers"))
-    attack.edges.push_back(fmt::format("{}_{}", part, blow.strike.limb.side + 1));
+  const Limb limb = blow.strike.limb;
+  if (limb.part == Limb::Part::head) attack.edges = {"ENeck", "EHead"};
+  const char* parts = limb.part == Limb::Part::head     ? ""
+                      : limb.part == Limb::Part::middle ? (limb.is_foot ? "EThigh ECalf" : "EArm EForearm")
+                      : limb.is_foot                    ? "EThigh ECalf EInstep EToe EFoot"
+                                                        : "EForearm EHand EFingers";
+  for (const std::string_view part : words(parts)) attack.edges.push_back(fmt::format("{}_{}", part, limb.side + 1));
   return attack;
 }
 

@@ -58,7 +58,7 @@ double heading_of_blows(const Take& take, const std::vector<Strike>& strikes) {
   Vec3 sum;
   for (const Strike& strike : strikes) {
     const Posture posture = take.at(strike.seconds);
-    const Vec3 out = level(strike.limb.in(posture).end - posture.pivot);
+    const Vec3 out = level(strike.limb.tip_in(posture) - posture.pivot);
     // A blow straight up says little, and the body's own facing takes over.
     const Vec3 way = unit(out + unit(level(posture.pelvis.b + posture.head.b)) * std::max(0.0, 45 - length(out)));
     if (sum == Vec3{} || dot(way, unit(sum)) > same_way_cosine) sum += way;

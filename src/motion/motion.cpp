@@ -32,7 +32,7 @@ class Performance {
     strike.velocity = turn_ * strike.velocity;
     if (mirror_) {
       strike.velocity = across_the_middle(strike.velocity);
-      strike.limb.side = 1 - strike.limb.side;
+      if (strike.limb.part != Limb::Part::head) strike.limb.side = 1 - strike.limb.side;
     }
     return strike;
   }
@@ -193,7 +193,10 @@ std::vector<rig::Pose> place_on_stage(Frames& frames, bool in_place) {
 Blow time_blow(const Motion& motion, const Strike& strike, Run held, bool by_contract) {
   constexpr double dangerous_within = 34;
   constexpr int most_early_frames = 4, least_active_frames = 4;
-  const int tip = (strike.limb.is_foot ? rig::point::ankle : rig::point::wrist)[strike.limb.side];
+  const Limb limb = strike.limb;
+  const int tip = limb.part == Limb::Part::head     ? rig::point::head
+                  : limb.part == Limb::Part::middle ? (limb.is_foot ? rig::point::knee : rig::point::elbow)[limb.side]
+                                                    : (limb.is_foot ? rig::point::ankle : rig::point::wrist)[limb.side];
   Blow blow{strike, held.first, held.first, held.last};
   blow.strike.height = motion.poses[held.first][tip].y;
   if (!by_contract) {

@@ -106,6 +106,7 @@ int sample_count(const Take& take, double source_rate) {
 Take make_take(const source::Scene& scene, const TakeOptions& options, Diagnostics& diagnostics) {
   const Clock clock = choose_action(scene, options);
   Take take{.end_seconds = clock.duration(), .action = clock.animation.name, .source_rate = clock.rate};
+  take.title = clock.animation.name;
   take.is_still = scene.markers.empty() && !is_in_motion(scene, clock.animation);
   Observation observation;
   try {

@@ -41,7 +41,7 @@ Json schema_of(const MoveSetting& setting) {
                               {"minimum", setting.low},
                               {"maximum", setting.high}});
   Strings techniques;
-  for (int i = 0; i <= static_cast<int>(motion::Technique::sweep); ++i)
+  for (int i = 0; i <= static_cast<int>(motion::Technique::headbutt); ++i)
     techniques.emplace_back(to_string(static_cast<motion::Technique>(i)));
   const Json hit = timed(Json::object(
       {{"time", number}, {"limb", among(motion::limb_names)}, {"kind", Json::object({{"enum", techniques}})}}));

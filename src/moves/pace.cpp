@@ -36,8 +36,9 @@ double step_for(const motion::Motion& natural) {
 
 const fight::CoreMove& like_of(const motion::Strike& strike) {
   // In the order of Technique.
-  constexpr std::array names{"HighPunch", "SpinningPunch", "UpperCut", "SpinningPunch", "HeavyPunch", "FrontKick",
-                             "HighKick",  "FrontKick",     "BackKick", "AxeKick",       "Sweep"};
+  constexpr std::array names{"HighPunch", "SpinningPunch", "UpperCut",  "SpinningPunch", "HeavyPunch",
+                             "FrontKick", "HighKick",      "FrontKick", "BackKick",      "AxeKick",
+                             "Sweep",     "HighPunch",     "FrontKick", "HighPunch"};
   const bool is_cross = strike.technique == motion::Technique::straight && strike.limb.side == rig::right;
   return *fight::find_core_move(is_cross ? "HeavyPunch" : names[static_cast<int>(strike.technique)]);
 }

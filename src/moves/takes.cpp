@@ -72,6 +72,10 @@ void load_capture(const std::string& path, const rig::Model& body, Sources& sour
       settings.*second = std::max(0.0, clock.seconds_of_frame(*(settings.*frame)));
     }
     loaded.take = motion::make_take(scene, options, diagnostics);
+    // A file of one take is named after it, and the take itself after the program that wrote it.
+    if (scene.animations.size() == 1)
+      loaded.take.title =
+          replace_all(loaded.take.title.substr(loaded.take.title.rfind('|') + 1), ":", " ") + " " + file_stem(path);
     return;
   }
   const bool cleans = settings.clean.value_or(false);
@@ -163,6 +167,7 @@ void load_keyed(const std::string& path, const rig::Model& body, Sources& source
   load_recorded(take, body, sources, loaded, diagnostics);
   if (loaded.bound) refuse("move.settings"_code, {}, "keys can lie over bindings only with --clean");
   loaded.take.declared_blows.reset();
+  loaded.take.title.clear();
   loaded.format = "keys over " + loaded.format;
   loaded.take = keys.lay_over(std::move(loaded.take), flesh ? &*flesh : nullptr);
 }

@@ -199,7 +199,7 @@ Scene read_segments(const File& file, std::size_t file_bytes, const std::string&
       const Affine placed{{column(0), column(1), column(2)}, column(3)};
       if (!is_finite(placed) || file.real(at + 64) < 0 || !(determinant(placed.axes) > 0)) continue;
       const Transform parts{placed.origin, decompose(placed).rotation};
-      if (tracks[0].seconds.empty()) scene.nodes.push_back({labels[segment], 0, to_affine(parts), parts, true});
+      if (tracks[0].seconds.empty()) scene.nodes.push_back({labels[segment], 0, to_affine(parts), parts});
       add_key(tracks[0], frame / rate, parts.translation);
       add_key(tracks[1], frame / rate, parts.rotation);
     }

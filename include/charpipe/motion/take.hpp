@@ -37,6 +37,7 @@ struct Take {
   /// All its blows, if the source lists them.
   std::optional<std::vector<DeclaredBlow>> declared_blows;
   bool is_still = false;  ///< It is one pose, held.
+  std::string title;      ///< What its maker called it, which can say whether it holds a blow.
 
   int count() const { return size_of(postures); }
   double rate() const { return (count() - 1) / (end_seconds - start_seconds); }
