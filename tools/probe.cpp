@@ -72,10 +72,16 @@ Json rigging(const Strings& arguments) {
   const source::Scene scene = load_model(arguments);
   const std::vector<rig::Pose> poses = load_poses(arguments, 4);
   source::Scene ours = compare::stripped(scene), hinted = ours;
-  fit::complete_scene(ours, {}, diagnostics);
+  const fit::Completion completion = fit::complete_scene(ours, {}, diagnostics);
   fit::complete_scene(hinted, {.joint_hints = compare::joints_of(scene)}, diagnostics);
   const compare::RiggingErrors errors = compare::measure_rigging(scene, ours, poses);
-  return Json::object({{"joint_share", errors.mean_joint_share},
+  Json by_role = Json::object();
+  for (const auto& [role, off] : errors.offsets)
+    by_role.set(anatomy::role_name(role).substr(role == anatomy::role::head ? 0 : 5),
+                Json::array({off.x, off.y, off.z}));
+  return Json::object({{"confidence", completion.fitting ? completion.fitting->confidence : 1},
+                       {"errors", by_role},
+                       {"joint_share", errors.mean_joint_share},
                        {"facing_degrees", errors.facing_degrees},
                        {"overlap", errors.overlap},
                        {"hinted_overlap", compare::measure_rigging(scene, hinted, poses).overlap}});

@@ -70,6 +70,9 @@ Fitting to_fitting(const std::array<Figure, 2>& sides, const Standing& standing,
                    const JointHints& hints) {
   Figure verdict = sides[sides[0].confidence < sides[1].confidence ? 0 : 1];
   const double sign = facing_sign(sides[1], stance, hints, verdict);
+  constexpr double lopsided_symmetry = 0.85;
+  if (stance.symmetry < lopsided_symmetry)
+    verdict.doubt(0.68, "much of it is on one side only, such as something that it holds");
   Fitting fitting{
       {stance.axes.a * sign, stance.axes.b, stance.axes.c * sign}, {}, {}, verdict.confidence, verdict.doubts};
   for (const int half : {0, 1}) {
@@ -153,8 +156,12 @@ Fitting from_shape(const Soup& body, const JointHints& hints) {
         read_sides(standing, std::clamp(static_cast<int>(std::cbrt(5e5 / bulk)), rough_voxels, fine_voxels));
     // An animal seen from its side has two legs, and its head and tail for arms; but it is not symmetric that way.
     constexpr double least_share_of_best_symmetry = 0.9, doubtful_confidence = 0.6;
-    const bool is_sideways = stances[best].symmetry < least_share_of_best_symmetry * stances[0].symmetry &&
-                             sides[1].confidence < doubtful_confidence;
+    // With no arm to show for it, anything upright with a narrow place would do; but not a plant, whose sides differ.
+    constexpr double least_symmetry_without_arms = 0.9;
+    const bool is_sideways =
+        (stances[best].symmetry < least_share_of_best_symmetry * stances[0].symmetry &&
+         sides[1].confidence < doubtful_confidence) ||
+        (!sides[1].arm.is_free && stances[best].symmetry < least_symmetry_without_arms && hints.joints.empty());
     if (sides[1].fault.empty() && !is_sideways) return to_fitting(sides, standing, stances[best], hints);
     fault = sides[1].fault.empty() ? "its left and right sides do not match" : sides[1].fault;
   }

@@ -84,6 +84,17 @@ class Weigher {
     return found;
   }
 
+  /// How far a point is behind the flesh of the leg on its side, in that flesh's radii; negative before it.
+  double behind_the_leg(Vec3 point, int part) const {
+    const Part& leg = parts_[part];
+    const int bone = point.y > leg.line[1].y ? 0 : 1;
+    return (nearest_on_segment(point, leg.line[bone], leg.line[bone + 1]).x - point.x) /
+           std::max(leg.radii[0], leg.radii[1]);
+  }
+  bool is_leg(int part) const { return part > head_part && !role::is_arm(parts_[part].roles[0]); }
+  /// Below this are the heels and toes.
+  double above_the_feet() const { return lerp(joints_[role::foot[0]], joints_[role::shin[0]], 0.2).y; }
+
   Shares weigh(Vec3 point, const Gaps& gaps, int nearest) const {
     const int other = nearest != trunk_part
                           ? nearest
@@ -225,7 +236,20 @@ std::vector<Shares> geodesic_weights(const Soup& body, const Joints& joints, con
   settle_claims(
       skin, 1e-5 * distance(joints[role::head], joints[role::foot[0]]),
       [&](int part, int other, Vec3 point) { return weigher.are_joined(part, other, point); }, claims);
-  parallel_batches(size_of(points), [&](int i) { shares[i] = weigher.weigh(points[i], gaps[i], claims[i].part); });
+  // A tail or a cape trails behind the legs and follows neither. A skirt goes round them, and does.
+  constexpr double clear_radii = 1.9;
+  std::vector<int> trailing;
+  int leading = 0;
+  for (int i = 0; i < size_of(points); ++i) {
+    if (!weigher.is_leg(claims[i].part) || points[i].y < weigher.above_the_feet()) continue;
+    const double behind = weigher.behind_the_leg(points[i], claims[i].part);
+    if (behind > clear_radii) trailing.push_back(i);
+    leading += behind < -0.7 * clear_radii ? 1 : 0;
+  }
+  for (const int i : 4 * leading < size_of(trailing) ? trailing : std::vector<int>{}) claims[i].part = -1;
+  parallel_batches(size_of(points), [&](int i) {
+    shares[i] = claims[i].part < 0 ? Shares{{role::pelvis, 1}} : weigher.weigh(points[i], gaps[i], claims[i].part);
+  });
   return shares;
 }
 

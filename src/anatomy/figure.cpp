@@ -16,6 +16,11 @@ std::string fault_of(const Solid& solid, const Figure& figure) {
   const Vec3 reach = unit(arm.tip - arm.shoulder);
   const bool has_legs = figure.leg.crotch >= shortest_legs, has_neck = figure.neck.narrowing < clear_neck;
   if (!arm.is_free && !has_legs) return "it has neither legs nor arms";
+  // Percentages of the height, from the middle line.
+  constexpr double narrowest_shoulder = 5, widest_shoulder = 24, thinnest_leg = 1;
+  if (has_legs && figure.leg.radius < thinnest_leg) return "what it stands on are not legs";
+  if (!arm.is_free && (arm.shoulder.z < narrowest_shoulder || arm.shoulder.z > widest_shoulder))
+    return "it has no arms and no shoulders";
   if (!has_neck && !(arm.is_free && has_legs))
     return fmt::format("it has no neck and no {}", has_legs ? "arms" : "legs");
   if (arm.shoulder.y < figure.leg.hip.y + shortest_trunk_percent || arm.shoulder.y > highest_shoulder_percent)
@@ -44,6 +49,12 @@ void judge(Figure& figure) {
   } else if (figure.leg.is_covered) {
     figure.doubt(0.9, "the hips are covered, and are placed by proportion");
   }
+  // People's arms are about half as long as their shoulders are high.
+  constexpr double thin_leg_percent = 2.5, long_arm_share_of_shoulder_height = 0.66;
+  if (figure.leg.radius < thin_leg_percent)
+    figure.doubt(0.68, "the limbs are so thin that a slightly misplaced joint shows");
+  if (distance(figure.arm.shoulder, figure.arm.tip) > long_arm_share_of_shoulder_height * shoulder)
+    figure.doubt(0.68, "the arms are so long that usual proportions say little of their joints");
   if (figure.neck.narrowing >= clear_neck) figure.doubt(0.8, "there is no clear neck");
   if (figure.leg.crotch >= shortest_legs && figure.leg.is_on_a_stand)
     figure.doubt(0.5, "it seems to be on a stand, which would move with the feet; --exclude can drop it");
@@ -123,13 +134,15 @@ double Figure::evidence() const {
 }
 
 Figure read_figure(const Solid& solid) {
+  // Higher up, a narrow place is the root of the ears or of a hat.
+  constexpr double longest_neck_percent = 15;
   const double crotch = find_crotch(solid);
   const std::optional<Arm> free_arm = find_free_arm(solid, crotch);
   Figure figure;
   if (free_arm) {
     figure.arm = *free_arm;
     const double shoulder = figure.arm.shoulder.y;
-    figure.neck = find_neck(solid, shoulder + 2, shoulder + 0.55 * (100 - shoulder));
+    figure.neck = find_neck(solid, shoulder + 2, shoulder + std::min(0.55 * (100 - shoulder), longest_neck_percent));
     if (figure.neck.narrowing >= clear_neck) {
       figure.neck.head = section_at(solid, {figure.arm.shoulder.x, shoulder + 6.5, 0}).center;
       figure.neck.head = {(figure.neck.head.x + figure.arm.shoulder.x) / 2, shoulder + 6.5, 0};

@@ -26,6 +26,7 @@ struct Leg {
   double crotch = 0;      ///< The height up to which the legs are apart.
   double foot_reach = 0;  ///< How far along X the foot lies from the ankle.
   double foot_length = 0;
+  double radius = 0;  ///< At about the knee.
   bool is_on_a_stand = false;
   bool is_covered = false;  ///< The hip was placed by proportion, under a skirt or robe.
 };

@@ -48,7 +48,7 @@ class Limb {
     // The shells' centres wander, so length is measured over two straight halves.
     const Vec3 shoulder = line[0], halfway = point_at(line, 0.4 * distance(shoulder, tip()));
     const double span = distance(shoulder, halfway) + distance(halfway, tip());
-    const Vec3 wrist = point_at(line, distance(shoulder, tip()) - (1 - wrist_share) * span);
+    const Vec3 wrist = point_at(line, distance(shoulder, tip()) - hand_length(span));
     return {shoulder, point_at(line, elbow_share * distance(shoulder, wrist)), wrist, tip(), radius()};
   }
 
@@ -62,6 +62,23 @@ class Limb {
       if (after >= span && after > before) return lerp(line[i - 1], line[i], (span - before) / (after - before));
     }
     return line.back();
+  }
+
+  /// A wrist is where the arm is clearly narrowest. Without one, the hand has the usual share of the arm.
+  double hand_length(double span) const {
+    constexpr double shortest_share = 0.17, longest_share = 0.38, clear_narrowing = 0.8;
+    const double usual = (1 - wrist_share) * span;
+    const auto area_at = [&](int i) {
+      return shells_[std::max(i - 1, 0)].area + 2 * shells_[i].area + shells_[i + 1].area;
+    };
+    double widest = 0, narrowing = 1, found = usual;
+    for (int i = 0; i < root_ && i * thickness_ < longest_share * span; ++i) {
+      widest = std::max(widest, area_at(i));
+      if (i * thickness_ < shortest_share * span || area_at(i) >= narrowing * widest) continue;
+      narrowing = area_at(i) / widest;
+      found = distance(shells_[i].center, tip());
+    }
+    return narrowing < clear_narrowing ? std::lerp(usual, found, getenv("WR") ? atof(getenv("WR")) : 0.5) : usual;
   }
 
   /// Where the shells grow fastest on their way to the middle.
@@ -135,7 +152,7 @@ std::optional<Arm> find_free_arm(const Solid& solid, double crotch) {
   constexpr double lower_span_ratio = 0.75, clearly_longer_span_ratio = 1.3;
   constexpr int clearly_lower_percent = 8, shortest_span_percent = 16, shortest_trunk_percent = 10;
   constexpr int highest_shoulder_percent = 90, least_shoulder_offset_percent = 2;
-  constexpr int most_tried = 4;
+  constexpr int most_tried = 4, least_tip_offset_percent = 5;
   constexpr double shortest = 9, thickest_share = 0.5;
   std::vector<int> half = solid.cells();
   std::erase_if(half, [&](int at) { return solid.cell(at)[2] < solid.middle(); });
@@ -146,7 +163,10 @@ std::optional<Arm> find_free_arm(const Solid& solid, double crotch) {
   std::vector<float> detours = solid.distances(floor);
   for (const int at : half) {
     const Vec3 place = solid.center(at);
-    detours[at] = std::isfinite(detours[at]) ? static_cast<float>(detours[at] - place.y + 0.3 * place.z) : 0;
+    // A tail, a plait or a beard hangs on the middle line.
+    detours[at] = std::isfinite(detours[at]) && place.z > least_tip_offset_percent
+                      ? static_cast<float>(detours[at] - place.y + 0.3 * place.z)
+                      : 0;
   }
   // Hair, ears and brims stick out too, but are shorter or join the body higher up.
   std::optional<Arm> best;

@@ -3,11 +3,22 @@
 namespace charpipe::anatomy {
 namespace {
 
-/// How thick the middle of a level is from front to back, against its thickest part.
-double middle_thickness(const Solid& solid, int level) {
+/// How thick the middle of a level is from front to back, against its thickest part. A tail or a cape hangs before or
+/// behind the outer half of the leg, and does not count.
+double middle_thickness(const Solid& solid, int level, const Section& leg) {
+  Box outer;
+  for (int z = solid.coordinate(2, leg.center.z); z < solid.size[2]; ++z) {
+    int back = solid.nearest_filled({leg.center.x, leg.center.y, solid.origin.z + z * solid.step}, 1), front = back;
+    if (back < 0) break;
+    while (solid.filled[back - 1] != 0) --back;
+    while (solid.filled[front + 1] != 0) ++front;
+    outer.add({solid.center(back), solid.center(front)});
+  }
+  const int first = outer.empty() ? 0 : solid.coordinate(0, outer.low.x),
+            last = outer.empty() ? solid.size[0] - 1 : solid.coordinate(0, outer.high.x);
   const auto thickness = [&](int z) {
     const auto* row = &solid.filled[solid.index(0, level, z)];
-    return static_cast<double>(std::count(row, row + solid.size[0], 1));
+    return static_cast<double>(std::count(row + first, row + last + 1, 1));
   };
   double thickest = 1;
   for (int z = solid.middle(); z < solid.size[2]; ++z) thickest = std::max(thickest, thickness(z));
@@ -27,8 +38,10 @@ double usual_hip_height(double shoulder_height) {
 double find_crotch(const Solid& solid) {
   constexpr double joined_share = 0.5, shortest_trunk = 9;
   int start = solid.coordinate(1, 1);
+  Section leg = find_foot(solid);
   for (int level = start; level < solid.size[1] && (level - start) * solid.step < shortest_trunk; ++level) {
-    if (middle_thickness(solid, level) < joined_share) start = level + 1;
+    leg = section_at(solid, {leg.center.x, solid.origin.y + level * solid.step, leg.center.z});
+    if (middle_thickness(solid, level, leg) < joined_share) start = level + 1;
   }
   return solid.origin.y + (start - 0.5) * solid.step;
 }
@@ -68,6 +81,7 @@ Leg find_leg(const Solid& solid, double crotch, double shoulder_height) {
   const Section base = section_at(solid, {0, 0.5, 0});
   leg.is_on_a_stand = base.box.low.z < solid.step && base.box.size().x > stand_depth_percent &&
                       base.area > stand_area_in_thighs * thigh.area;
+  leg.radius = at(0.55 * hip).radius();
   const Vec3 ahead = x_axis * std::copysign(1.0, leg.foot_reach);
   leg.knee = lerp(leg.ankle, leg.hip, 0.515);
   if (leg.knee.y < crotch - 1) leg.knee = {at(leg.knee.y).center.x, leg.knee.y, at(leg.knee.y).center.z};

@@ -98,6 +98,7 @@ class PartReader {
     for (int i = 0; i < size_of(parts_); ++i) {
       const Box& box = boxes_[i];
       if (half_of(i) >= 0 || volume_of(box) < least_share_of_largest * largest ||
+          (parts_[i].is_prop && box.center().y < whole_.center().y) ||
           mentions(name_words(parts_[i].name), "cape cloak tail wing backpack"))
         continue;
       if (box.low.y < whole_.low.y + shortest_legs_share * height()) return false;
@@ -113,7 +114,9 @@ class PartReader {
     const Box& seat = boxes_[central_[0]];
     for (int i = 0; i < size_of(parts_); ++i) {
       const Box& box = boxes_[i];
-      if (half_of(i) < 0 || !has_twin(i) || box.diagonal() < least_piece_share_of_height * height()) continue;
+      if (half_of(i) < 0 || !has_twin(i) || parts_[i].is_prop ||
+          box.diagonal() < least_piece_share_of_height * height())
+        continue;
       const double out = std::abs(box.center().z);
       const bool is_outside = std::all_of(central_.begin(), central_.end(), [&](int part) {
         return boxes_[part].low.y > box.center().y || out > 0.9 * boxes_[part].high.z;

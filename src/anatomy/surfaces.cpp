@@ -9,10 +9,6 @@ namespace {
 constexpr std::string_view garment_words =
     "clothe clothing shirt jacket pant trouser short jean top bottom suit outfit uniform vest tunic shoe boot sock "
     "glove";
-constexpr std::string_view accessory_words =
-    "accessory prop weapon sword blade axe spear staff shield bow gun knife dagger scabbard sheath helmet helm hat cap "
-    "hood crown horn antler "
-    "glass goggle visor mask bag pouch backpack quiver belt earring necklace";
 constexpr std::string_view outline_words = "outline linework ink edge contour hull";
 
 std::optional<SurfaceClass> class_by_name(const std::string& name) {

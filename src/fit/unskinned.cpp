@@ -1,5 +1,6 @@
 #include "unskinned.hpp"
 
+#include "capes.hpp"
 #include "charpipe/anatomy/names.hpp"
 #include "charpipe/anatomy/parts.hpp"
 #include "one_body.hpp"
@@ -107,7 +108,7 @@ anatomy::Fitting rig_by_shape(source::Scene& scene, const CharacterOptions& opti
     // Held props, long hair and capes would pass for limbs, or hide them. A helmet may be all the head there is.
     const bool is_worn = anatomy::mentions(name, "helmet helm hood mask belt");
     if ((figure.props[surface.mesh] && !is_worn) || surface.kind == SurfaceClass::hair ||
-        anatomy::mentions(name, "cape cloak mantle wing tail"))
+        anatomy::mentions(name, "cape cloak mantle wing"))
       continue;
     body.add(surface.positions, surface.faces);
     body_box.add(surface.bounds);
@@ -116,6 +117,12 @@ anatomy::Fitting rig_by_shape(source::Scene& scene, const CharacterOptions& opti
   constexpr double least_body_share_of_diagonal = 0.5;
   anatomy::Fitting fitting = anatomy::fit_joints(
       body_box.diagonal() > least_body_share_of_diagonal * shown_box.diagonal() ? body : shown, hints);
+  if (part_capes(scene, figure.surfaces, fitting)) {
+    // The joints are found again without it.
+    CharacterOptions chosen = options;
+    chosen.character.clear();
+    return rig_by_shape(scene, chosen, hints, diagnostics);
+  }
   anatomy::bind_scene(scene, shown, fitting, figure.props);
   return fitting;
 }
@@ -187,6 +194,7 @@ bool rig_by_parts(source::Scene& scene, const CharacterOptions& options, Diagnos
     int node = own;
     while (scene.nodes[node].parent >= 0 && parts_below[scene.nodes[node].parent] == 1) node = scene.nodes[node].parent;
     parts[part].name = scene.nodes[node].name;
+    parts[part].is_prop = anatomy::mentions(anatomy::name_words(parts[part].name), anatomy::accessory_words);
   }
   const std::optional<anatomy::PartFigure> figure = anatomy::find_part_figure(parts);
   if (!figure) return false;
@@ -209,7 +217,7 @@ bool rig_by_parts(source::Scene& scene, const CharacterOptions& options, Diagnos
 std::optional<anatomy::Fitting> rig_if_needed(source::Scene& scene, const CharacterOptions& options,
                                               Diagnostics& diagnostics) {
   anatomy::JointHints hints = options.joint_hints;
-  std::string cause = options.auto_rig ? "the model's own skeleton is ignored" : "the model has no skeleton";
+  bool has_own_joints = false;
   if (!options.auto_rig) {
     const bool is_given =
         is_skinned(scene) || scene.meshes.empty() || !options.mapping.empty() || !options.armature.empty();
@@ -219,15 +227,16 @@ std::optional<anatomy::Fitting> rig_if_needed(source::Scene& scene, const Charac
       refuse("rigging.settings"_code, {},
              "joint hints are for a model that is rigged from its shape, and this one has a skeleton");
     if (nodes.moves_the_mesh) return std::nullopt;
-    if (hints.empty() && !nodes.joints.empty()) {
-      hints = nodes.joints;
-      cause = "the model has a skeleton but no weights";
-    }
+    has_own_joints = hints.empty() && !nodes.joints.empty();
+    if (has_own_joints) hints = nodes.joints;
   }
   anatomy::Fitting fitting = rig_by_shape(scene, options, hints, diagnostics);
-  diagnostics.note(
-      "rigging.automatic"_code, {},
-      fmt::format("{}, so it was rigged from its shape, with a confidence of {:.2f}", cause, fitting.confidence));
+  diagnostics.note("rigging.automatic"_code, {},
+                   has_own_joints ? "the model has a skeleton but no weights, so its shape was weighted to those joints"
+                                  : fmt::format("{}, so it was rigged from its shape, with a confidence of {:.2f}",
+                                                options.auto_rig ? "the model's own skeleton is ignored"
+                                                                 : "the model has no skeleton",
+                                                fitting.confidence));
   if (fitting.is_doubtful())
     diagnostics.warning("rigging.low-confidence"_code, {},
                         "the joints may be misplaced: " + join(fitting.doubts, "; "));

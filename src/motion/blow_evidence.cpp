@@ -187,7 +187,8 @@ class Evidence {
            0.15);
     sign("the body falls or tumbles", path_.least(hit_, -0.25, 0.45, [&](int i) { return postures_[i].pelvis.a.y; }),
          -0.75, -0.3);
-    if (unit(out_).y < (ahead_cosine() < 0 ? 0 : -0.2)) sign("the legs are running", slower_foot_speed(), 2.6, 1.7);
+    if (unit(out_).y < -0.2 || (ahead_cosine() < -0.5 && unit(out_).y < 0))
+      sign("the legs are running", slower_foot_speed(), 2.6, 1.7);
   }
 
   /// The arm stays folded, and its elbow leads the hand.

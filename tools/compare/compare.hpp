@@ -35,6 +35,8 @@ struct RiggingErrors {
   double mean_joint_share = 0;  ///< Of stature, over the head and the limbs' joints that the artist's rig has.
   double facing_degrees = 0;
   double overlap = 0;  ///< Of the two full-detail skins, as the game poses them.
+  std::map<int, Vec3>
+      offsets;  ///< Of the head and the left joints from the artist's: forward, up and inward, in statures.
 };
 
 RiggingErrors measure_rigging(const source::Scene& by_artist, const source::Scene& by_us,

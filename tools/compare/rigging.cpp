@@ -28,11 +28,14 @@ Vec3 joint_of(const fit::Character& character, int role) {
 source::Scene stripped(const source::Scene& rigged) {
   Diagnostics diagnostics;
   const anatomy::Armature armature = anatomy::find_armature(rigged, "", diagnostics);
+  // Of a pack, only what the artist's rig shows.
+  std::vector<fit::SurfaceReport> surfaces(rigged.meshes.size());
+  attempt(diagnostics, [&] { surfaces = fit::make_character(rigged, {}, diagnostics).surfaces; });
   source::Scene bare{rigged.format};
   bare.materials = rigged.materials;
   for (const int index : armature.meshes) {
     const source::Mesh& mesh = rigged.meshes[index];
-    if (rigged.nodes[mesh.node].hidden) continue;
+    if (is_one_of(replace_all(surfaces[index].skipped, " ", "_"), "hidden another_character a_spare_prop")) continue;
     bare.meshes.push_back({mesh.name, size_of(bare.nodes), mesh.material,
                            source::posed_positions(mesh, armature.node_to_world), mesh.faces});
     bare.nodes.push_back({mesh.name});
@@ -91,7 +94,10 @@ RiggingErrors measure_rigging(const source::Scene& by_artist, const source::Scen
   RiggingErrors errors{0, degrees(angle_between(artist.source_axes.axes.a, ours.source_axes.axes.a))};
   int joints = 0;
   for (int role = anatomy::role::head; role < anatomy::role::count; ++role) {
-    if (artist.roles[role] < 0) continue;
+    if (artist.roles[role] < 0 || ours.roles[role] < 0) continue;
+    if (role < anatomy::role::upper_arm[rig::right])
+      errors.offsets[role] =
+          in_axes(artist.source_axes.axes, joint_of(ours, role) - joint_of(artist, role)) / body.size().y;
     errors.mean_joint_share += distance(joint_of(artist, role), joint_of(ours, role)) / body.size().y;
     ++joints;
   }

@@ -9,6 +9,7 @@ namespace charpipe::anatomy {
 struct RigidPart {
   std::string name;  ///< Of the highest node that holds nothing else.
   std::vector<Vec3> points;
+  bool is_prop = false;
 };
 
 struct PartFigure {

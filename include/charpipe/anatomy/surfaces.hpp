@@ -47,6 +47,12 @@ Surface make_surface(const source::Scene& scene, const Armature& armature, int m
 /// surfaces' units.
 void classify_surfaces(std::vector<Surface>& surfaces, const Armature& armature, double body_size);
 
+/// Words in the names of things that are held or worn.
+inline constexpr std::string_view accessory_words =
+    "accessory prop weapon sword blade axe spear staff wand mace hammer shield bow gun knife dagger scabbard sheath "
+    "helmet helm hat cap "
+    "hood crown horn antler "
+    "glass goggle visor mask bag pouch backpack quiver belt earring necklace";
 /// Words in the names of things that swing.
 inline constexpr std::string_view hair_words = "hair wig ponytail pigtail twintail braid bang fringe beard mane ahoge";
 inline constexpr std::string_view loose_cloth_words =
