@@ -79,7 +79,7 @@ set_source_files_properties(src/base/embedded.cpp PROPERTIES COMPILE_DEFINITIONS
 
 file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS data/*)
 list(FILTER embedded_files EXCLUDE REGEX "/data/(sample|schemas)/[^/]*$")
-charpipe_embed(charpipe_core ${embedded_files} ${PROJECT_SOURCE_DIR}/docs/diagnostics.md ${LABEL_FONT})
+charpipe_embed(charpipe_core ${embedded_files} ${PROJECT_SOURCE_DIR}/docs/diagnostics.md ${LABEL_FONT} ${UNIVERSAL_FONT})
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(charpipe ${cli_sources})

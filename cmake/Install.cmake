@@ -10,6 +10,8 @@ install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
 install(DIRECTORY data/sample data/schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/charpipe COMPONENT program)
 install(FILES /usr/share/doc/fonts-dejavu-core/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright.dejavu
         COMPONENT program OPTIONAL)
+install(FILES /usr/share/doc/fonts-unifont/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright.unifont
+        COMPONENT program OPTIONAL)
 
 function(charpipe_install_manual kind folder name)
   set(file ${PROJECT_BINARY_DIR}/manual/${name})
@@ -65,7 +67,7 @@ if(DPKG_QUERY)
   set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The static library, its headers and its CMake package.")
   set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
   string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "charpipe (= ${PROJECT_VERSION})" pkg-config libassimp-dev libdraco-dev
-         libfmt-dev libgif-dev liblua5.2-dev liblz4-dev libmeshoptimizer-dev libpng-dev libpugixml-dev libsimdjson-dev
+         libfmt-dev libfribidi-dev libgif-dev liblua5.2-dev liblz4-dev libmeshoptimizer-dev libpng-dev libpugixml-dev libsimdjson-dev
          libzip-dev nettle-dev zlib1g-dev)
 endif()
 include(CPack)

@@ -36,13 +36,15 @@ jobs:
     runs-on: macos-latest
     steps:
       - uses: actions/checkout@v4
-      - run: brew install ninja autoconf autoconf-archive automake libtool && brew install --cask blender font-dejavu
+      - run: brew install ninja autoconf autoconf-archive automake libtool && brew install --cask blender font-dejavu font-gnu-unifont
+      - run: cp "$HOME"/Library/Fonts/unifont-[0-9]*.otf "$RUNNER_TEMP/unifont.otf"
       - run: npm install --prefix build --no-save --ignore-scripts gltf-validator@2.0.0-dev.3.10
       - run: git clone --depth 1 https://github.com/microsoft/vcpkg "$RUNNER_TEMP/vcpkg"
       - run: >-
           cmake -B build -G Ninja -DCHARPIPE_UNITY=ON -DVCPKG_MANIFEST_FEATURES=tests
           --toolchain "$RUNNER_TEMP/vcpkg/scripts/buildsystems/vcpkg.cmake"
           -DLABEL_FONT="$HOME/Library/Fonts/DejaVuSans.ttf"
+          -DUNIVERSAL_FONT="$RUNNER_TEMP/unifont.otf"
       - run: cmake --build build
       # The scripted tests drive Debian's own tools.
       - run: ctest --test-dir build --output-on-failure --parallel 3 --label-exclude scripted

@@ -30,6 +30,11 @@ std::string fault_of(const Solid& solid, const Figure& figure) {
   if (std::abs(figure.neck.head.x - arm.shoulder.x) > most_head_offset_percent ||
       std::abs(figure.leg.ankle.x - figure.leg.hip.x) > most_ankle_offset_percent)
     return "its head, trunk and legs are not above one another";
+  // A tree or a lamp reaches as far before and behind as to its sides.
+  Box crown;
+  for (const int at : has_legs ? std::vector<int>{} : solid.cells())
+    crown.add(std::abs(solid.center(at).y - arm.tip.y) < 4 ? solid.center(at) : arm.tip);
+  if (!has_legs && crown.size().x > 1.5 * arm.tip.z) return "it has no legs, and sticks out all round";
   const Section waist = section_at(solid, {figure.leg.hip.x, (figure.leg.hip.y + arm.shoulder.y) / 2, 0});
   const double lean = std::abs(arm.shoulder.x - figure.leg.hip.x) / std::max(25.0, arm.shoulder.y - figure.leg.hip.y);
   if (lean > most_lean_tangent ||
@@ -154,6 +159,9 @@ Figure read_figure(const Solid& solid) {
   figure.leg = find_leg(solid, crotch, figure.arm.shoulder.y);
   figure.fault = fault_of(solid, figure);
   judge(figure);
+  constexpr double least_confidence = 0.2;
+  if (figure.fault.empty() && figure.confidence < least_confidence)
+    figure.fault = "too little of a body shows in it: " + join(figure.doubts, "; ");
   return figure;
 }
 

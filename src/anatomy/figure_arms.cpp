@@ -78,7 +78,7 @@ class Limb {
       narrowing = area_at(i) / widest;
       found = distance(shells_[i].center, tip());
     }
-    return narrowing < clear_narrowing ? std::lerp(usual, found, getenv("WR") ? atof(getenv("WR")) : 0.5) : usual;
+    return narrowing < clear_narrowing ? std::lerp(usual, found, 0.5) : usual;
   }
 
   /// Where the shells grow fastest on their way to the middle.

@@ -59,7 +59,9 @@ class RoleJudge {
   }
 
   void judge_trunk() {
-    if (!armature_.deforms(roles_[role::head])) add(3, role::head, "moves no part of the mesh");
+    // A figure whose trunk is its head has a joint there all the same.
+    if (!armature_.deforms(roles_[role::head]) && !roles_.reasons[role::head].starts_with("in the"))
+      add(3, role::head, "moves no part of the mesh");
     const Vec3 hips = between(role::thigh), shoulders = between(role::upper_arm), head = bone(role::head).centroid;
     if (dot(head - hips, shoulders - hips) < 0.5 * dot(shoulders - hips, shoulders - hips))
       add(2, role::head, "is nearer the hips than the shoulders");

@@ -43,6 +43,9 @@ void check_limbs(const Character& character, Diagnostics& diagnostics) {
 void check_floor(const Character& character, const rig::Model& fighter, Diagnostics& diagnostics) {
   // A sweep lays the leg along the floor, so that any calf is partly under it.
   constexpr double deepest_in_guard_units = 8, deepest_in_sweep_units = 25;
+  const auto is_tail = [](const rig::Influence& main) {
+    return main.segment == segment::pelvis && length(main.local) > 40;
+  };
   skin::Evaluator evaluator(fighter);
   for (const auto& [pose, deepest] : {std::pair{"guard", deepest_in_guard_units}, {"sweep", deepest_in_sweep_units}}) {
     const auto& posed = evaluator.still(motion::stock_pose(pose));
@@ -50,7 +53,7 @@ void check_floor(const Character& character, const rig::Model& fighter, Diagnost
     for (int node = rig::point::count; node < size_of(posed); ++node) {
       const rig::Node& own = fighter.nodes[node];
       if (anatomy::surface_class_of(own.name) == anatomy::SurfaceClass::body && own.influences[0].spring < 0 &&
-          !segment::is_arm(own.influences[0].segment))
+          !is_tail(own.influences[0]) && !segment::is_arm(own.influences[0].segment))
         heights.push_back(posed[node].y);
     }
     // A scabbard or a shield can be part of the body's own mesh.

@@ -30,6 +30,9 @@ class Grower {
   Strings grow() {
     for (const int mesh : drape_.meshes) points_.push_back(subdivided(scene_.meshes[mesh]));
     Strings names;
+    is_on_the_legs = drape_.kind == "skirt" && is_long();
+    for (int i = 0; i < size_of(points_) && is_on_the_legs; ++i) hang(scene_.meshes[drape_.meshes[i]], points_[i]);
+    if (is_on_the_legs) return names;
     for (int sector = 0; sector < sectors; ++sector) {
       if (add_chain(sector, fmt::format("grown_{}_{}", drape_.kind, names.size() + 1)))
         names.push_back(scene_.nodes[chains_[sector].nodes[0]].name);
@@ -37,6 +40,9 @@ class Grower {
     for (int i = 0; i < size_of(points_) && !names.empty(); ++i) hang(scene_.meshes[drape_.meshes[i]], points_[i]);
     return names;
   }
+
+  /// Springs do not collide, so a skirt that hung free past the knees would stand beside the legs like another pair.
+  bool is_on_the_legs = false;
 
  private:
   struct Point {
@@ -48,6 +54,34 @@ class Grower {
     const int bone = node < size_of(character_.armature.bone_of_node) ? character_.armature.bone_of_node[node] : -1;
     return bone < 0 ? -1 : character_.bone_segments[bone];
   }
+  Vec3 joint_of_role(int index) const { return character_.armature.bones[character_.all_roles[index]].position; }
+  bool is_long() const {
+    constexpr double lowest_free_hem_share_of_knee_height = 0.9;
+    const double lowest = lowest_free_hem_share_of_knee_height * joint_of_role(anatomy::role::shin[0]).y;
+    return std::any_of(points_.begin(), points_.end(), [&](const std::vector<Point>& of_mesh) {
+      return std::any_of(of_mesh.begin(), of_mesh.end(),
+                         [&](const Point& point) { return point.is_cloth && point.position.y < lowest; });
+    });
+  }
+
+  /// By node. The cloth passes evenly from one leg to the other, and so spans a stride as a web.
+  anatomy::Shares leg_shares(Vec3 position) const {
+    namespace role = anatomy::role;
+    anatomy::Shares shares;
+    for (const int s : rig::sides) {
+      const Vec3 hip = joint_of_role(role::thigh[s]), knee = joint_of_role(role::shin[s]);
+      const double thigh = hip.y - knee.y, half_width = std::max(std::abs(hip.z), std::abs(knee.z));
+      const double share = smoothstep(-half_width, half_width, position.z * std::copysign(1.0, hip.z)) *
+                           smoothstep(-0.1 * thigh, 0.35 * thigh, hip.y - position.y);
+      const double below =
+          character_.roles[role::shin[s]] < 0 ? 0 : smoothstep(-0.25 * thigh, 0.25 * thigh, knee.y - position.y);
+      anatomy::add_share(shares, character_.armature.bones[character_.roles[role::thigh[s]]].node, share * (1 - below));
+      if (below > 0)
+        anatomy::add_share(shares, character_.armature.bones[character_.roles[role::shin[s]]].node, share * below);
+    }
+    return shares;
+  }
+
   double depth_of(Vec3 position) const { return drape_.root.y - position.y; }
   /// In sectors, from straight behind.
   double bearing_of(Vec3 position) const {
@@ -169,9 +203,12 @@ class Grower {
     mesh.weight_starts = std::move(starts);
   }
 
-  /// By node. Cloth is never bound to a leg: what a leg had goes to the bone that the drape hangs from.
+  /// By node. What a leg had of the cloth goes to the bone that the drape hangs from.
   anatomy::Shares shares_of(const source::Mesh& mesh, int vertex, const Point& point) const {
-    anatomy::Shares shares = point.is_cloth ? chain_shares(point.position) : anatomy::Shares{}, before;
+    anatomy::Shares shares = !point.is_cloth  ? anatomy::Shares{}
+                             : is_on_the_legs ? leg_shares(point.position)
+                                              : chain_shares(point.position),
+                    before;
     double left = 1;
     for (const anatomy::Share& share : shares) left -= share.weight;
     for (const source::Weight& weight : mesh.weights_of(vertex)) {
@@ -206,7 +243,9 @@ Strings grow_cloth(source::Scene& scene, CharacterOptions options, Diagnostics& 
   Strings chains, summary;
   for (const Drape& drape : find_drapes(character)) {
     if (!options.grow_cloth && drape.kind != "cape") continue;
-    const Strings grown = Grower(scene, character, drape, node_to_native).grow();
+    Grower grower(scene, character, drape, node_to_native);
+    const Strings grown = grower.grow();
+    if (grower.is_on_the_legs) summary.emplace_back("no chains for the long skirt, which is draped on the legs");
     chains.insert(chains.end(), grown.begin(), grown.end());
     if (!grown.empty()) summary.push_back(fmt::format("{} for the {}", counted(grown.size(), "chain"), drape.kind));
   }

@@ -25,7 +25,8 @@ PerSegment measure_girths(const Character& character, const BodyLines& body, con
     const Line& line = body.lines[index];
     const Vec3 off = reject((a + b + c) / 3 - line.start, unit(line.end - line.start, y_axis));
     // The trunk and head are seen from the side, so it is their depth that hides a limb.
-    if (counts)
+    // A tail or a robe hangs below the trunk.
+    if (counts && (index > segment::pelvis || a.y + b.y + c.y > 3 * line.start.y))
       spread[index].emplace_back(index <= segment::head ? std::hypot(off.x, 0.6 * off.z) : length(off),
                                  length(cross(b - a, c - a)));
   }
@@ -138,10 +139,11 @@ void redraw_proportions(Character& character, const anatomy::Roles& roles, const
                         std::optional<double> share, Diagnostics& diagnostics) {
   // A grown person has about 0.85. Under the first of these, kicks are lost in the body; the second is aimed at.
   constexpr double readable_clearance = 0.62, wanted_clearance = 0.72, step = 0.05;
+  constexpr double farthest_by_default = 0.8;  // Beyond it, little of the model is left to know it by.
   const Build build(character, roles, segments);
   const double own = build.clearance(build.toward_the_game(0));
   double used = share.value_or(0);
-  while (!share && own < readable_clearance && used < 1 &&
+  while (!share && own < readable_clearance && used < farthest_by_default &&
          build.clearance(build.toward_the_game(used)) < wanted_clearance)
     used = rounded(used + step, 2);
   const Redrawing redrawing = build.toward_the_game(used);

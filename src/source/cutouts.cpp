@@ -15,7 +15,9 @@ class Cutter {
  public:
   /// `detail` is the smallest feature to follow, in the mesh's units.
   Cutter(Mesh& mesh, const Attribute& texture, const Coverage& coverage, double detail)
-      : mesh_(mesh), texture_(texture), coverage_(coverage), detail_(detail) {}
+      : mesh_(mesh), texture_(texture), coverage_(coverage), detail_(detail) {
+    for (int vertex = 0; vertex < size_of(mesh.positions); ++vertex) used_.add(place_of(vertex));
+  }
 
   /// Returns whether anything was clear.
   bool cut() {
@@ -55,13 +57,16 @@ class Cutter {
  private:
   Vec3 place_of(int vertex) const { return {texture_.values[2 * vertex], texture_.values[2 * vertex + 1]}; }
   double share_around(Vec3 place, double reach) const {
-    return coverage_.share_of({place - Vec3{reach, reach}, place + Vec3{reach, reach}});
+    // What is beyond the mesh's own part of the picture belongs to something else.
+    return coverage_.share_of({{std::max(place.x - reach, used_.low.x), std::max(place.y - reach, used_.low.y)},
+                               {std::min(place.x + reach, used_.high.x), std::min(place.y + reach, used_.high.y)}});
   }
 
   Mesh& mesh_;
   const Attribute& texture_;
   const Coverage& coverage_;
   double detail_;
+  Box used_;
 };
 
 }  // namespace

@@ -45,11 +45,12 @@ class ByCMake(Library):
 @dataclass(frozen=True)
 class ByAutoconf(Library):
     options: str
+    goals: str
 
     def install(self, target: Target, source: Path, build: Path) -> None:
         places = [f"--host={target.triplet}", f"--prefix={target.prefix}", f"--libdir={target.prefix}/lib"]
         run(source / "configure", *places, f"CC={target.compiler('gcc')}", f"CFLAGS={FLAGS}", *self.options.split(), folder=build)
-        run("make", "-j", JOBS, "install-here", folder=build)
+        run("make", "-j", JOBS, *self.goals.split(), folder=build)
 
 
 @dataclass(frozen=True)
@@ -74,9 +75,22 @@ class ByCompiler(Library):
             (target.prefix / f"lib/pkgconfig/{name}.pc").write_text(description)
 
 
+@dataclass(frozen=True)
+class MuslIconv(Library):
+    """An iconv that a static Linux program can carry with it. Windows has its own."""
+
+    def install(self, target: Target, source: Path, build: Path) -> None:
+        if target.system != "Linux":
+            return
+        # It switches musl's locale for UTF-8, which we never ask it for.
+        (build / "locale_impl.h").write_text("#include <locale.h>\n#define CURRENT_LOCALE ((locale_t){0})\n#define UTF8_LOCALE 0\n")
+        run(target.compiler("gcc"), "-c", *FLAGS.split(), "-I.", source / "src/locale/iconv.c", source / "src/locale/iconv_close.c", folder=build)
+        run(f"{target.triplet}-ar", "rcs", target.prefix / "lib/libmusl-iconv.a", *sorted(build.glob("*.o")))
+
+
 # Only the tests read glTF with Assimp, or export with it; the program gets just the code that it calls.
 ASSIMP_FORMATS = " ".join(
-    [f"ASSIMP_BUILD_{name}_IMPORTER=ON" for name in ("FBX", "COLLADA", "OBJ", "PLY", "STL", "GLTF")]
+    [f"ASSIMP_BUILD_{name}_IMPORTER=ON" for name in ("COLLADA", "OBJ", "PLY", "STL", "GLTF")]
     + [f"ASSIMP_BUILD_{name}_EXPORTER=ON" for name in ("FBX", "COLLADA", "OBJ", "PLY", "STL")]
 )
 LIBRARIES = [
@@ -94,7 +108,9 @@ LIBRARIES = [
         "g++",
         "-DLUA_COMPAT_ALL",
     ),
-    ByAutoconf("nettle", "--disable-shared --disable-public-key --disable-documentation --disable-openssl"),
+    ByAutoconf("nettle", "--disable-shared --disable-public-key --disable-documentation --disable-openssl", "install-here"),
+    ByAutoconf("fribidi", "--disable-shared --enable-static --disable-debug", "install SUBDIRS=lib"),
+    MuslIconv("musl"),
     ByCMake("libpng1.6", "PNG_SHARED=OFF PNG_TESTS=OFF PNG_EXECUTABLES=OFF"),
     ByCMake("fmtlib", "FMT_TEST=OFF FMT_DOC=OFF"),
     ByCMake("pugixml", ""),
@@ -169,7 +185,7 @@ def install_libraries(target: Target) -> None:
 
 def licences(target: Target) -> dict[str, Path]:
     """The copyright file of everything that is linked in, by its name."""
-    installed = [*HEADERS, *target.runtime_packages, "fonts-dejavu-core"]
+    installed = [*HEADERS, *target.runtime_packages, "fonts-dejavu-core", "fonts-unifont"]
     files = {package: Path("/usr/share/doc", package, "copyright") for package in installed}
     files |= {library.package: source_of(library.package) / "debian/copyright" for library in LIBRARIES}
     # Debian's copyright files refer to these for the full texts.
