@@ -1,5 +1,7 @@
 #include "body_lines.hpp"
 
+#include "charpipe/rig/skeleton.hpp"
+
 #include "stages.hpp"
 
 namespace charpipe::fit {

@@ -149,6 +149,59 @@ TEST_CASE("split limbs and clavicles on the neck do not move the joints") {
   }
 }
 
+TEST_CASE("a control that is called the head loses to the bone that moves the skull") {
+  source::Scene scene = sample::make_fighter({Naming::rigify});
+  const source::Scene plain = sample::make_fighter();
+  scene.nodes[node_named(plain, "head")].name = "DEF-spine.006";
+  scene.nodes[node_named(plain, "neck")].name = "DEF-spine.004";
+  add_bone(scene, "head", "Ronin", position_of(plain, "head"));
+  const Matched matched(scene);
+  CHECK(matched.plain_names() == all_roles());
+  CHECK(summary(matched.diagnostics).empty());
+}
+
+TEST_CASE("a helper, a collar bone or a finger is not taken for a limb") {
+  const source::Scene plain = sample::make_fighter();
+  source::Scene helped = sample::make_fighter({Naming::biped});
+  add_bone(helped, "Bone_L_UpperArm01", helped.nodes[node_named(plain, "clavicle.L")].name,
+           position_of(plain, "upper_arm.L"));
+  reparent(helped, helped.nodes[node_named(plain, "upper_arm.L")].name, "Bone_L_UpperArm01");
+  CHECK(Matched(helped).plain_names() == all_roles());
+
+  const auto shifted = [](const std::string& name) {
+    return name.starts_with("clavicle") ? edited(name, "clavicle", "upper_arm") : replace_all(name, "upper_arm", "b");
+  };
+  CHECK(Matched(renamed(shifted)).plain_names() == all_roles());
+
+  source::Scene handless = sample::make_fighter();
+  for (const std::string side : {".L", ".R"}) {
+    for (const std::string finger : {"index1", "middle1", "ring1", "pinky1", "thumb1"})
+      reparent(handless, finger + side, "forearm" + side);
+    remove_bone(handless, "hand" + side);
+  }
+  CHECK(contains(Matched(handless).plain_names(), "upper_arm.L forearm.L - "));
+}
+
+TEST_CASE("arms that are named as legs are told by their place, and sides are read in other languages") {
+  const auto as_legs = [](const std::string& name) {
+    for (const auto& [arm, leg] : {std::pair{"upper_arm", "thigh"}, {"forearm", "shin"}, {"hand", "foot"}}) {
+      if (name.starts_with(arm)) return edited(name, arm, leg) + ".001";
+    }
+    return name;
+  };
+  CHECK(Matched(renamed(as_legs)).plain_names() == all_roles());
+  const Matched spanish(renamed(
+      [](const std::string& name) { return replace_all(replace_all(name, ".L", " izquierdo"), ".R", " derecho"); }));
+  CHECK(spanish.plain_names() == all_roles());
+  CHECK(spanish.roles.method == "names");
+}
+
+TEST_CASE("a mapping that disagrees with the body is kept, with a warning") {
+  const Matched matched(sample::make_fighter(), {{"left_hand", "index2.L"}});
+  CHECK(summary(matched.diagnostics) == "warning roles.misfit");
+  CHECK(contains(matched.diagnostics.all()[0].message, "is a finger"));
+}
+
 TEST_CASE("an ambiguous skeleton is refused with a mapping that then works") {
   source::Scene scene = sample::make_fighter();
   scene.nodes[node_named(scene, "coat1.L")].name = "thigh.L";

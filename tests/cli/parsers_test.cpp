@@ -7,6 +7,7 @@
 #include "charpipe/project/recipe.hpp"
 #include "charpipe/rig/bake.hpp"
 #include "charpipe/rig/skeleton.hpp"
+#include "support/formats.hpp"
 #include "support/takes.hpp"
 
 namespace charpipe::test {
@@ -30,6 +31,13 @@ source::Scene small_scene() {
   return scene;
 }
 
+source::Scene briefly_moving() {
+  source::Scene scene = small_scene();
+  scene.animations[0].tracks.resize(2);
+  scene.animations[0].end_seconds = 0.1;
+  return scene;
+}
+
 std::string recipe_text() {
   project::Recipe recipe{"local.a", "A", "Male", "a.glb"};
   recipe.character = {
@@ -44,6 +52,18 @@ std::string recipe_text() {
 std::string seed_of(std::string_view parser) {
   const std::map<std::string_view, std::function<std::string()>> seeds{
       {"gltf", [] { return sample::to_glb(small_scene()); }},
+      {"fbx", [] { return to_fbx(briefly_moving(), {.binary = true, .shape_percent = 50}); }},
+      {"fbx6", [] { return to_fbx(briefly_moving(), {.version = 6100}); }},
+      {"fbx-text", [] { return to_fbx(briefly_moving()); }},
+      {"pmx", [] { return to_pmx(small_scene()); }},
+      {"pmd", [] { return to_pmd(small_scene()); }},
+      {"xps", [] { return to_xps(small_scene(), true); }},
+      {"xps-text", [] { return to_xps(small_scene(), false); }},
+      {"smd", [] { return to_smd(small_scene()); }},
+      {"picture", half_clear_tga},
+      {"vmd", kicking_vmd},
+      {"asf", two_bone_asf},
+      {"amc", [] { return two_bone_asf() + two_bone_amc(); }},
       {"bvh", [] { return sample::to_bvh(small_scene(), {.frames_per_second = 10}); }},
       {"c3d",
        [] {

@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "charpipe/render/canvas.hpp"
 #include "charpipe/render/preview.hpp"
 #include "charpipe/rig/skeleton.hpp"
 #include "support/fixtures.hpp"
@@ -61,6 +62,17 @@ std::vector<int> delays_of(const std::string& bytes) {
 int total(const std::vector<int>& values) { return std::accumulate(values.begin(), values.end(), 0); }
 
 }  // namespace
+
+TEST_CASE("labels are drawn in any script, each letter as itself") {
+  const auto drawn = [](const char* label) {
+    render::Canvas canvas(120, 30, {255, 255, 255});
+    canvas.text(2, 22, label, 18, {0, 0, 0});
+    return canvas.to_png();
+  };
+  // A font draws every letter that it lacks as the same box.
+  for (const auto& [one, other] : {std::pair{"浪", "人"}, {"한", "글"}, {"ก", "ข"}, {"Ж", "Я"}})
+    CHECK(drawn(one) != drawn(other));
+}
 
 TEST_CASE("a silhouette is the union of triangles of any winding") {
   CHECK(std::abs(rectangle(3).area() - 6) < 1e-9);

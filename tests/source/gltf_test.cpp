@@ -4,6 +4,7 @@
 
 #include "charpipe/source/load.hpp"
 #include "support/fixtures.hpp"
+#include "support/formats.hpp"
 
 namespace charpipe::test {
 namespace {
@@ -69,6 +70,43 @@ TEST_CASE("accessors of every component type are decoded") {
       triangle({packed<float>({0, 0, 0, 9, 2, 0, 0, 9, 0, 1, 0, 9})}, R"("bufferView":0,"componentType":5126)");
   CHECK(load(edited(strided, "\"byteLength\"", "\"byteStride\":16,\"byteLength\"")).meshes[0].positions[1] ==
         Vec3{2, 0, 0});
+}
+
+TEST_CASE("a masked material is cut by its texture, and an opaque one is not") {
+  const std::string card = gltf(
+      {corners(), packed<float>({0, 0, 1, 0, 0, 1}), half_clear_tga()},
+      R"("nodes":[{"mesh":0}],"meshes":[{"primitives":[{"attributes":{"POSITION":0,"TEXCOORD_0":1},"material":0}]}],)"
+      R"("materials":[{"alphaMode":"MASK","pbrMetallicRoughness":{"baseColorTexture":{"index":0}}}],)"
+      R"("textures":[{"source":0}],"images":[{"bufferView":2}],"accessors":[)"
+      R"({"type":"VEC3","count":3,"bufferView":0,"componentType":5126},)"
+      R"({"type":"VEC2","count":3,"bufferView":1,"componentType":5126}])");
+  const auto area = [](const std::string& bytes) {
+    Diagnostics diagnostics;
+    const source::Mesh mesh = source::read_scene(bytes, "a.gltf", {.cuts_clear_parts = true}, diagnostics).meshes.at(0);
+    double sum = 0;
+    for (const auto& [a, b, c] : mesh.faces)
+      sum += length(cross(mesh.positions[b] - mesh.positions[a], mesh.positions[c] - mesh.positions[a])) / 2;
+    return sum;
+  };
+  CHECK(std::abs(area(card) - 0.125) < 0.01);
+  CHECK(area(edited(card, "MASK", "OPAQUE")) == 0.5);
+}
+
+TEST_CASE("a scene with a character is taken over a default one with none") {
+  const std::string glb = sample::to_glb(sample::make_fighter());
+  const std::uint32_t size = charpipe::load<std::uint32_t>(glb, 12);
+  std::string json = edited(glb.substr(20, size), R"("scenes":[)", R"("scenes":[{"nodes":[]},)"), bytes = "glTF";
+  json =
+      edited(edited(json, R"({"nodes":[]})", fmt::format(R"({{"nodes":[{}]}})", sample::make_fighter().nodes.size())),
+             R"(}],"meshes")", R"(},{"name":"Light"}],"meshes")");
+  json.resize((json.size() + 3) / 4 * 4, ' ');
+  for (const std::size_t word : {std::size_t{2}, glb.size() - size + json.size(), json.size()})
+    append(bytes, static_cast<std::uint32_t>(word));
+  Diagnostics diagnostics;
+  const source::Scene scene =
+      source::read_scene(bytes + "JSON" + json + glb.substr(20 + size), "a.glb", {}, diagnostics);
+  CHECK(summary(diagnostics, true) == "note source.scene");
+  CHECK(overlap_with_sample(scene) > 0.999);
 }
 
 TEST_CASE("a sparse accessor overrides its base or zeros") {

@@ -31,34 +31,16 @@ std::string sample_as(const char* format) {
 
 }  // namespace
 
-TEST_CASE("FBX and COLLADA give the same fighter as glTF") {
-  CHECK(Loaded("ré nin.FBX", "\xEF\xBB\xBF" + replace_all(ascii_fbx(sample::make_fighter()), "\n", "\r\n"))
-            .overlap_with_sample() > 0.98);
+TEST_CASE("COLLADA gives the same fighter as glTF") {
   Loaded collada("ronin.dae", sample_as("collada"));
   CHECK(collada.overlap_with_sample() > 0.98);
   CHECK(collada.scene.materials.size() >= 4);
   CHECK(summary(collada.diagnostics).empty());
 }
 
-TEST_CASE("a skin under an FBX geometric transform stays on its skeleton") {
-  const source::Scene scene = sample::make_fighter();
-  for (const Vec3 offset : {Vec3{0, 0.9, 0}, Vec3{0.02, -0.05, 0.03}})
-    CHECK(Loaded("a.fbx", ascii_fbx(scene, offset)).overlap_with_sample() > 0.98);
-}
-
-TEST_CASE("failure kind 8: FBX pivots leave no helper nodes") {
-  const std::string pivot =
-      "Properties70:  {\n   P: \"RotationPivot\", \"Vector3D\", \"Vector\", \"\",0,0.01,0\n   P: \"PreRotation\", "
-      "\"Vector3D\", \"Vector\", \"\",0,0.01,0\n";
-  Loaded loaded("a.fbx", replace_all(ascii_fbx(sample::make_fighter()), "Properties70:  {\n", pivot));
-  CHECK(std::none_of(loaded.scene.nodes.begin(), loaded.scene.nodes.end(),
-                     [](const source::Node& node) { return contains(node.name, "$"); }));
-  CHECK(loaded.overlap_with_sample() > 0.98);
-}
-
 TEST_CASE("a damaged file is refused through the worker") {
-  const std::string fbx = ascii_fbx(sample::make_fighter());
-  CHECK(failure_of([&] { Loaded("a.fbx", fbx.substr(0, fbx.size() / 2)); }).code == "source.unreadable");
+  const std::string collada = sample_as("collada");
+  CHECK(failure_of([&] { Loaded("a.dae", collada.substr(0, collada.size() / 2)); }).code == "source.unreadable");
   CHECK(failure_of([] { Loaded("a.txt", "hello"); }).code == "source.format");
 }
 
@@ -71,8 +53,9 @@ TEST_CASE("a COLLADA file that crashes the reader is tried again bare") {
   CHECK(summary(loaded.diagnostics) == "warning source.simplified");
   CHECK(loaded.scene.materials.size() <= 1);
   CHECK(loaded.overlap_with_sample() > 0.95);
-  CHECK(failure_of([&] { Loaded("a.fbx", ascii_fbx(sample::make_fighter()), {.worker = here / "worker"}); }).code ==
-        "source.crashed");
+  const Diagnostic crash = failure_of([&] { Loaded("a.obj", "v 0 0 0", {.worker = here / "worker"}); });
+  CHECK(crash.code == "source.crashed");
+  CHECK(contains(crash.hint, "export it as .glb"));
 }
 
 TEST_CASE("a blend file goes through Blender without running its scripts") {

@@ -82,6 +82,11 @@ double least_overlap(const fit::Character& a, const fit::Character& b) {
   return least;
 }
 
+double overlap_with_sample(const source::Scene& scene) {
+  Diagnostics diagnostics;
+  return least_overlap(fit::make_character(scene, {}, diagnostics), sample_character());
+}
+
 rig::Clip kick_clip(int samples) {
   rig::Clip clip;
   const motion::Posture kick = motion::to_posture(motion::stock_pose("front kick"));

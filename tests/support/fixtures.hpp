@@ -13,6 +13,7 @@ const fit::Character& sample_character();
 rig::Model fighter_of(const fit::Character& character);
 /// The least overlap of two characters' silhouettes over the stock poses.
 double least_overlap(const fit::Character& a, const fit::Character& b);
+double overlap_with_sample(const source::Scene& scene);
 
 /// From the guard to a front kick and back.
 rig::Clip kick_clip(int samples = 30);
@@ -47,9 +48,7 @@ struct TarEntry {
 };
 std::string tar_lz4(const std::vector<TarEntry>& entries);
 
-/// The skinned meshes and their bones. A geometric translation is taken out of the vertices, so nothing moves.
-std::string ascii_fbx(const source::Scene& scene, Vec3 geometric_translation = {});
-/// A GLB through Assimp's exporter: "fbx" or "collada".
+/// A GLB through Assimp's exporter, such as "collada".
 std::string exported(const std::string& glb, const char* format);
 
 }  // namespace charpipe::test

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "charpipe/base/files.hpp"
 #include "charpipe/fit/complete.hpp"
 #include "charpipe/modfile/manifest.hpp"
 #include "charpipe/motion/checks.hpp"
@@ -42,6 +43,31 @@ void read_gltf(const std::string& bytes, Diagnostics& found) {
   source::write_glb(scene);
 }
 
+void read_model(const std::string& bytes, const char* name, Diagnostics& found) {
+  const source::Scene scene = source::read_scene(bytes, name, {.looks = true}, found);
+  Diagnostics of_the_body;
+  attempt(of_the_body, [&] { fit::make_character(scene, {}, of_the_body); });
+  for (const source::Animation& animation : scene.animations) source::animated_pose(scene, animation, 0.1);
+}
+
+/// The skeleton and the motion are parted by the motion's first line.
+void read_acclaim(const std::string& bytes, Diagnostics& found) {
+  const TemporaryFolder folder;
+  const std::size_t motion = std::min(bytes.find(":FULLY"), bytes.size());
+  write_file(folder / "a.asf", bytes.substr(0, motion));
+  const source::Scene scene = source::read_scene(":\n" + bytes.substr(motion), folder / "a.amc", {}, found);
+  source::animated_pose(scene, scene.animations.at(0), 0.1);
+}
+
+void read_picture(const std::string& bytes, Diagnostics& found) {
+  const TemporaryFolder folder;
+  write_file(folder / "a.tga", bytes);
+  source::read_scene(
+      "0\n1\n7_a\n1\n1\na.tga\n0\n3\n0 0 0\n0 0 1\n0\n0 0\n1 0 0\n0 0 1\n0\n1 0\n1 1 0\n0 0 1\n0\n1 1\n1\n0 1 2\n",
+      folder / "a.ascii", {.cuts_clear_parts = true}, found);
+  if (!found.has("mesh.cut-out")) refuse("source.format"_code, {}, "");
+}
+
 void read_xml(const std::string& bytes, Diagnostics& found) {
   Diagnostics lenient;
   rig::Model model = rig::standard_skeleton(), worn = model;
@@ -75,10 +101,23 @@ void read_recipe(const std::string& bytes) {
 
 bool feed(std::string_view parser, const std::string& bytes) {
   Diagnostics found;
-  const bool is_other =
-      contains(bytes, "<COLLADA") || bytes.starts_with("BLENDER") || contains(bytes.substr(0, 16), "FBX");
+  // Such content would go to Assimp or Blender.
+  const bool is_other = contains(bytes, "<COLLADA") || bytes.starts_with("BLENDER") || bytes.starts_with("PK");
+  const auto model = [&](const char* name) { return [&, name] { read_model(is_other ? "" : bytes, name, found); }; };
   const std::map<std::string_view, std::function<void()>> parsers{
       {"gltf", [&] { read_gltf(bytes, found); }},
+      {"fbx", model("absent/a.fbx")},
+      {"fbx6", model("absent/a.fbx")},
+      {"fbx-text", model("absent/a.fbx")},
+      {"pmx", model("absent/a.pmx")},
+      {"pmd", model("absent/a.pmd")},
+      {"xps", model("absent/a.xps")},
+      {"xps-text", model("absent/a.mesh.ascii")},
+      {"smd", model("absent/a.smd")},
+      {"asf", model("absent/a.asf")},
+      {"amc", [&] { read_acclaim(is_other ? "" : bytes, found); }},
+      {"picture", [&] { read_picture(bytes, found); }},
+      {"vmd", [&] { read_take(is_other ? "" : bytes, "absent/a.vmd", found); }},
       {"bvh", [&] { read_take(is_other ? "" : bytes, "absent/a.bvh", found); }},
       {"c3d", [&] { read_take(is_other ? "" : bytes, "absent/a.c3d", found); }},
       {"bytes", [&] { read_clip(bytes, found); }},

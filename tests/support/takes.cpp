@@ -84,7 +84,19 @@ std::string strikes_in(const motion::Take& take) {
   return join(found);
 }
 
-std::vector<source::Marker> kick_markers() {
+source::Marker kick_marker(const std::string& label, const std::string& bone, Vec3 at_rest) {
+  static const source::Scene scene = sample::make_fighter();
+  const int node = sample::node_named(scene, bone);
+  const Vec3 local = inverse(source::stored_pose(scene)[node]) * at_rest;
+  source::Marker marker{label};
+  for (int frame = 0; frame <= 110; ++frame) {
+    const Vec3 at = source::animated_pose(scene, scene.animations[1], frame / 100.0)[node] * local * 1000;
+    marker.positions.push_back({at.x, -at.z, at.y});
+  }
+  return marker;
+}
+
+std::vector<source::Marker> kick_markers(bool with_head) {
   struct Place {
     const char *label, *bone, *near;
     Vec3 offset;  ///< Outward, up and forward from that joint at rest, in metres.
@@ -94,21 +106,19 @@ std::vector<source::Marker> kick_markers() {
       {"KNE", "thigh", "shin", {0.05, 0, 0}},           {"ANK", "shin", "foot", {0.04, 0, 0}},
       {"HEE", "foot", "foot", {0, -0.04, -0.06}},       {"TOE", "foot", "foot", {0, -0.04, 0.13}},
       {"SHO", "chest", "upper_arm", {0, 0.04, 0}},      {"ELB", "upper_arm", "forearm", {0.02, 0.02, 0}},
-      {"WRA", "forearm", "hand", {0, 0, 0.03}},         {"WRB", "forearm", "hand", {0, 0, -0.03}}};
+      {"WRA", "forearm", "hand", {0, 0, 0.03}},         {"WRB", "forearm", "hand", {0, 0, -0.03}},
+      {"FHD", "head", "head", {0.06, 0.13, 0.08}},      {"BHD", "head", "head", {0.06, 0.12, -0.07}}};
   const source::Scene scene = sample::make_fighter();
-  const std::vector<Affine> rest = source::stored_pose(scene);
   std::vector<source::Marker> markers;
   for (const std::string side : {"L", "R"}) {
+    const auto sided = [&](const std::string& bone) {
+      return is_one_of(bone, "pelvis chest head") ? bone : fmt::format("{}.{}", bone, side);
+    };
     for (const Place& place : places) {
-      const int bone =
-          sample::node_named(scene, is_one_of(place.bone, "pelvis chest") ? place.bone : place.bone + ("." + side));
       const Vec3 offset{place.offset.x * (side == "L" ? 1 : -1), place.offset.y, place.offset.z};
-      const Vec3 local = inverse(rest[bone]) * (position_of(scene, place.near + ("." + side)) + offset);
-      source::Marker& marker = markers.emplace_back(source::Marker{side + place.label});
-      for (int frame = 0; frame <= 110; ++frame) {
-        const Vec3 at = source::animated_pose(scene, scene.animations[1], frame / 100.0)[bone] * local * 1000;
-        marker.positions.push_back({at.x, -at.z, at.y});
-      }
+      if (with_head || sided(place.bone) != "head")
+        markers.push_back(
+            kick_marker(side + place.label, sided(place.bone), position_of(scene, sided(place.near)) + offset));
     }
   }
   return markers;

@@ -25,7 +25,9 @@ std::string strikes_in(const motion::Take& take);
 std::string animated_collada(const source::Scene& scene);
 
 /// Plug-in Gait markers on the sample as it kicks, in millimetres with Z up, at 100 frames a second.
-std::vector<source::Marker> kick_markers();
+std::vector<source::Marker> kick_markers(bool with_head = false);
+/// One more, which rides a bone from a place at rest, in metres.
+source::Marker kick_marker(const std::string& label, const std::string& bone, Vec3 at_rest);
 
 struct C3dOptions {
   int processor = 84;  ///< Intel; 85 is DEC and 86 MIPS.
