@@ -9,6 +9,8 @@ namespace charpipe::anatomy {
 namespace {
 
 constexpr int trunk_part = 0, head_part = 1, part_count = 6;
+/// What is this many of a leg's radii behind it is no part of it.
+constexpr double clear_radii = 1.9;
 
 struct Part {
   std::vector<int> roles;
@@ -106,6 +108,8 @@ class Weigher {
 
     if (other != head_part)
       share = std::lerp(nearest == trunk_part ? 0.0 : 1.0, share, nearness_to_joint(other, point));
+    if (nearest == trunk_part && is_leg(other))
+      share *= 1 - smoothstep(clear_radii, clear_radii + 0.5, behind_the_leg(point, other));
     // Where the thighs meet, each gives way to the pelvis rather than to the other.
     if (other != head_part && !role::is_arm(part.roles[0])) {
       const double from_middle = std::abs(point.z - joints_[role::pelvis].z) /
@@ -237,7 +241,6 @@ std::vector<Shares> geodesic_weights(const Soup& body, const Joints& joints, con
       skin, 1e-5 * distance(joints[role::head], joints[role::foot[0]]),
       [&](int part, int other, Vec3 point) { return weigher.are_joined(part, other, point); }, claims);
   // A tail or a cape trails behind the legs and follows neither. A skirt goes round them, and does.
-  constexpr double clear_radii = 1.9;
   std::vector<int> trailing;
   int leading = 0;
   for (int i = 0; i < size_of(points); ++i) {

@@ -51,7 +51,7 @@ std::vector<LimbPair> find_pairs(const Armature& armature, const Reaches& reache
   std::vector<LimbPair> pairs;
   for (int fork = 0; fork < size_of(bones); ++fork) {
     std::vector<int> branches = bones[fork].children;
-    std::erase_if(branches, [&](int bone) { return reaches.lengths[bone] <= 0; });
+    std::erase_if(branches, [&](int bone) { return reaches.lengths[bone] <= 0 || is_finger(armature, bone); });
     std::stable_sort(branches.begin(), branches.end(),
                      [&](int a, int b) { return reaches.lengths[a] > reaches.lengths[b]; });
     if (branches.size() > most_branches) branches.erase(branches.begin() + most_branches, branches.end());

@@ -54,7 +54,8 @@ class RoleJudge {
     const double one = span(roots[0]) + span(roots[0] + 1), other = span(roots[1]) + span(roots[1] + 1);
     if (distance(bone(roots[0]).position, bone(roots[1]).position) < narrowest_share * std::max(one, other))
       add(1, roots[0], "starts in the middle of the body");
-    if (std::max(one, other) > most_side_ratio * std::min(one, other))
+    if (roles_[roots[0] + 2] >= 0 && roles_[roots[1] + 2] >= 0 &&
+        std::max(one, other) > most_side_ratio * std::min(one, other))
       add(1, roots[0], "leads a limb unlike the one on the right");
   }
 
@@ -83,12 +84,15 @@ bool is_finger(const Armature& armature, int bone) {
   const Strings name = name_words(own.name);
   if (mentions(name, "hand wrist palm") && !mentions(name, "index pinky thumb")) return false;
   if (mentions(name, "index middle ring pinky little thumb finger")) return true;
-  // One of three or more alike, in any language.
+  // One of three or more that start together and point one way, in any language.
   for (int at = bone, steps = 0; steps < 3 && armature.bones[at].parent >= 0 && armature.bones[at].children.size() <= 1;
        at = armature.bones[at].parent, ++steps) {
     const std::vector<int>& siblings = armature.bones[armature.bones[at].parent].children;
     const auto is_beside = [&](int other) {
-      return is_chain(other) &&
+      const auto way = [&](int from) {
+        return unit(armature.bones[armature.bones[from].children[0]].position - armature.bones[from].position);
+      };
+      return is_chain(other) && dot(way(other), way(at)) > 0.5 &&
              distance(armature.bones[other].position, armature.bones[at].position) <
                  0.6 * distance(armature.bones[at].position, armature.bones[armature.bones[at].parent].position);
     };

@@ -114,11 +114,14 @@ void derive_trunk(const Armature& armature, const BoneNames& names, Roles& roles
   };
   const int arm_fork = armature.junction(roles[role::upper_arm[left]], roles[role::upper_arm[right]]);
   const int leg_fork = armature.junction(roles[role::thigh[left]], roles[role::thigh[right]]);
-  const auto by_position = [&](int index, rig::Pair pair) {
-    roles.assign(index, nearest_bone(armature, roles, between(pair)), "nearest to where the limbs meet");
+  const auto join_loose_limbs = [&](int index, int bone, const char* reason) {
+    roles.assign(index, bone, reason);
     diagnostics.note("roles.detached"_code, {},
-                     fmt::format("the {} do not hang from the trunk; they are joined to '{}' by position",
+                     fmt::format("the {} do not hang from the trunk; they are joined to '{}'",
                                  index == role::chest ? "arms" : "legs", armature.bones[roles[index]].name));
+  };
+  const auto by_position = [&](int index, rig::Pair pair) {
+    join_loose_limbs(index, nearest_bone(armature, roles, between(pair)), "nearest to where the limbs meet");
   };
   // Limbs can hang from a rig's controls, beside the spine that the mesh is weighted to.
   const auto is_control = [&](int fork) {
@@ -140,7 +143,7 @@ void derive_trunk(const Armature& armature, const BoneNames& names, Roles& roles
   for (int bone = 0; bone < size_of(armature.bones) && roles[role::chest] < 0 && arm_fork == leg_fork; ++bone) {
     if (names.bones[bone].side < 0 && is_one_of(names.bones[bone].core, "chest torso thorax body") &&
         armature.deforms(bone))
-      roles.assign(role::chest, bone, "named so, beside the arms");
+      join_loose_limbs(role::chest, bone, "named so, beside the arms");
   }
   if (roles[role::chest] < 0) {
     const bool is_loose_root = arm_fork < 0 || (arm_fork == leg_fork && armature.bones[arm_fork].weight == 0);

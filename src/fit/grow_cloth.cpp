@@ -30,7 +30,7 @@ class Grower {
   Strings grow() {
     for (const int mesh : drape_.meshes) points_.push_back(subdivided(scene_.meshes[mesh]));
     Strings names;
-    is_on_the_legs = drape_.kind == "skirt" && is_long();
+    is_on_the_legs = drape_.kind == "skirt" && is_long_and_closed();
     for (int i = 0; i < size_of(points_) && is_on_the_legs; ++i) hang(scene_.meshes[drape_.meshes[i]], points_[i]);
     if (is_on_the_legs) return names;
     for (int sector = 0; sector < sectors; ++sector) {
@@ -55,12 +55,16 @@ class Grower {
     return bone < 0 ? -1 : character_.bone_segments[bone];
   }
   Vec3 joint_of_role(int index) const { return character_.armature.bones[character_.all_roles[index]].position; }
-  bool is_long() const {
+  /// A coat that is open in front only trails, as a cape does.
+  bool is_long_and_closed() const {
     constexpr double lowest_free_hem_share_of_knee_height = 0.9;
-    const double lowest = lowest_free_hem_share_of_knee_height * joint_of_role(anatomy::role::shin[0]).y;
+    const Vec3 knee = joint_of_role(anatomy::role::shin[0]);
+    const auto is_before_the_shins = [&](const Point& point) {
+      return point.is_cloth && point.position.y < lowest_free_hem_share_of_knee_height * knee.y &&
+             point.position.x > knee.x && std::abs(point.position.z) < std::abs(knee.z);
+    };
     return std::any_of(points_.begin(), points_.end(), [&](const std::vector<Point>& of_mesh) {
-      return std::any_of(of_mesh.begin(), of_mesh.end(),
-                         [&](const Point& point) { return point.is_cloth && point.position.y < lowest; });
+      return std::any_of(of_mesh.begin(), of_mesh.end(), is_before_the_shins);
     });
   }
 

@@ -118,8 +118,11 @@ class Evidence {
       return length(path_.velocity_of(i, [&](int k) { return path_.limb.root_in(postures_[k]); })) *
              rig::metres_per_unit;
     };
-    sign("the body is not behind it", path_.most(peak_, -0.1, 0.1, shoulder_speed) + 0.1 * std::max(0.0, speed_ - 8),
-         0.3, 0.8);
+    // An arm that shoots straight out, level and to its full length, is a punch without it.
+    const double thrust = smoothstep(0.85, 0.95, dot(way_, unit(out_))) * smoothstep(0.85, 0.95, length(level(out_))) *
+                          smoothstep(4, 5, speed_);
+    sign("the body is not behind it",
+         path_.most(peak_, -0.1, 0.1, shoulder_speed) + 0.1 * std::max(0.0, speed_ - 8) + 0.7 * thrust, 0.3, 0.8);
     sign("it is drawn out", seconds_fast() / std::max(1.0, speed_ / 6), 0.42, 0.24);
     sign("the hand is drawn back", dot(way_, unit(out_)), -0.55, -0.2);
     // A very fast hand strikes even if the arm hardly extends.
@@ -187,7 +190,10 @@ class Evidence {
            0.15);
     sign("the body falls or tumbles", path_.least(hit_, -0.25, 0.45, [&](int i) { return postures_[i].pelvis.a.y; }),
          -0.75, -0.3);
-    if (unit(out_).y < -0.2 || (ahead_cosine() < -0.5 && unit(out_).y < 0))
+    // Both feet travel in a spin too.
+    const bool spins =
+        path_.least(hit_, -0.35, 0, [&](int i) { return dot(postures_[i].pelvis.b, posture.pelvis.b); }) < -0.5;
+    if (!spins && (unit(out_).y < -0.2 || (ahead_cosine() < -0.5 && unit(out_).y < 0)))
       sign("the legs are running", slower_foot_speed(), 2.6, 1.7);
   }
 

@@ -96,7 +96,9 @@ bool LimbPath::is_thrust(Vec3 way, int extended) const {
 }
 
 Strike LimbPath::describe(int peak, int extended) const {
-  const Vec3 way = unit(velocity(is_blade ? peak : std::min(peak, after(extended, -0.03))));
+  // A hand can be fastest in the lunge that comes before its blow.
+  const int swing = limb.is_foot || peak >= after(extended, -0.12) ? peak : fastest(after(extended, -0.12), extended);
+  const Vec3 way = unit(velocity(is_blade ? peak : std::min(swing, after(extended, -0.03))));
   const Technique technique = limb.part == Limb::Part::head     ? Technique::headbutt
                               : limb.part == Limb::Part::middle ? (limb.is_foot ? Technique::knee : Technique::elbow)
                               : limb.is_foot                    ? kick_of(*this, way, extended)

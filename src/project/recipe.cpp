@@ -105,25 +105,29 @@ Json write_character(const Recipe& recipe, const std::string& mod_folder) {
     if (setting.damping) constants.set("damping", *setting.damping);
     springs.set(pattern, constants.is_null() ? Json(setting.swings) : constants);
   }
-  return Json::object({{"source", relative_path(recipe.source, mod_folder)},
-                       {"rig", recipe.rig.empty() ? Json() : Json(relative_path(recipe.rig, mod_folder))},
-                       {"armature", text_or_null(options.armature)},
-                       {"character", text_or_null(options.character)},
-                       {"mapping", anatomy::to_json(options.mapping)},
-                       {"auto_rig", options.auto_rig},
-                       {"joints", anatomy::to_json(options.joint_hints)},
-                       {"grow_cloth", options.grow_cloth},
-                       {"max_vertices", recipe.reduction.max_vertices ? Json(*recipe.reduction.max_vertices) : Json()},
-                       {"exclude", options.exclude},
-                       {"include", options.include},
-                       {"surfaces", surfaces},
-                       {"springs", springs},
-                       {"fingers", options.fingers},
-                       {"twist", options.twist},
-                       {"leg_room", options.leg_room},
-                       {"stature", options.stature},
-                       {"proportions", options.proportions ? Json(*options.proportions) : Json("auto")},
-                       {"texture_alpha", options.texture_alpha}});
+  Json json =
+      Json::object({{"source", relative_path(recipe.source, mod_folder)},
+                    {"rig", recipe.rig.empty() ? Json() : Json(relative_path(recipe.rig, mod_folder))},
+                    {"armature", text_or_null(options.armature)},
+                    {"mapping", anatomy::to_json(options.mapping)},
+                    {"auto_rig", options.auto_rig},
+                    {"joints", anatomy::to_json(options.joint_hints)},
+                    {"grow_cloth", options.grow_cloth},
+                    {"max_vertices", recipe.reduction.max_vertices ? Json(*recipe.reduction.max_vertices) : Json()},
+                    {"exclude", options.exclude},
+                    {"include", options.include},
+                    {"surfaces", surfaces},
+                    {"springs", springs},
+                    {"fingers", options.fingers},
+                    {"twist", options.twist},
+                    {"leg_room", options.leg_room},
+                    {"stature", options.stature}});
+  // A recipe that does not use these stays as it was.
+  if (!options.character.empty()) json.set("character", options.character);
+  if (options.proportions != 0)
+    json.set("proportions", options.proportions ? Json(*options.proportions) : Json("auto"));
+  if (!options.texture_alpha) json.set("texture_alpha", false);
+  return json;
 }
 
 }  // namespace

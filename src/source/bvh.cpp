@@ -36,6 +36,7 @@ class Reader {
     if (declared > most_take_frames && (text_.size() - at_) / 2 / std::max(1, width_) > most_take_frames)
       refuse("limit.exceeded"_code, {path_},
              fmt::format("{:.0f} frames is over the limit of {}", declared, most_take_frames));
+    moves_no_joint_ = columns_of_ends();
     const std::vector<double> values = read_values();
     const int frames = width_ == 0 ? 0 : size_of(values) / width_;
     if (frames == 0) refuse("source.truncated"_code, {path_, line()}, "the file holds no whole frame of motion");
@@ -141,7 +142,18 @@ class Reader {
       word.remove_prefix(minus);
       minus = 0;
     }
-    values.push_back(spells_no_number(word) ? NAN : to_number(word));
+    values.push_back(spells_no_number(word) && moves_no_joint_[values.size() % width_] ? NAN : to_number(word));
+  }
+
+  /// For each value of a frame, whether it belongs to an end of the skeleton, such as a socket.
+  std::vector<bool> columns_of_ends() const {
+    std::vector<bool> is_end(channels_.size(), true), columns;
+    for (const Node& node : scene_.nodes) {
+      if (node.parent >= 0 && node.name != "End Site") is_end[node.parent] = false;
+    }
+    for (int node = 0; node < size_of(channels_); ++node)
+      columns.insert(columns.end(), channels_[node].size(), is_end[node]);
+    return columns;
   }
 
   /// A frame may be wrapped over lines, but it must end with one: a lost value would shift every later joint.
@@ -231,6 +243,7 @@ class Reader {
   Scene scene_{"BVH"};
   std::vector<std::vector<Channel>> channels_;
   int width_ = 0;
+  std::vector<bool> moves_no_joint_;
 };
 
 }  // namespace

@@ -212,10 +212,10 @@ TEST_CASE("grown cloth is never bound to a leg, can bend, and settles") {
   CHECK(fit::complete_scene(scene, {.grow_cloth = true}, diagnostics).grown_chains.empty());
   scene = compare::stripped(scene);
   add_box(scene, "Cape", "Body", {0, 1.05, -0.2}, {0.2, 0.35, 0.005});
-  scene = rigged(scene);
+  CHECK(contains(join(fit::complete_scene(scene, {}, diagnostics).grown_chains), "cape"));
   CHECK(weighted_to_legs() > 0);
   const std::string chains = join(fit::complete_scene(scene, {.grow_cloth = true}, diagnostics).grown_chains);
-  for (const char* kind : {"skirt", "cape", "hair"}) CHECK(contains(chains, kind));
+  for (const char* kind : {"skirt", "hair"}) CHECK(contains(chains, kind));
   CHECK(weighted_to_legs() == 0);
   CHECK(scene.meshes.back().positions.size() > 80);
   const rig::Model fighter = fighter_of(fit::make_character(scene, {}, diagnostics));
@@ -223,6 +223,17 @@ TEST_CASE("grown cloth is never bound to a leg, can bend, and settles") {
   CHECK(compare::measure_swing(fighter.documents.back(), std::vector(20, rig::guard_pose())).fastest_degrees < 0.1);
   const double in_a_kick = compare::measure_swing(fighter.documents.back(), kick_clip(60).poses()).farthest_degrees;
   CHECK((in_a_kick > 2 && in_a_kick < 45));
+}
+
+TEST_CASE("a skirt down to the ankles is draped on the legs, and grows no second pair") {
+  source::Scene scene = without_coat();
+  add_box(scene, "Skirt", "pelvis", {0, 0.55, 0}, {0.22, 0.42, 0.16});
+  Diagnostics diagnostics;
+  CHECK(fit::complete_scene(scene, {.grow_cloth = true}, diagnostics).grown_chains.empty());
+  const source::Mesh& skirt = scene.meshes.back();
+  CHECK(bones_of(scene, skirt, 0) == "shin.R");
+  CHECK(bones_of(scene, skirt, 1) == "shin.L");
+  CHECK(bones_of(scene, skirt, 2).starts_with("pelvis"));
 }
 
 TEST_CASE("trousers are not taken for a skirt") {

@@ -74,12 +74,26 @@ TEST_CASE("the same input gives the same bytes in any folder and with any thread
   CHECK(first.files("local.hero").contains("assets/models/skin1.modelz"));
 }
 
+TEST_CASE("an import ends with a verdict and its reasons, and a title is never an exporter's placeholder") {
+  const WithModel here;
+  CHECK(contains(here.run_plain({"import", "hero.glb"}).output, "verdict   good"));
+  source::Scene scene = sample::make_fighter();
+  remove_bone(scene, "hand.L");
+  scene.credit.title = "undefined";
+  here.write("one_hand.glb", sample::to_glb(scene));
+  const Outcome outcome = here.run({"import", "one_hand.glb"});
+  CHECK(outcome.status == 0);
+  CHECK(outcome.json["result"]["verdict"].text() == "doubtful");
+  CHECK(outcome.json["result"]["reasons"].texts() ==
+        Strings{outcome.diagnostic("roles.synthesised")["message"].text()});
+  CHECK(contains(here.read("local.one_hand/mod.toml"), "name = \"one hand\""));
+}
+
 TEST_CASE("a refused import says why and what next and leaves nothing") {
   const WithModel here;
   source::Scene scene = sample::make_fighter();
-  scene.nodes[sample::node_named(scene, "coat1.L")].name = "head";
-  scene.nodes[sample::node_named(scene, "coat1.R")].name = "head";
-  scene.nodes[sample::node_named(scene, "head")].name = "top";
+  for (const auto& [bone, twin] : {std::pair{"coat1.L", "thigh.L"}, {"coat2.L", "shin.L"}, {"coat3.L", "foot.L"}})
+    scene.nodes[sample::node_named(scene, bone)].name = twin;
   here.write("two.glb", sample::to_glb(scene));
   here.write("cut.glb", here.read("hero.glb").substr(0, 30000));
   here.write("local.taken/mine.txt", "mine");
@@ -99,6 +113,9 @@ TEST_CASE("a refused import says why and what next and leaves nothing") {
     CHECK(outcome.diagnostic(code)["hint"].text().size() > 10);
     CHECK(here.names() == before);
   }
+  const Json refused = here.run({"import", "two.glb"}).json["result"];
+  CHECK(refused["verdict"].text() == "refused");
+  CHECK(contains(refused["reasons"][0].text(), "ambiguous"));
   CHECK(here.files("local.taken") == FileSet{{"mine.txt", "mine"}});
 }
 

@@ -106,7 +106,7 @@ TEST_CASE("a prop on a control bone follows the hand that it lies in, or is left
     const Vec3 at = position_of(scene, "hand.R") + off_the_hand;
     const int control = add_bone(scene, "Prop1", "Ronin", at);
     source::Mesh& spear = add_box(scene, "Spear", "Prop1", at, {0.02, 0.02, 0.6});
-    spear.joints = {{control}};
+    spear.joints = {{control}, scene.meshes[0].joints[0]};
     spear.weights.assign(8, {0, 1});
     spear.weight_starts = {0, 1, 2, 3, 4, 5, 6, 7, 8};
     return Imported(scene);
@@ -120,14 +120,14 @@ TEST_CASE("a prop on a control bone follows the hand that it lies in, or is left
 TEST_CASE("each box of a blocky figure is its limb, named or not") {
   namespace segment = rig::segment;
   const Imported named(block_figure({"head", "body", "armLeft", "armRight", "legLeft", "legRight"}));
-  CHECK(summary(named.diagnostics).empty());
+  CHECK(summary(named.diagnostics) == "warning roles.synthesised");
   const auto arm = [](int s) { return std::set{segment::upper_arm[s], segment::forearm[s], segment::hand[s]}; };
   CHECK(named.followed_by("armLeft") == arm(rig::left));
   CHECK(named.followed_by("armRight") == arm(rig::right));
   CHECK(named.followed_by("head") == std::set{segment::head});
   CHECK(named.followed_by("legLeft").contains(segment::shin[rig::left]));
   const Imported numbered(block_figure({"1", "2", "3", "4", "5", "6"}));
-  CHECK(summary(numbered.diagnostics) == "warning roles.facing");
+  CHECK(summary(numbered.diagnostics) == "warning roles.facing, warning roles.synthesised");
   CHECK(least_overlap(numbered.character, named.character) > 0.99);
 }
 
@@ -202,7 +202,8 @@ TEST_CASE("a tail or a cape on a bare mesh moves no joint, and follows no leg") 
         }
       }
     }
-    CHECK((behind > 0 && on_legs == 0));
+    CHECK(behind > 0);
+    CHECK(on_legs == 0);
   }
 }
 

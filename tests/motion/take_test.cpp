@@ -182,12 +182,18 @@ TEST_CASE("marker labels are understood in the usual sets, in plain words, and b
   }
 }
 
-TEST_CASE("unknown marker labels are refused with a map to fill in, which then works") {
+TEST_CASE("unknown marker labels draw a warning, or a refusal with a map to fill in, which then works") {
   const source::Scene scene = relabelled(
       [](char side, const std::string& code) { return code == "KNE" ? fmt::format("M{}", +side) : side + code; });
-  const Diagnostic refusal = failure_of([&] { take_of(scene); });
+  Diagnostics diagnostics;
+  motion::make_take(scene, {}, diagnostics);
+  CHECK(summary(diagnostics) == "warning take.half-body");
+  const Diagnostic refusal = failure_of([] {
+    take_of(relabelled(
+        [](char side, const std::string& code) { return code == "ASI" ? fmt::format("M{}", +side) : side + code; }));
+  });
   CHECK(refusal.code == "take.markers");
-  CHECK(refusal.hint.ends_with(R"({"left_knee":"?","right_knee":"?"})"));
+  CHECK(refusal.hint.ends_with(R"({"left_waist_front":"?","right_waist_front":"?"})"));
   CHECK(strikes_in(take_of(scene, {.mapping = Json::object({{"left_knee", "M76"}, {"right_knee", "M82"}})})) ==
         "front kick right_foot");
   CHECK(failure_of([&] { take_of(scene, {.mapping = Json::object({{"left_knee", "M7"}})}); }).code == "mapping.bone");

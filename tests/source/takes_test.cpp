@@ -61,7 +61,11 @@ TEST_CASE("BVH dialects all give the same pose") {
 
 TEST_CASE("a faulty BVH is refused at its line, and a wrong frame count only warns") {
   CHECK(bvh_fault(edited(two_joints, "0 0 0 0 0 0 0 0 0\n", "0 0 0 0 0 0 0 0\n")).place.line == 20);
-  CHECK(bvh_fault(edited(two_joints, "90", "nan")).place.line == 20);
+  CHECK(bvh_fault(edited(two_joints, "0 0 0 0 0 0 0 0 0\n", "0 0 0 0 0 0 0 0 0\nnan 0 0 0 0 0 0 0 0\n")).place.line ==
+        20);
+  Diagnostics of_an_end;
+  scene_of("a.bvh", edited(two_joints, "90", "nan"), of_an_end);
+  CHECK(summary(of_an_end) == "warning source.not-a-number");
   CHECK(bvh_fault(edited(two_joints, "3 Zrotation", "3 Wrotation")).place.line == 9);
   CHECK(contains(bvh_fault(edited(two_joints, "0.033333", "0")).message, "Frame Time"));
   CHECK(contains(bvh_fault(edited(two_joints, "}\nMOTION", "MOTION")).message, "} is missing"));

@@ -84,19 +84,26 @@ std::string strikes_in(const motion::Take& take) {
   return join(found);
 }
 
-source::Marker kick_marker(const std::string& label, const std::string& bone, Vec3 at_rest) {
+source::Marker kick_marker(const std::string& label, const std::string& bone, Vec3 at_rest, bool as_trial) {
   static const source::Scene scene = sample::make_fighter();
   const int node = sample::node_named(scene, bone);
   const Vec3 local = inverse(source::stored_pose(scene)[node]) * at_rest;
   source::Marker marker{label};
-  for (int frame = 0; frame <= 110; ++frame) {
-    const Vec3 at = source::animated_pose(scene, scene.animations[1], frame / 100.0)[node] * local * 1000;
+  source::Animation kick = scene.animations[1];
+  for (source::Track& track : kick.tracks) {
+    const Vec3 rest = scene.nodes[track.node].parts.translation;
+    track.seconds.insert(track.seconds.begin(), -0.9);
+    track.path == source::Track::Path::rotation ? track.values.insert(track.values.begin(), {0, 0, 0, 1})
+                                                : track.values.insert(track.values.begin(), {rest.x, rest.y, rest.z});
+  }
+  for (int frame = as_trial ? -100 : 0; frame <= 110; ++frame) {
+    const Vec3 at = source::animated_pose(scene, kick, frame / 100.0)[node] * local * 1000;
     marker.positions.push_back({at.x, -at.z, at.y});
   }
   return marker;
 }
 
-std::vector<source::Marker> kick_markers(bool with_head) {
+std::vector<source::Marker> kick_markers(bool as_trial) {
   struct Place {
     const char *label, *bone, *near;
     Vec3 offset;  ///< Outward, up and forward from that joint at rest, in metres.
@@ -116,9 +123,9 @@ std::vector<source::Marker> kick_markers(bool with_head) {
     };
     for (const Place& place : places) {
       const Vec3 offset{place.offset.x * (side == "L" ? 1 : -1), place.offset.y, place.offset.z};
-      if (with_head || sided(place.bone) != "head")
-        markers.push_back(
-            kick_marker(side + place.label, sided(place.bone), position_of(scene, sided(place.near)) + offset));
+      if (as_trial || sided(place.bone) != "head")
+        markers.push_back(kick_marker(side + place.label, sided(place.bone),
+                                      position_of(scene, sided(place.near)) + offset, as_trial));
     }
   }
   return markers;

@@ -24,10 +24,11 @@ std::string strikes_in(const motion::Take& take);
 /// The skeleton and its first animation, as matrices sampled 30 times a second.
 std::string animated_collada(const source::Scene& scene);
 
-/// Plug-in Gait markers on the sample as it kicks, in millimetres with Z up, at 100 frames a second.
-std::vector<source::Marker> kick_markers(bool with_head = false);
+/// Plug-in Gait markers on the sample as it kicks, in millimetres with Z up, at 100 frames a second. A trial
+/// has markers on the head too, and takes a second to come from the rest pose first.
+std::vector<source::Marker> kick_markers(bool as_trial = false);
 /// One more, which rides a bone from a place at rest, in metres.
-source::Marker kick_marker(const std::string& label, const std::string& bone, Vec3 at_rest);
+source::Marker kick_marker(const std::string& label, const std::string& bone, Vec3 at_rest, bool as_trial = true);
 
 struct C3dOptions {
   int processor = 84;  ///< Intel; 85 is DEC and 86 MIPS.
