@@ -2,6 +2,8 @@
 // from anthropometric tables, with X forward, Y up from the lowest marker, and Z out to the side.
 #include "marker_shape.hpp"
 
+#include "charpipe/anatomy/names.hpp"
+
 namespace charpipe::anatomy {
 namespace {
 
@@ -204,8 +206,21 @@ class SideReader {
   MarkerSet& set_;
 };
 
-/// +1 or -1 along X. A foot is highest at its back, where the ankle is.
-double toeward(const Spots& spots) {
+BoneNames read_as_bones(const Markers& markers) {
+  Strings labels;
+  for (const source::Marker& marker : markers) labels.push_back(marker.label);
+  return parse_bone_names(labels);
+}
+
+/// +1 or -1 along X: by the sides that the labels give, if most agree. A foot is highest at its back.
+double toeward(const Markers& markers, const Spots& spots) {
+  const BoneNames names = read_as_bones(markers);
+  double votes = 0;
+  for (const Spot& spot : spots) {
+    if (const int side = names.bones[spot.marker].side; side >= 0)
+      votes += std::copysign(1.0, side == rig::right ? spot.at.z : -spot.at.z);
+  }
+  if (3 * std::abs(votes) > size_of(spots)) return std::copysign(1.0, votes);
   double slope = 0;
   for (const double side : {-1, 1}) {
     const Spots foot = where(spots, [&](Vec3 at) { return at.y < 0.085 && at.z * side > 0; });
@@ -218,8 +233,7 @@ double toeward(const Spots& spots) {
 }
 
 /// A wrong guess shows as a bone that changes its length.
-bool holds_together(const Markers& markers, const MarkerSet& set) {
-  constexpr double most_slack = 0.07;
+bool holds_together(const Markers& markers, const MarkerSet& set, double most_slack) {
   for (const int s : rig::sides) {
     for (const auto& [from, to] : {std::pair{Site::shoulder, Site::elbow},
                                    {Site::elbow, Site::wrist},
@@ -279,7 +293,7 @@ std::optional<MarkerSet> sites_by_shape(Markers& markers) {
   if (seen < fewest_markers || seen > most_markers) return std::nullopt;
   Upright upright = most_upright(markers);
   if (upright.asymmetry > most_asymmetry) return std::nullopt;
-  const double forward = toeward(upright.spots);
+  const double forward = toeward(markers, upright.spots);
   MarkerSet set;
   for (const int side : rig::sides) {
     Spots spots = upright.spots;
@@ -289,7 +303,39 @@ std::optional<MarkerSet> sites_by_shape(Markers& markers) {
       return std::nullopt;
   }
   add_joints_on_clusters(markers, set);
-  return holds_together(markers, set) ? std::optional(set) : std::nullopt;
+  constexpr double most_slack_on_skin = 0.07;
+  // Feet that are close together, or turned out, can lend each other a marker.
+  for (const int s : rig::sides) {
+    for (const Site site : {Site::heel, Site::toe}) {
+      if (set.has(site, s) && set.has(Site::ankle, s) &&
+          slack_between(markers[set.at(site, s)[0]], markers[set.at(Site::ankle, s)[0]]) > 3 * most_slack_on_skin)
+        set.at(site, s).clear();
+    }
+  }
+  return holds_together(markers, set, most_slack_on_skin) ? std::optional(set) : std::nullopt;
+}
+
+std::optional<MarkerSet> sites_by_bone_names(const Markers& markers) {
+  constexpr std::pair<Site, std::string_view> starts_of_bones[] = {{Site::hip, "thigh upleg upperleg femur"},
+                                                                   {Site::knee, "leg lowerleg shin calf shank tibia"},
+                                                                   {Site::ankle, "foot"},
+                                                                   {Site::toe, "toe toes toebase"},
+                                                                   {Site::shoulder, "arm upperarm uparm"},
+                                                                   {Site::elbow, "forearm lowerarm"},
+                                                                   {Site::wrist, "hand"}};
+  const BoneNames names = read_as_bones(markers);
+  MarkerSet set;
+  set.are_joint_centres = true;
+  for (int marker = 0; marker < size_of(markers); ++marker) {
+    for (const auto& [site, bones] : starts_of_bones) {
+      const int side = names.bones[marker].side;
+      if (side >= 0 && is_one_of(names.bones[marker].core, bones) && !set.has(site, side))
+        set.at(site, side).push_back(marker);
+    }
+  }
+  // Markers on the skin have such names too, but lie half-way along, and so come closer as a limb bends.
+  constexpr double most_slack_of_a_bone = 0.02;
+  return holds_together(markers, set, most_slack_of_a_bone) ? std::optional(set) : std::nullopt;
 }
 
 }  // namespace charpipe::anatomy

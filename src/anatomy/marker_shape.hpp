@@ -8,6 +8,9 @@ namespace charpipe::anatomy {
 /// For a whole body that stands upright in some frame, with its arms down or out. Empty if there is none.
 std::optional<MarkerSet> sites_by_shape(std::vector<source::Marker>& markers);
 
+/// For the points of a solved skeleton, each of which is named after the bone that starts there. Empty for others.
+std::optional<MarkerSet> sites_by_bone_names(const std::vector<source::Marker>& markers);
+
 /// Where a knee or ankle has no marker but the shin has a rigid cluster, adds a marker for it that rides the cluster.
 /// `set` must have the pelvis.
 void add_joints_on_clusters(std::vector<source::Marker>& markers, MarkerSet& set);

@@ -206,6 +206,10 @@ MarkerSet find_sites(source::Scene& scene, const Json& map, const std::string& s
   MarkerSet set = match_labels(markers, subject, diagnostics);
   if (!map.is_null()) apply_map(map, markers, set);
   if (missing_sites(set).empty()) return set;
+  if (std::optional<MarkerSet> solved = subject.empty() ? sites_by_bone_names(scene.markers) : std::nullopt) {
+    if (!map.is_null()) apply_map(map, markers, *solved);
+    return *solved;
+  }
   if (!set.has_legs()) {
     add_joints_on_clusters(scene.markers, set);
     if (set.has_legs())

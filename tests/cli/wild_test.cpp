@@ -81,6 +81,7 @@ TEST_CASE("captures of every kind in the wild become takes") {
         source::load_scene(shared_path(fmt::format("wild/{}", name)), {}, diagnostics), {}, diagnostics);
     CHECK(diagnostics.has("take.half-body") == is_one_of(name, "upper_body.c3d legs_clusters.c3d"));
     CHECK(take.postures[take.count() / 2].pelvis.a.y > 0.5);
+    if (name == "joint_points.c3d") CHECK(take.mapping["left_ankle"].text() == "LeftFoot");
   }
 }
 

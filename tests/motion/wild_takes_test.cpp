@@ -54,6 +54,21 @@ TEST_CASE("markers with meaningless labels are placed by where they lie") {
   CHECK(summary(diagnostics) == "warning take.sites");
 }
 
+TEST_CASE("points that are named after bones are the joints where those start") {
+  const source::Scene scene = sample::make_fighter();
+  std::vector<source::Marker> markers;
+  for (const std::string_view bone : words("clavicle upper_arm forearm hand thigh shin foot toe")) {
+    for (const std::string& name : {fmt::format("{}.L", bone), fmt::format("{}.R", bone)})
+      markers.push_back(
+          kick_marker(sample::bone_name(name, sample::Naming::mixamo), name, position_of(scene, name), false));
+  }
+  Diagnostics diagnostics;
+  const motion::Take take = take_of_markers(markers, diagnostics);
+  CHECK(strikes_in(take) == "front kick right_foot");
+  CHECK(take.mapping["left_shoulder"].text().ends_with("LeftArm"));
+  CHECK(summary(diagnostics).empty());
+}
+
 TEST_CASE("knees and ankles without markers are placed on the shins' clusters") {
   std::vector<source::Marker> markers = kick_markers(true);
   std::erase_if(markers, [](const source::Marker& marker) { return is_one_of(marker.label.substr(1), "KNE ANK"); });
