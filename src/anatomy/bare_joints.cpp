@@ -31,6 +31,7 @@ std::array<Figure, 2> read_sides(const Standing& standing, int voxels_high) {
   constexpr double widest_gap = 5, widest_body = 260;
   constexpr double symmetric_share = 0.97, whole_arm_share_of_shoulder_height = 0.36;
   Figure none;
+  none.was_read = false;
   none.fault = "it is far wider or longer than it is high";
   if (standing.widest > widest_body) return {none, none};
   Solid whole(standing.soup, std::max(100.0, standing.widest / 1.4) / voxels_high);

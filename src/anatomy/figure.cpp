@@ -15,13 +15,14 @@ std::string fault_of(const Solid& solid, const Figure& figure) {
   const Arm& arm = figure.arm;
   const Vec3 reach = unit(arm.tip - arm.shoulder);
   const bool has_legs = figure.leg.crotch >= shortest_legs, has_neck = figure.neck.narrowing < clear_neck;
-  if (!arm.is_free && !has_legs) return "it has neither legs nor arms";
+  const bool stands_at_attention = (!arm.is_free || !has_legs) && has_a_persons_build(solid, figure);
+  if (!arm.is_free && !has_legs && !stands_at_attention) return "it has neither legs nor arms";
   // Percentages of the height, from the middle line.
   constexpr double narrowest_shoulder = 5, widest_shoulder = 24, thinnest_leg = 1;
   if (has_legs && figure.leg.radius < thinnest_leg) return "what it stands on are not legs";
   if (!arm.is_free && (arm.shoulder.z < narrowest_shoulder || arm.shoulder.z > widest_shoulder))
     return "it has no arms and no shoulders";
-  if (!has_neck && !(arm.is_free && has_legs))
+  if (!has_neck && !(arm.is_free && has_legs) && !stands_at_attention)
     return fmt::format("it has no neck and no {}", has_legs ? "arms" : "legs");
   if (arm.shoulder.y < figure.leg.hip.y + shortest_trunk_percent || arm.shoulder.y > highest_shoulder_percent)
     return "it has no trunk between its limbs, or no head above them";
@@ -40,7 +41,7 @@ std::string fault_of(const Solid& solid, const Figure& figure) {
   if (lean > most_lean_tangent ||
       waist.box.size().x > std::max(most_waist_depth_per_half_width * waist.box.size().z, deep_waist_percent))
     return "its trunk lies level, like an animal's";
-  return {};
+  return misfit_of(solid, figure);
 }
 
 void judge(Figure& figure) {
@@ -134,8 +135,10 @@ Neck find_neck(const Solid& solid, double low, double high) {
 }
 
 double Figure::evidence() const {
-  return (fault.empty() ? 10 : 1) * (leg.crotch >= shortest_legs ? 2 : 1) * (arm.is_free ? 1.5 : 1) *
-         (neck.narrowing < clear_neck ? 1.2 : 1);
+  return (fault.empty() ? 10
+          : was_read    ? 1
+                        : 0.1) *
+         (leg.crotch >= shortest_legs ? 2 : 1) * (arm.is_free ? 1.5 : 1) * (neck.narrowing < clear_neck ? 1.2 : 1);
 }
 
 Figure read_figure(const Solid& solid) {
@@ -154,6 +157,12 @@ Figure read_figure(const Solid& solid) {
     }
   } else {
     figure.neck = find_neck(solid, std::max(crotch + 18, 45.0), 91);
+    figure.arm = place_hanging_arm(solid, figure.neck.head.y);
+  }
+  // Of an arm that hangs close, only the hand may be free; and a waist can be narrower than a collar.
+  constexpr double lowest_grown_shoulder_percent = 70;
+  if (figure.arm.shoulder.y < lowest_grown_shoulder_percent && has_a_persons_build(solid, figure)) {
+    figure.neck = find_neck(solid, 82, 91);
     figure.arm = place_hanging_arm(solid, figure.neck.head.y);
   }
   figure.leg = find_leg(solid, crotch, figure.arm.shoulder.y);

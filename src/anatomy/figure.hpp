@@ -56,6 +56,7 @@ struct Figure {
   Neck neck;
   std::string fault;  ///< Why this is not a humanoid; empty if it may be.
   double confidence = 1;
+  bool was_read = true;
   Strings doubts;
 
   /// How much of a humanoid was really seen, rather than assumed.
@@ -65,6 +66,11 @@ struct Figure {
     doubts.push_back(std::move(reason));
   }
 };
+
+/// Why the joints of a figure are no skeleton for the solid that they were found in; empty if they are one.
+std::string misfit_of(const Solid& solid, const Figure& figure);
+/// Whether the solid has a grown person's outline, whatever can be seen of its limbs.
+bool has_a_persons_build(const Solid& solid, const Figure& figure);
 
 Figure read_figure(const Solid& solid);
 

@@ -127,7 +127,7 @@ class Limb {
     Vec3 at = upper_arm();
     if (inward.y < hanging_sine) {
       at += inward * std::clamp((at.z - side) / std::max(0.2, -inward.z), 0.0, 32.0);
-      while (inward.y > sloping_sine && at.z < root().z && !is_filled(at + y_axis * (0.8 * headroom)))
+      while (inward.y > sloping_sine && at.z < root().z && at.y > 0 && !is_filled(at + y_axis * (0.8 * headroom)))
         at -= inward * solid_.step;
       return at;
     }

@@ -24,7 +24,7 @@ constexpr std::array<Vocabulary, site_count> vocabulary{
      {"ankle_inner", "tam med mma mank anklem anklein ankleinner anklemed anklemedial medankle medialankle innerankle"},
      {"heel", "hee heel fcc heelback cal calc calcaneus"},
      {"toe", "toe toes fm1 fm2 fm5 toein toeout toetip forefoot forefoot2 forefoot5 forefootin forefootout foot"},
-     {"shoulder", "sho shoulder saj sae cae acr acro acromion shouldertop topshoulder"},
+     {"shoulder", "sho shoulder saj sae cae acr acro acromion shouldertop topshoulder fsh bsh"},
      {"elbow", "elb elbow hle elbowout elbowouter elbowlat elbowlateral latelbow lateralelbow outerelbow"},
      {"elbow_inner", "hme melb elbowin elbowinner elbowmed elbowmedial medelbow medialelbow innerelbow"},
      {"wrist", "wri wrist"},

@@ -66,7 +66,7 @@ std::vector<Candidate> find_candidates(const Armature& armature, const BoneNames
 struct Chain {
   std::array<int, 3> bones;
   double score;
-  double imbalance;  ///< How unequal its two bones are.
+  double imbalance;  ///< The logarithm of its upper bone's length over its lower one's.
 };
 
 /// Scores three candidates as one limb; the last two may be absent.
@@ -87,12 +87,13 @@ std::optional<Chain> rate(const Armature& armature, const std::array<Candidate, 
     chain.score += joints[i].score + (linked ? 2 : 0) + (joints[i].family == joints[0].family ? 1.1 : 0);
     previous = bone;
   }
-  if (spans.size() == 2) chain.imbalance = std::abs(std::log(length(spans[0]) / length(spans[1])));
+  if (spans.size() == 2) chain.imbalance = std::log(length(spans[0]) / length(spans[1]));
   // Of the limb's longer bone to its shorter.
   constexpr double most_doubtful_length_ratio = 2.6, most_length_ratio = 5.0;
   const bool doubtful_middle = joints[1].bone >= 0 && !joints[1].sure;
-  if (!given && (chain.imbalance > std::log(doubtful_middle ? most_doubtful_length_ratio : most_length_ratio) ||
-                 (doubtful_middle && !joints[0].sure && joints[2].bone < 0)))
+  if (!given &&
+      (std::abs(chain.imbalance) > std::log(doubtful_middle ? most_doubtful_length_ratio : most_length_ratio) ||
+       (doubtful_middle && !joints[0].sure && joints[2].bone < 0)))
     return std::nullopt;
   return chain;
 }
@@ -125,7 +126,9 @@ Chain most_central(const Armature& armature, const std::vector<Chain>& best) {
   Vec3 mean;
   for (const Chain& chain : best) mean += tip(chain) / size_of(best);
   return *std::min_element(best.begin(), best.end(), [&](const Chain& a, const Chain& b) {
-    if (a.bones[0] != b.bones[0] || a.bones[1] != b.bones[1]) return a.imbalance < b.imbalance;
+    constexpr double usual_imbalance = 0.12;
+    if (a.bones[0] != b.bones[0] || a.bones[1] != b.bones[1])
+      return std::abs(a.imbalance - usual_imbalance) < std::abs(b.imbalance - usual_imbalance);
     return distance(tip(a), mean) < distance(tip(b), mean);
   });
 }

@@ -33,7 +33,7 @@ Roles given_roles(const source::Scene& scene, const Armature& armature, const Ma
         index <= role::head ? vrm_trunk[index]
                             : fmt::format("{}{}", rig::side_name(role::side_of(index)), vrm_limbs[(index - 5) % 6]);
     if (const auto declared = scene.declared_bones.find(declared_name); declared != scene.declared_bones.end()) {
-      given.assign(index, armature.bone_of_node[declared->second], "in the file's humanoid table");
+      given.assign(index, armature.bone_of_node[declared->second], "in the humanoid table");
     }
     const auto mapped = mapping.find(role_name(index));
     if (mapped == mapping.end() || mapped->second.empty()) continue;
@@ -88,7 +88,8 @@ Roles given_roles(const source::Scene& scene, const Armature& armature, const Ma
   refuse("roles.missing"_code, {},
          fmt::format("neither the names nor the shape of this skeleton are a humanoid's: there is no {} among {}",
                      join_some(missing), quoted_names(armature, deforming)),
-         hint);
+         armature.meshes.empty() ? hint
+                                 : "if the model is a humanoid with too few bones, add --auto-rig; otherwise " + hint);
 }
 
 int nearest_bone(const Armature& armature, const Roles& roles, Vec3 point) {
@@ -188,8 +189,9 @@ void settle_sides(const Armature& armature, const BoneNames& names, bool insiste
                         "neither names nor feet show which way the body faces, so left and right are a guess");
   if (facing != Facing::backward) return;
   if (insisted) {
-    diagnostics.warning("roles.mirrored"_code, {},
-                        "the given left and right limbs make the feet point backward; they are kept as given");
+    diagnostics.warning(
+        "roles.mirrored"_code, {},
+        "with the left and right limbs as the mapping or the rigging has them, the feet point backward");
     return;
   }
   swap_sides(roles);

@@ -40,6 +40,34 @@ void check_limbs(const Character& character, Diagnostics& diagnostics) {
                                     join(torn, " and the ")));
 }
 
+/// A part of the body that nothing is drawn for leaves a gap in the fighter.
+void check_flesh(const Character& character, Diagnostics& diagnostics) {
+  constexpr double least_share_of_area = 0.002;
+  const SkinMesh& mesh = character.mesh;
+  std::array<double, segment::framed_count> areas{};
+  double whole = 0;
+  for (const source::Face& face : mesh.faces) {
+    const double area = length(
+        cross(mesh.positions[face[1]] - mesh.positions[face[0]], mesh.positions[face[2]] - mesh.positions[face[0]]));
+    whole += 3 * area;
+    for (const int corner : face) {
+      for (const anatomy::Share& share : mesh.shares[corner])
+        areas[character.binding.regions[share.index].segment] += area * share.weight;
+    }
+  }
+  Strings missing;
+  const auto need = [&](std::string name, double area) {
+    if (area < least_share_of_area * whole) missing.push_back(std::move(name));
+  };
+  need("trunk", areas[segment::pelvis] + areas[segment::stomach] + areas[segment::chest]);
+  for (const int s : rig::sides) {
+    need(fmt::format("{} arm", rig::side_name(s)), areas[segment::upper_arm[s]] + areas[segment::forearm[s]]);
+    need(fmt::format("{} thigh", rig::side_name(s)), areas[segment::thigh[s]]);
+  }
+  if (!missing.empty())
+    diagnostics.warning("mesh.missing"_code, {}, "next to nothing is drawn for the " + join(missing));
+}
+
 void check_floor(const Character& character, const rig::Model& fighter, Diagnostics& diagnostics) {
   // A sweep lays the leg along the floor, so that any calf is partly under it.
   constexpr double deepest_in_guard_units = 8, deepest_in_sweep_units = 25;
@@ -70,6 +98,7 @@ void check_floor(const Character& character, const rig::Model& fighter, Diagnost
 
 void check_fighter(const Character& character, const rig::Model& fighter, Diagnostics& diagnostics) {
   check_limbs(character, diagnostics);
+  check_flesh(character, diagnostics);
   check_floor(character, fighter, diagnostics);
 }
 

@@ -1,6 +1,7 @@
 #include "charpipe/fit/complete.hpp"
 
 #include "charpipe/anatomy/names.hpp"
+#include "loose_meshes.hpp"
 #include "stages.hpp"
 #include "unskinned.hpp"
 
@@ -23,6 +24,7 @@ Completion complete_scene(source::Scene& scene, const CharacterOptions& options,
   if (options.auto_rig && !options.mapping.empty())
     refuse("rigging.settings"_code, {}, "a mapping names bones of the skeleton that --auto-rig ignores");
   completion.fitting = rig_if_needed(scene, options, diagnostics);
+  if (!completion.fitting) attach_loose_meshes(scene, options, diagnostics);
   if (options.grow_cloth || has_stiff_cape(scene, completion.fitting.has_value()))
     completion.grown_chains = grow_cloth(scene, options, diagnostics);
   return completion;

@@ -173,9 +173,14 @@ void merge_surfaces(std::vector<anatomy::Surface> surfaces, Character& character
                      "closed seams by merging " + counted(character.welded_vertices, "vertex", "vertices"));
   if (specks > 0) diagnostics.note("mesh.specks"_code, {}, "removed " + counted(specks, "detached speck"));
   if (character.repaired_vertices > 0) {
-    diagnostics.warning("mesh.unweighted"_code, {},
-                        counted(character.repaired_vertices, "vertex", "vertices") +
-                            " had no bone weights and now follow what is nearest through the body");
+    // A stray one or two among weighted neighbours come out as the artist meant.
+    constexpr double most_unseen_share = 0.002;
+    diagnostics.report(character.repaired_vertices > most_unseen_share * character.mesh.vertex_count()
+                           ? Severity::warning
+                           : Severity::note,
+                       "mesh.unweighted"_code, {},
+                       "gave the weights of what is nearest through the body to " +
+                           counted(character.repaired_vertices, "vertex", "vertices") + " that had none");
   }
 }
 

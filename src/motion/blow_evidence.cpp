@@ -125,6 +125,19 @@ class Evidence {
          path_.most(peak_, -0.1, 0.1, shoulder_speed) + 0.1 * std::max(0.0, speed_ - 8) + 0.7 * thrust, 0.3, 0.8);
     sign("it is drawn out", seconds_fast() / std::max(1.0, speed_ / 6), 0.42, 0.24);
     sign("the hand is drawn back", dot(way_, unit(out_)), -0.55, -0.2);
+    // Whoever is struck doubles up or reels, and the arms fly out by themselves.
+    const auto head_speed = [&](int i, Vec3 way) {
+      return dot(path_.velocity_of(i,
+                                   [&](int k) {
+                                     return Limb{false, 0, Limb::Part::head}.tip_in(postures_[k]);
+                                   }),
+                 way) *
+             rig::metres_per_unit;
+    };
+    sign("the head snaps back", head_speed(peak_, -ahead_) / speed_, 0.55, 0.35);
+    const Vec3 own = path_.velocity_of(peak_, [&](int k) { return held_at(postures_[k], path_.limb.side); });
+    if (way_.y < -0.3)
+      sign("only the trunk carries it", length(own) * path_.limb.length() * rig::metres_per_unit / speed_, 0.2, 0.4);
     // A very fast hand strikes even if the arm hardly extends.
     sign("the arm does not go out", gained_reach() + 0.08 * std::max(0.0, speed_ - 6), 0.1, 0.3);
     constexpr double rising_sine = 0.6;
@@ -204,7 +217,10 @@ class Evidence {
     sign("it is slow", speed_, 2.4, 4);
     sign("the arm opens", length(hand.reach(path_.after(hit_, -0.05))), 0.85, 0.68);
     sign("it is an uppercut", hand.reach(hit_).y - out_.y, 0.42, 0.3);
-    sign("it is a hook", hand.most(hit_, -0.2, 0.05, [&](int i) { return dot(hand.reach(i), ahead_); }), 0.56, 0.44);
+    // In a hook the hand goes well out, or at least gets there before the elbow does.
+    const auto hand_ahead = [&](int i) { return dot(hand.reach(i), ahead_); };
+    const double lead = path_.most(hit_, -0.06, 0, [&](int i) { return hand_ahead(i) - dot(path_.reach(i), ahead_); });
+    sign("it is a hook", hand.most(hit_, -0.2, 0.05, hand_ahead) - 0.12 * smoothstep(0.2, 0.1, lead), 0.56, 0.44);
     sign("it is not aimed ahead", ahead_cosine(), 0.3, 0.65);
     sign("it ends close to the body", dot(out_, ahead_), 0.15, 0.3);
     sign("it points at the floor", unit(out_).y, -0.85, -0.6);

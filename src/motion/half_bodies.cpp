@@ -101,7 +101,8 @@ void hold_in_guard(const Unseen& unseen, Take& take, Diagnostics& diagnostics) {
   if (!held.empty())
     diagnostics.warning(
         "take.half-body"_code, {},
-        fmt::format("the capture does not show the {}, which the fighter holds in the guard", join(held, " or the ")));
+        fmt::format("no markers or bones were found for the whole of the {}, which the fighter holds in the guard",
+                    join(held, " or the ")));
 }
 
 }  // namespace charpipe::motion

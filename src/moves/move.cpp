@@ -30,7 +30,9 @@ void require_agreement(const MoveSettings& settings) {
   exclude(settings.active.has_value(), &S::active, {&S::windup, &S::contact});
   if (!settings.strikes.value_or(true) && (settings.hits || settings.strike))
     refuse("move.settings"_code, {}, "--no-strikes does not apply together with --hit or --strike");
-  if (settings.limb && !settings.hits) refuse("move.settings"_code, {}, "--limb does not apply without --hit");
+  if (settings.limb && !settings.hits)
+    refuse("move.settings"_code, {}, "--limb does not apply without --hit",
+           "add --hit with the second at which the blow lands");
   if (settings.guard_at && !settings.guard)
     refuse("move.settings"_code, {}, "--guard-at does not apply without --guard");
 }

@@ -91,10 +91,10 @@ void hide_other_scenes(const GltfFile& file, const std::string& path, Scene& sce
     below[mesh.node][0] += mesh.weights.empty() ? 0 : size_of(mesh.faces);
     below[mesh.node][1] += size_of(mesh.faces);
   }
-  const std::vector<int> order = parents_first(scene);
-  for (auto node = order.rbegin(); node != order.rend(); ++node) {
-    for (int i = 0; i < 2 && scene.nodes[*node].parent >= 0; ++i)
-      below[scene.nodes[*node].parent][i] += below[*node][i];
+  std::vector<int> children_first = parents_first(scene);
+  std::reverse(children_first.begin(), children_first.end());
+  for (const int node : children_first) {
+    for (int i = 0; i < 2 && scene.nodes[node].parent >= 0; ++i) below[scene.nodes[node].parent][i] += below[node][i];
   }
   const auto content_of = [&](int index) {
     std::array<double, 2> sum{};

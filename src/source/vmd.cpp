@@ -5,6 +5,7 @@
 #include "building.hpp"
 #include "byte_reader.hpp"
 #include "charpipe/base/embedded.hpp"
+#include "charpipe/base/files.hpp"
 #include "line_reader.hpp"
 #include "mmd.hpp"
 #include "readers.hpp"
@@ -184,6 +185,9 @@ class VmdLeg {
 Scene read_vmd(std::string_view bytes, const std::string& path, const LoadOptions& options) {
   ByteReader file(bytes, path);
   const VmdMotion motion = read_vmd_keys(file);
+  if (!options.skeleton.empty() && !is_one_of(file_extension(options.skeleton), ".pmx .pmd"))
+    refuse("take.skeleton"_code, {options.skeleton}, "a VMD is played on a PMX or PMD model, and this is neither",
+           "name the model that it was made for, or leave --skeleton out");
   Scene scene = options.skeleton.empty() ? usual_mmd_skeleton()
                                          : read_mmd_model(read_input(options.skeleton, options), options.skeleton, {});
   check_scene(scene, options.skeleton);

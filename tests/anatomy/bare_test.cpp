@@ -163,8 +163,12 @@ TEST_CASE("what is not a humanoid is refused") {
     animal.push_back({{0.15 * corner.x, 0.45, 0.55 * corner.z}, {0.05, 0.45, 0.05}});
     table.push_back({{0.5 * corner.x, 0.5, 0.3 * corner.z}, {0.03, 0.5, 0.03}});
   }
+  Boxes chair{{{0, 0.45, 0}, {0.22, 0.02, 0.22}}, {{0, 0.8, -0.2}, {0.2, 0.12, 0.015}}};
+  for (const Vec3 corner : {Vec3{1, 0, 1}, {1, 0, -1}, {-1, 0, 1}, {-1, 0, -1}})
+    chair.push_back(
+        {{0.2 * corner.x, corner.z < 0 ? 0.4 : 0.22, 0.2 * corner.z}, {0.02, corner.z < 0 ? 0.4 : 0.22, 0.02}});
   for (const Boxes& boxes :
-       {Boxes{{{}, {1, 1, 1}}}, Boxes{{{}, {1, 0, 1}}}, Boxes{{{}, {0.1, 2, 0.1}}}, animal, table}) {
+       {Boxes{{{}, {1, 1, 1}}}, Boxes{{{}, {1, 0, 1}}}, Boxes{{{}, {0.1, 2, 0.1}}}, animal, table, chair}) {
     source::Scene scene;
     scene.nodes.push_back({"root"});
     for (const auto& [center, half_size] : boxes) add_box(scene, "box", "root", center, half_size);

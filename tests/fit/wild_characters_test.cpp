@@ -4,6 +4,7 @@
 #include "charpipe/fit/check_fighter.hpp"
 #include "charpipe/fit/complete.hpp"
 #include "charpipe/source/load.hpp"
+#include "charpipe/source/subdivide.hpp"
 #include "compare/compare.hpp"
 #include "support/formats.hpp"
 #include "support/takes.hpp"
@@ -138,6 +139,23 @@ TEST_CASE("a mesh with no weights is weighted to the skeleton beside it") {
   const Imported made(scene);
   CHECK(summary(made.diagnostics).empty());
   CHECK(least_overlap(made.character, Imported(body_alone()).character) > 0.9);
+}
+
+TEST_CASE("a body that was exported without its skin is weighted, and one that is left out is missed") {
+  source::Scene scene = sample::make_fighter();
+  source::Mesh shoes = scene.meshes[0];
+  std::erase_if(shoes.faces, [&](const source::Face& face) { return shoes.positions[face[0]].y > 0.3; });
+  shoes = source::with_faces(shoes, shoes.faces);
+  shoes.name = "Shoes";
+  scene.meshes.push_back(shoes);
+  scene.meshes[0].joints.clear();
+  scene.meshes[0].weights.clear();
+  add_box(scene, "Floor", "Ronin", {}, {2, 0.01, 2});
+  const Imported made(scene, {.mapping = {{"head", "head"}}});
+  CHECK(made.diagnostics.has("mesh.attached"));
+  CHECK(made.left_out() == "Floor: not attached to the skeleton");
+  CHECK(made.overlap() > 0.9);
+  CHECK(Imported(scene, {.exclude = {"Body"}}).diagnostics.has("mesh.missing"));
 }
 
 TEST_CASE("a stout body is redrawn until its limbs show, and an ordinary one is left alone") {

@@ -63,6 +63,11 @@ TEST_CASE("a wave, a bow, a cheer and every reaction have no blow") {
       R"({"time": 0.4, "pelvis": {"turn": 70, "bow": 45}, "chest": {"bow": 25}}, {"time": 1.2, "pelvis": {"turn": 70, "bow": 0}})",
       R"({"time": 0.2, "left_hand": {"body": [0.1, 0.64, 0.1]}, "right_hand": {"body": [0.1, 0.64, -0.1]}},
          {"time": 1.2, "left_hand": {"offset": [0, 0, 0]}, "right_hand": {"offset": [0, 0, 0]}})"};
+  CHECK(
+      strikes_in(
+          keyed_take(
+              R"({"time": 0.4, "pelvis": {"turn": 70, "bow": 0}}, {"time": 0.52, "pelvis": {"turn": 70, "bow": 50}}, {"time": 1.2, "pelvis": {"bow": 0}})"))
+          .empty());
   for (const std::string& keys : harmless) CHECK(strikes_in(keyed_take(keys)).empty());
   for (const std::string_view name : words("head_hit body_fold chest_push leg_buckle knockdown back_handspring")) {
     INFO(name);
