@@ -59,7 +59,9 @@ void check_flesh(const Character& character, Diagnostics& diagnostics) {
   const auto need = [&](std::string name, double area) {
     if (area < least_share_of_area * whole) missing.push_back(std::move(name));
   };
-  need("trunk", areas[segment::pelvis] + areas[segment::stomach] + areas[segment::chest]);
+  // The trunk of some figures is their head.
+  if (areas[segment::head] + areas[segment::neck] < 0.4 * whole)
+    need("trunk", areas[segment::pelvis] + areas[segment::stomach] + areas[segment::chest]);
   for (const int s : rig::sides) {
     need(fmt::format("{} arm", rig::side_name(s)), areas[segment::upper_arm[s]] + areas[segment::forearm[s]]);
     need(fmt::format("{} thigh", rig::side_name(s)), areas[segment::thigh[s]]);

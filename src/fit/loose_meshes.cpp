@@ -20,7 +20,9 @@ class Scaffolding {
       link(root, root + 1);
       link(root + 1, root + 2);
     }
-    for (const auto& line : lines_) box_.add({line[0], line[1]});
+    for (const auto& line : lines_) {
+      for (const Vec3 end : line) box_.add(end);
+    }
   }
 
   /// Clothes hug some bone from all sides. A floor, a backdrop or a prop that lies about does not.
@@ -62,11 +64,16 @@ void attach_loose_meshes(source::Scene& scene, const CharacterOptions& options, 
   attempt(reported_later, [&] {
     const anatomy::Armature armature = anatomy::find_armature(scene, wanted_armature(scene, options), reported_later);
     if (!armature.is_skinned || armature.meshes.size() == scene.meshes.size()) return;
-    const anatomy::Roles roles = anatomy::guess_roles(scene, armature);
-    if (roles[anatomy::role::pelvis] < 0) return;
+    // The weights that are missing cannot say which bones matter.
+    anatomy::Armature bare = armature;
+    bare.meshes.clear();
+    const anatomy::Roles roles = anatomy::match_roles(scene, bare, options.mapping, reported_later);
     const Scaffolding bones(armature, roles);
     const auto points_of = [&](int mesh) {
-      return source::posed_positions(scene.meshes[mesh], armature.node_to_world);
+      const std::vector<Vec3> all = source::posed_positions(scene.meshes[mesh], armature.node_to_world);
+      std::vector<Vec3> drawn;
+      for (const source::Face& face : scene.meshes[mesh].faces) drawn.push_back(all[face[drawn.size() % 3]]);
+      return drawn;
     };
     // Beside a whole skinned body, a second is the copy that it was made from.
     const bool has_a_body = std::any_of(armature.meshes.begin(), armature.meshes.end(),

@@ -151,7 +151,7 @@ TEST_CASE("a body that was exported without its skin is weighted, and one that i
   scene.meshes[0].joints.clear();
   scene.meshes[0].weights.clear();
   add_box(scene, "Floor", "Ronin", {}, {2, 0.01, 2});
-  const Imported made(scene, {.mapping = {{"head", "head"}}});
+  const Imported made(scene);
   CHECK(made.diagnostics.has("mesh.attached"));
   CHECK(made.left_out() == "Floor: not attached to the skeleton");
   CHECK(made.overlap() > 0.9);

@@ -72,7 +72,7 @@ def rigging(work: Path) -> None:
             return [model.name, "refused", "", "", "", "", f"{run.seconds:.2f}", f"{run.megabytes:.0f}"]
         fitted = json.loads((mod / "import.json").read_text(encoding="utf-8"))["auto_rig"]
         results.append(errors := json.loads(subprocess.check_output([PROBE, "rigging", CHARPIPE, model, *clips])))
-        return [model.name, f"{fitted['confidence']:.2f}" + (", low" if fitted["low_confidence"] else ""), "right" if errors["facing_degrees"] < 10 else "wrong",
+        return [model.name, f"{fitted['confidence']:.2f}" + (", low" if fitted["low_confidence"] else "") if fitted else "by its parts", "right" if errors["facing_degrees"] < 10 else "wrong",
                 f"{100 * errors['joint_share']:.1f}", f"{errors['overlap']:.3f}", f"{errors['hinted_overlap']:.3f}", f"{run.seconds:.2f}", f"{run.megabytes:.0f}"]
 
     table("Model, stripped | Confidence | Facing | Joint error, % | Overlap | With the artist's joints | Import, s | MB", map(row, models("humanoid", "non-humanoid")))
