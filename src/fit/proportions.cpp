@@ -1,6 +1,9 @@
 // A silhouette shows a limb only where it is clear of the rest. This redraws a stout or big-headed body toward the
 // game's build, segment by segment, in its rest pose.
+#include <numeric>
+
 #include "body_lines.hpp"
+#include "charpipe/rig/skeleton.hpp"
 #include "stages.hpp"
 
 namespace charpipe::fit {
