@@ -1,7 +1,7 @@
 #include "charpipe/fight/bouts.hpp"
 
 #include "charpipe/base/parallel.hpp"
-#include "charpipe/fight/cards.hpp"
+#include "loops.hpp"
 
 namespace charpipe::fight {
 namespace {
@@ -10,28 +10,12 @@ constexpr int round_ticks = 99 * 60;
 /// The game's computer decides this often too.
 constexpr int ticks_between_decisions = 6;
 
-struct Option {
-  Input input;
-  Ranges connects;
-};
-
-std::vector<Option> attacks_of(Setup setup, int side) {
-  if (side == opponent) std::swap(setup.contenders[player], setup.contenders[opponent]);
-  std::vector<Option> options;
-  for (const MovePointer& move : setup.contenders[player]->moves()) {
-    // A throw lands at any distance once it has begun, so its reach says nothing of when to try it.
-    if (move->first_attack() == nullptr || move->is_called("Throw")) continue;
-    if (const std::optional<Cue> cue = find_cue(setup, *move); cue && starts_from_idle(*cue, *move))
-      options.push_back({inputs_of(*move)[0], connecting_distances(setup, *move)});
-  }
-  return options;
-}
-
 /// In range, a third of the decisions attack, and the rest wait or give ground. Empty waits.
-Input decide(const std::vector<Option>& attacks, double distance, Dice& dice) {
+Input decide(const Repertoire& attacks, double distance, Dice& dice) {
   std::vector<const Input*> in_range;
   for (const Option& option : attacks) {
-    if (std::ranges::any_of(option.connects, [&](Range each) { return each.near <= distance && distance <= each.far; }))
+    if (std::ranges::any_of(option.useful_at,
+                            [&](Range each) { return each.near <= distance && distance <= each.far; }))
       in_range.push_back(&option.input);
   }
   const int roll = dice.roll(6);
@@ -39,30 +23,44 @@ Input decide(const std::vector<Option>& attacks, double distance, Dice& dice) {
   return roll == 1 ? Input{{Control::back}} : roll < 4 ? *in_range[dice.roll(size_of(in_range))] : Input{};
 }
 
+/// Half the blows that land are followed up, if a chain can follow them. Null otherwise.
+const Option* follow_up(const Repertoire& attacks, const Hit& hit, Dice& dice) {
+  std::vector<const Option*> chains;
+  for (const Option& option : attacks) {
+    if (option.leader == hit.move) chains.push_back(&option);
+  }
+  return chains.empty() || dice.roll(2) == 0 ? nullptr : chains[dice.roll(size_of(chains))];
+}
+
 struct Round {
-  std::array<double, 2> health{1, 1};
+  std::array<double, 2> health{1, 1};  ///< As a share of all the bars.
   int ticks = 0;
   Log log;
 };
 
-Round play_round(const Setup& setup, const std::array<std::vector<Option>, 2>& attacks) {
+Round play_round(const Setup& setup, const std::array<Repertoire, 2>& attacks) {
   Fight fight(setup);
   Dice dice(~setup.seed);
   Round round;
   std::array<int, 2> next_decision{1, 1};
+  std::array<const Option*, 2> planned{};
   for (std::size_t counted = 0; fight.tick() < round_ticks && std::min(round.health[0], round.health[1]) > 0;) {
     for (const int side : {player, opponent}) {
-      if (fight.tick() < next_decision[side] || fight.fighter(side).is_busy()) continue;
-      const double ahead = fight.fighter(1 - side).pelvis_x() - fight.fighter(side).pelvis_x();
-      const int start_facing = side == player ? setup.facing : -setup.facing;
-      KeyPresses presses = presses_for(decide(attacks[side], std::abs(ahead), dice), fight.tick());
-      for (KeyPress& press : presses) press.control = turned(press.control, ahead >= 0 ? start_facing : -start_facing);
-      fight.add_keys(side, presses);
-      next_decision[side] = (presses.empty() ? fight.tick() : presses.back().to_tick) + ticks_between_decisions;
+      const Fighter& fighter = fight.fighter(side);
+      if (planned[side] != nullptr && is_open_to(fighter, *planned[side]))
+        next_decision[side] =
+            enter(fight, side, std::exchange(planned[side], nullptr)->input) + ticks_between_decisions;
+      if (fight.tick() < next_decision[side] || fighter.is_busy()) continue;
+      planned[side] = nullptr;
+      const double distance = std::abs(fight.fighter(1 - side).pelvis_x() - fighter.pelvis_x());
+      next_decision[side] = enter(fight, side, decide(attacks[side], distance, dice)) + ticks_between_decisions;
     }
     fight.step();
-    for (const std::vector<Hit>& hits = fight.log().hits; counted < hits.size(); ++counted)
-      round.health[1 - hits[counted].side] -= hits[counted].damage;
+    for (const std::vector<Hit>& hits = fight.log().hits; counted < hits.size(); ++counted) {
+      const Hit& hit = hits[counted];
+      round.health[1 - hit.side] -= hit.damage / setup.contenders[1 - hit.side]->outfit().health_bars;
+      planned[hit.side] = follow_up(attacks[hit.side], hit, dice);
+    }
   }
   round.ticks = fight.tick();
   round.log = fight.log();
@@ -93,7 +91,7 @@ void add_round(const Round& round, BoutResults& results) {
 }  // namespace
 
 BoutResults play_bouts(const Setup& base, int rounds) {
-  const std::array attacks{attacks_of(base, player), attacks_of(base, opponent)};
+  const std::array attacks{repertoire_of(base, player), repertoire_of(base, opponent)};
   std::vector<Round> played(rounds);
   parallel_for(rounds, [&](int i) {
     Setup setup = base;
@@ -103,6 +101,7 @@ BoutResults play_bouts(const Setup& base, int rounds) {
   });
   BoutResults results;
   for (const Round& round : played) add_round(round, results);
+  for (const int side : {player, opponent}) results.loops[side] = find_loops(base, side, attacks[side]);
   for (auto& tallies : results.attacks) std::ranges::stable_sort(tallies, std::greater(), &MoveTally::damage);
   return results;
 }

@@ -128,7 +128,7 @@ Answer judge_leaf(const Condition& condition, const Situation& situation, bool i
       return offset ? Answer((offset->x >= 0) == (subject.facing > 0)) : std::nullopt;
     }
     case Kind::round_result:
-      return situation.stage == "EndStance" && (condition.name == "Victory") == (subject.side == player);
+      return situation.stage == "EndStance" && (condition.name == "Victory") == (subject.side == situation.winner);
     case Kind::player_number:
       return condition.min == subject.side + 1;
     case Kind::character:

@@ -18,6 +18,7 @@ struct Situation {
   int facing;  ///< The one that the move would take.
   std::string_view stage;
   std::string_view struck_by;  ///< The hit name of a blow taken on this tick.
+  int winner = 0;              ///< A side.
 };
 
 Judgement judge(const Conditions& conditions, const Situation& situation);

@@ -15,6 +15,17 @@ void Outfit::equip(const Item& item) {
   items.push_back(item);
 }
 
+bool is_meant_for(const Move& move, const Outfit& outfit) {
+  const auto may_hold = [&](const Condition& each) {
+    if (each.kind == Condition::Kind::character) return (each.name == outfit.warrior) != each.negated;
+    return each.kind != Condition::Kind::item || each.who != Who::me || judge_lock({each}, outfit).holds;
+  };
+  return std::ranges::all_of(requirements(move.conditions), [&](const Condition* each) {
+    return each->kind == Condition::Kind::any && !each->negated ? std::ranges::any_of(each->parts, may_hold)
+                                                                : may_hold(*each);
+  });
+}
+
 Outfit outfit_for(const Move& move, Outfit outfit) {
   for (const Conditions* list : {&move.locks, &move.conditions}) {
     for (const Condition* wanted : requirements(*list)) {
@@ -53,8 +64,7 @@ Contender::Contender(Outfit outfit, const Moves& offered)
     for (int kind = 0; kind < event_kind_count; ++kind) {
       if (move->listens_for(static_cast<Event::Kind>(kind))) listeners_[kind].push_back(move.get());
     }
-    const Condition* owner = find_requirement(move->conditions, Condition::Kind::character);
-    const bool is_an_idle = move->is_called("IdleStance") && (owner == nullptr || owner->name == outfit_.warrior);
+    const bool is_an_idle = move->is_called("IdleStance") && is_meant_for(*move, outfit_);
     if (is_an_idle && (idle_ == nullptr || move->priority > idle_->priority)) idle_ = move.get();
   }
   for (auto& list : listeners_) std::ranges::stable_sort(list, std::greater(), &Move::priority);

@@ -61,6 +61,8 @@ std::optional<Cue> from_neutral(const Setup& base, const Move& move) {
       if (event.kind == EventKind::round_stage_start)
         setup.stage = event.filter == "EndStance" ? "EndStance" : event.filter == "Fight" ? "Fight" : "StartStance";
     }
+    if (const Condition* result = find_requirement(move.conditions, Kind::round_result))
+      setup.winner = (result->name == "Victory") == (result->who == Who::me) ? player : opponent;
     for (const Input& input : inputs) {
       setup.keys[player] = presses_for(input, first_key_tick);
       if (input.empty() && move.listens_for(EventKind::key_pressed) && setup.stage == "Fight")

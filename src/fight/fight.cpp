@@ -162,8 +162,9 @@ void Fight::select(int side) {
   Fighter& fighter = fighters_[side];
   const bool was_struck = !log_.hits.empty() && log_.hits.back().tick == tick_ && log_.hits.back().side != side;
   const auto situation_for = [&](const Move& move, int facing) {
-    return Situation{fighter, fighters_[1 - side], move,
-                     facing,  setup_.stage,        was_struck ? log_.hits.back().attack->hit : std::string_view()};
+    return Situation{fighter,      fighters_[1 - side], move,
+                     facing,       setup_.stage,        was_struck ? log_.hits.back().attack->hit : std::string_view(),
+                     setup_.winner};
   };
   std::vector<Choice> best;
   std::vector<std::pair<const Move*, std::string>> open_questions;

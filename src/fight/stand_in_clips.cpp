@@ -39,8 +39,11 @@ std::string align_node_of(const CoreMove& move) {
 
 const StandInClips::Source& StandInClips::source(const std::string& name) {
   if (const auto known = sources_.find(name); known != sources_.end()) return known->second;
+  // These imitate the game's timing and reach; the library's moves of the same names are free not to.
+  constexpr std::string_view imitations =
+      "back_kick duck elbow flip high_kick jump jump_kick knee low_kick low_punch roll step";
   const std::string_view text =
-      is_one_of(name, motion::library_names) ? motion::library_move(name) : embedded_file("stand_in_" + name + ".json");
+      is_one_of(name, imitations) ? embedded_file("stand_in_" + name + ".json") : motion::library_move(name);
   const Json json = Json::parse(std::string(text), name), &settings = json["settings"], &hit = settings["hits"][0];
   // A built-in attack opens before it is fully extended.
   Source made{{json, name}, hit["time"].number() + settings["holdwidth"].number(0) / 2};

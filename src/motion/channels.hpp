@@ -17,8 +17,8 @@ inline constexpr std::array<std::string_view, 8> part_names{"root",      "pelvis
                                                             "left_hand", "right_hand", "left_foot", "right_foot"};
 constexpr Part part_of(Limb limb) { return static_cast<Part>(4 + (limb.is_foot ? 2 : 0) + limb.side); }
 
-enum class Field { offset, at, body, bend, turn, bow, lean, heel, twist, open, fist, flat, lying, lift };
-inline constexpr int field_count = 14;
+enum class Field { offset, at, body, bend, turn, bow, lean, heel, twist, open, fist, flat, lying, lift, aim };
+inline constexpr int field_count = 15;
 
 struct FieldInfo {
   std::string_view name;
@@ -57,6 +57,8 @@ struct Channels {
   std::array<std::array<Channel, field_count>, part_names.size()> values;
   /// For each limb, how far it goes to its `at` (x) and to its `body` (y) rather than to its offset.
   std::array<Channel, part_names.size()> modes;
+  /// For each hand, how far it is turned to its `aim`.
+  std::array<Channel, part_names.size()> aiming;
   /// For each limb, the directions that its joint was told to point in.
   std::array<std::vector<TimedValue>, part_names.size()> bends;
 

@@ -40,10 +40,12 @@ Pose with_sides_exchanged(const Pose& pose) {
 
 Measure ends(Poses poses, const CheckOptions& options) {
   Measure measure{"ends", "motion.ends"_code, "units from the guard at an end", 1};
-  const Pose &stance = options.stance.empty() ? guard_pose() : options.stance, other = with_sides_exchanged(stance);
+  const Pose& stance = options.stance.empty() ? guard_pose() : options.stance;
+  const std::array stances{stance, with_sides_exchanged(stance), to_points(mirrored(to_posture(stance)))};
   for (const int frame : {0, size_of(poses) - 1}) {
     const Pose& pose = poses[frame];
-    record_distance(measure, pose, pose_distance(pose, other) < pose_distance(pose, stance) ? other : stance, frame);
+    record_distance(measure, pose,
+                    std::ranges::min(stances, {}, [&](const Pose& each) { return pose_distance(pose, each); }), frame);
   }
   measure.applies = !options.loops;
   return measure;

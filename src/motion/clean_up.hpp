@@ -15,6 +15,8 @@ using Frames = std::vector<Frame>;
 
 /// Which feet the performer has on the floor, at each of the given times.
 std::vector<std::array<bool, 2>> find_contacts(const Take& take, const std::vector<double>& source_seconds);
+/// Multiplies the lean of the trunk, the sinking of the hips and the swing of the limbs.
+void exaggerate(Frames& frames, double times);
 /// Moves the whole body by what its standing feet would otherwise slide, float or sink.
 void follow_standing_feet(Frames& frames);
 /// Holds the ball of each planted foot on one spot. With `keep_ends`, the first and last frames do not change.

@@ -52,13 +52,14 @@ class Performer {
 
 struct KeyedMove::Data {
   Channels channels;
-  Swivels over_guard;
+  Swivels over_stance;
+  Posture stance;
 };
 
-KeyedMove::KeyedMove(const Json& json, const std::string& file, double power) {
+KeyedMove::KeyedMove(const Json& json, const std::string& file, double power, const Posture& stance) {
   Channels channels = read_channels(json, file, power);
-  Swivels swivels = swivels_over([](double) { return guard_posture(); }, channels);
-  data_ = std::make_shared<Data>(Data{std::move(channels), std::move(swivels)});
+  Swivels swivels = swivels_over([&](double) { return stance; }, channels);
+  data_ = std::make_shared<Data>(Data{std::move(channels), std::move(swivels), stance});
 }
 
 bool KeyedMove::has_power() const { return data_->channels.has_power; }
@@ -66,17 +67,17 @@ bool KeyedMove::lies_down() const { return !data_->channels.of(Part::pelvis, Fie
 double KeyedMove::end_seconds() const { return data_->channels.end_seconds; }
 
 Posture KeyedMove::at(double seconds) const {
-  return pose_over(guard_posture(), data_->channels, data_->over_guard, seconds);
+  return pose_over(data_->stance, data_->channels, data_->over_stance, seconds);
 }
 
 Take KeyedMove::perform(const Flesh* flesh) const {
   const Channels& channels = data_->channels;
   const double seconds = channels.end_seconds - channels.start_seconds, steps = std::round(120 * seconds);
-  Performer performer(channels, data_->over_guard, flesh);
+  Performer performer(channels, data_->over_stance, flesh);
   std::vector<Posture> postures;
   for (int i = 0; i <= steps; ++i)
     postures.push_back(
-        performer.pose(guard_posture(), std::lerp(channels.start_seconds, channels.end_seconds, i / steps)));
+        performer.pose(data_->stance, std::lerp(channels.start_seconds, channels.end_seconds, i / steps)));
   Take take = native_take(std::move(postures), 120, Take::Origin::keys);
   take.start_seconds = channels.start_seconds;
   take.end_seconds = channels.end_seconds;

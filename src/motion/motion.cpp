@@ -57,18 +57,29 @@ bool is_in(const Posture& stance, const Frame& frame) {
   return pose_distance(to_points(frame.posture), to_points(stance)) < same_pose_units;
 }
 
+/// The stance that the move ends in, on the spot where `start` stands. With the other lead it is what the game gets by
+/// exchanging left and right, as near as a body can be that way round.
+Posture final_stance(const Posture& start, const MotionOptions& options) {
+  if (!options.other_lead) return start;
+  Posture other = mirrored(start);
+  move_by(other, level(start.pivot - other.pivot));
+  return other;
+}
+
 void plan_blends(const Performance& performance, const Cut& cut, const MotionOptions& options, Timing& timing) {
   const Posture stance = options.stance.value_or(guard_posture());
   const Window window = cut.window;
   const Frames edges = performance.at({window.from_seconds, window.from_seconds - onward_seconds, window.to_seconds,
                                        window.to_seconds + onward_seconds});
   const Arrival intro = plan_intro(edges[0], edges[1], stance);
-  const Arrival outro = plan_outro(edges[2], edges[3], intro.stance, returns_home(edges[2], intro.stance, options));
+  const Arrival outro = plan_outro(edges[2], edges[3], final_stance(intro.stance, options),
+                                   returns_home(edges[2], intro.stance, options));
   const double shortest = 2 / rig::ticks_per_second;
   timing.intro =
       is_in(stance, edges[0]) ? 0 : std::max(shortest, options.intro.value_or(intro.seconds / options.speed));
-  timing.outro =
-      is_in(stance, edges[2]) ? 0 : std::max(shortest, options.outro.value_or(outro.seconds / options.speed));
+  timing.outro = is_in(final_stance(stance, options), edges[2])
+                     ? 0
+                     : std::max(shortest, options.outro.value_or(outro.seconds / options.speed));
   if (cut.window != cut.available) return;
   // A stated cut is all there is, so the blends overlap its ends, but never a blow.
   const double middle = (window.from_seconds + window.to_seconds) / 2;
@@ -92,13 +103,13 @@ void end_on(Frames& frames, const Posture& wanted, int span) {
 void blend_ends(Frames& frames, const std::vector<double>& blending, const MotionOptions& options) {
   const Posture stance = options.stance.value_or(guard_posture());
   // Each end is handled from the core outward, so the intro is done on the reversed clip.
-  const auto blend_last = [&](const std::vector<double>& progress, const auto& plan) {
+  const auto blend_last = [&](const std::vector<double>& progress, const Posture& wanted, const auto& plan) {
     const auto edge = std::max<std::ptrdiff_t>(
         0,
         std::find_if(progress.begin(), progress.end(), [](double share) { return share > 0; }) - progress.begin() - 1);
     if (edge + 1 == size_of(frames)) {
-      Posture exact = stance;
-      move_by(exact, level(ball_of(frames.back().posture.legs[0], 0) - ball_of(stance.legs[0], 0)));
+      Posture exact = wanted;
+      move_by(exact, level(ball_of(frames.back().posture.legs[0], 0) - ball_of(wanted.legs[0], 0)));
       frames.back().planted = {true, true};
       return end_on(frames, exact, 8);
     }
@@ -108,12 +119,13 @@ void blend_ends(Frames& frames, const std::vector<double>& blending, const Motio
   std::vector<double> backward(blending.rbegin(), blending.rend());
   for (double& share : backward) share = -share;
   std::reverse(frames.begin(), frames.end());
-  blend_last(backward, [&](const Frame& edge, const Frame& onward) { return plan_intro(edge, onward, stance); });
+  blend_last(backward, stance,
+             [&](const Frame& edge, const Frame& onward) { return plan_intro(edge, onward, stance); });
   std::reverse(frames.begin(), frames.end());
   Posture start = stance;
   move_by(start, level(frames[0].posture.pivot - stance.pivot));
-  blend_last(blending, [&](const Frame& edge, const Frame& onward) {
-    return plan_outro(edge, onward, start, returns_home(edge, start, options));
+  blend_last(blending, final_stance(stance, options), [&](const Frame& edge, const Frame& onward) {
+    return plan_outro(edge, onward, final_stance(start, options), returns_home(edge, start, options));
   });
 }
 
@@ -240,6 +252,7 @@ Motion make_motion(const Take& take, const MotionOptions& options, Diagnostics& 
   Timeline timeline = make_timeline(timing);
 
   Frames frames = performance.at(timeline.source_seconds);
+  if (options.exaggeration != 1) exaggerate(frames, options.exaggeration);
   if (!options.raw) clean_up(frames, timeline, take.origin == Take::Origin::keys, options);
   Motion motion{place_on_stage(frames, options.in_place), std::move(timeline.source_seconds), {}, options.loop};
   if (!options.raw && options.floor) keep_weapons_above_floor(motion.poses);

@@ -2,6 +2,7 @@
 #include "channels.hpp"
 #include "charpipe/motion/foot.hpp"
 #include "charpipe/motion/signal.hpp"
+#include "charpipe/motion/weapon_hold.hpp"
 #include "limbs.hpp"
 
 namespace charpipe::motion {
@@ -78,6 +79,12 @@ class Poser {
         rotation(y_axis, heading_of(base_.pelvis) + number(Part::pelvis, Field::turn) + inward * radians(30)) *
         basis(x_axis, z_axis * inward);
     arm.axes = slerp(arm.axes, on_floor, share(part, Field::flat));
+    if (const Channel& aiming = channels_.aiming[static_cast<int>(part)]; !aiming.is_empty()) {
+      // The edge leads a downward cut, until `twist` rolls it.
+      const Mat3 aimed = rotation(y_axis, number(part, Field::turn)) * rotation(z_axis, number(part, Field::aim)) *
+                         rotation(x_axis, pi + number(part, Field::twist));
+      arm.axes = slerp(arm.axes, hand_axes_for(aimed, s), std::clamp(aiming(seconds_).x, 0.0, 1.0));
+    }
     arm.curl_radians = std::lerp(base.curl_radians, fist_radians, share(part, Field::fist)) *
                        (1 - std::max(share(part, Field::open), share(part, Field::flat)));
   }

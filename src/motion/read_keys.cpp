@@ -15,7 +15,7 @@ constexpr std::array<FieldInfo, field_count> infos{
      {"body", Unit::place, "hand foot",
       "Metres [forward, up, left] from the shoulder or hip, in the chest's or pelvis's axes"},
      {"bend", Unit::direction, "hand foot", "The way the elbow or knee points, [forward, up, left] in the arena"},
-     {"turn", Unit::degrees, "pelvis chest head foot", "Degrees to the left"},
+     {"turn", Unit::degrees, "pelvis chest head hand foot", "Degrees to the left; for a hand, those of its aim"},
      {"bow", Unit::degrees, "pelvis chest head", "Degrees toward the opponent"},
      {"lean", Unit::degrees, "pelvis chest head", "Degrees to the left, away from the viewer"},
      {"heel", Unit::degrees, "foot", "Degrees that the heel lifts or the toes point"},
@@ -24,7 +24,8 @@ constexpr std::array<FieldInfo, field_count> infos{
      {"fist", Unit::share, "hand", "1 closes them tight"},
      {"flat", Unit::share, "hand", "1 lays the hand flat, palm down"},
      {"lying", Unit::share, "pelvis", "1 rests the body on the floor, as measured on the skin"},
-     {"lift", Unit::metres, "pelvis", "Metres above that, for a bounce"}}};
+     {"lift", Unit::metres, "pelvis", "Metres above that, for a bounce"},
+     {"aim", Unit::degrees, "hand", "Degrees that the weapon's tip is raised: 0 is at the opponent, 90 straight up"}}};
 
 struct Parameter {
   Part part;
@@ -91,7 +92,8 @@ class Reader {
     const std::string name =
         fmt::format("{}.{}", part_names[static_cast<int>(which.part)], infos[static_cast<int>(which.field)].name);
     // A place or a direction has no zero to shrink toward.
-    const bool is_a_change = which.field != Field::at && which.field != Field::body && which.field != Field::bend;
+    const bool is_a_change = which.field != Field::at && which.field != Field::body && which.field != Field::bend &&
+                             which.field != Field::aim;
     const auto lists = [&](const std::string& entry) { return std::count(scaled.begin(), scaled.end(), entry) > 0; };
     return lists(name) || (lists("all") && is_a_change) ? power_ : 1;
   }
@@ -213,6 +215,12 @@ class Reader {
       if (keys.empty()) continue;
       if (field == Field::bend) {
         channels_.bends[index] = keys;
+        continue;
+      }
+      if (field == Field::aim) {
+        channels_.of(part, field).add(keys);
+        for (TimedValue& key : keys) key.value = x_axis;
+        channels_.aiming[index].add(from_and_to_rest(keys, channels_));
         continue;
       }
       // The root stays where it was put. A limb leaves its `at` or `body` by its mode, not by moving that place.

@@ -6,6 +6,7 @@
 #include "charpipe/moves/declaration.hpp"
 #include "charpipe/moves/game_rate.hpp"
 #include "charpipe/rig/skeleton.hpp"
+#include "move_parts.hpp"
 
 namespace charpipe::moves {
 namespace {
@@ -25,7 +26,10 @@ const fight::Contender& sparring_dummy() {
 
 fight::Ranges connecting_distances(MoveScript script, const rig::Clip& thinned_clip) {
   script.damage = 0;
-  return fight::connecting_distances({{&sparring_dummy(), &sparring_dummy()}},
+  fight::Outfit outfit = fight::plain_outfit();
+  if (script.weapon) outfit.model = std::make_shared<rig::Model>(armed_body(*outfit.model, script.weapon));
+  const fight::Contender attacker(outfit, {sparring_dummy().moves()[0]});
+  return fight::connecting_distances({{&attacker, &sparring_dummy()}},
                                      definition_of(thinned(std::move(script)), thinned_clip));
 }
 
@@ -85,6 +89,7 @@ void measure_reach(MoveScript& script, const rig::Clip& clip) {
   if (ranges.empty()) return;
   script.reach = ranges.back().far;
   script.nearest_reach = ranges.front().near;
+  if (script.weapon || role_of(script) != Role::on_keys) return;
   const fight::CoreMove* replaced = fight::core_move_on(input_for(script.controls));
   const int surely_from = nearest_without_a_gap(ranges) + sway_units;
   if (replaced != nullptr && replaced->chosen_from > 0 && surely_from > replaced->chosen_from &&

@@ -97,6 +97,9 @@ std::optional<int> free_from(const MoveSettings& settings, const MoveScript& scr
     }
     return frame;
   }
+  // As long as the game's own light blocks hold a fighter.
+  constexpr int block_frames = 21;
+  if (script.role == Role::block) return std::min(block_frames, last);
   if (!script.hurts() && !script.controls.empty()) return std::nullopt;
   // On a whole sample of the game's rate, so that the clip has the same frame data at either.
   return std::max(script.hurts() ? script.attacks.back().to + 1 : 0,
@@ -167,11 +170,35 @@ std::optional<int> floored_from(const motion::Motion& motion) {
   return first == motion.poses.end() ? std::nullopt : std::optional<int>(first - motion.poses.begin());
 }
 
+/// From the first frame with both feet well off the floor to the last.
+std::optional<std::pair<int, int>> airborne_frames(const motion::Motion& motion) {
+  constexpr double least_height = 20;
+  std::optional<std::pair<int, int>> frames;
+  for (int i = 0; i < size_of(motion.poses); ++i) {
+    if (std::ranges::all_of(rig::point::toe, [&](int toe) { return motion.poses[i][toe].y > least_height; }))
+      frames = {frames ? frames->first : i, i};
+  }
+  return frames;
+}
+
+void add_blows(const motion::Motion& motion, MoveScript& script) {
+  for (const motion::Blow& blow : motion.blows) {
+    motion::Attack& attack = script.attacks.emplace_back(motion::attack_of(blow));
+    const motion::Limb limb = blow.strike.limb;
+    if (!script.weapon || limb.is_foot || limb.part != motion::Limb::Part::end || script.role == Role::throwing ||
+        (script.weapon->hold == rig::Hold::one && limb.side == rig::right))
+      continue;
+    attack.edges = script.weapon->edge_names(limb.side);
+    script.strikes_with_weapon = true;
+  }
+  if (!motion.blows.empty() && !script.strikes_with_weapon) script.like = like_of(motion.blows[0].strike).name;
+}
+
 }  // namespace
 
 MoveScript derive_script(const std::string& name, const MoveSettings& settings, const motion::Motion& motion,
                          const rig::Clip& clip, std::optional<int> opening_frame, const rig::Model& body,
-                         Diagnostics& diagnostics) {
+                         const std::optional<rig::Weapon>& weapon, Diagnostics& diagnostics) {
   MoveScript script{name.empty() ? default_name(settings, motion) : name};
   script.clip = script.id;
   script.samples = clip.sample_count();
@@ -184,9 +211,13 @@ MoveScript derive_script(const std::string& name, const MoveSettings& settings, 
   const bool is_standard = !motion.poses.empty();
   if (is_standard) script.align_node = planted_heel(motion);
   script.floored_from = floored_from(motion);
-  for (const motion::Blow& blow : motion.blows) script.attacks.push_back(motion::attack_of(blow));
-  if (!motion.blows.empty()) script.like = like_of(motion.blows[0].strike).name;
-  override_attacks(settings, body, script);
+  script.role = declared_role(settings);
+  script.hears = settings.hears.value_or(Strings());
+  script.after = settings.after.value_or("");
+  script.weapon = weapon;
+  if (settings.role == "jump") script.airborne = airborne_frames(motion);
+  add_blows(motion, script);
+  override_attacks(settings, armed_body(body, weapon), script);
   const bool is_timed = settings.active || settings.windup || settings.contact || settings.recovery;
   if (is_standard && !is_timed && !script.attacks.empty()) fit_attack_windows(script, clip, opening_frame);
   script.damage = settings.damage;
@@ -201,7 +232,8 @@ MoveScript derive_script(const std::string& name, const MoveSettings& settings, 
   script.blocks = settings.block.value_or(true);
   add_sounds(settings, motion, script);
   script.ai = settings.ai.value_or(!motion.loops);
-  script.ai_like = settings.ai_like ? *settings.ai_like : script.is_kick ? "FrontKick" : "HighPunch";
+  const bool has_a_like = !script.role && !script.strikes_with_weapon;
+  script.ai_like = settings.ai_like.value_or(!has_a_like ? "" : script.is_kick ? "FrontKick" : "HighPunch");
   if (is_standard && !script.attacks.empty()) {
     measure_reach(script, clip);
     warn_of_reach(script, diagnostics);

@@ -41,6 +41,7 @@ MoveScript thinned(MoveScript script) {
     script.free_from = *script.free_from < last_frame ? nearest_sample(*script.free_from) : script.samples - 1;
   if (script.cry_at) script.cry_at = played(*script.cry_at);
   if (script.floored_from) script.floored_from = played(*script.floored_from);
+  if (script.airborne) script.airborne = {played(script.airborne->first), played(script.airborne->second)};
   for (const auto& [frame, names] : std::exchange(script.sounds, {})) {
     Strings& together = script.sounds[played(frame)];
     together.insert(together.end(), names.begin(), names.end());

@@ -10,7 +10,7 @@ namespace charpipe::moves {
 namespace {
 
 constexpr int widest_line = 120, indent_step = 4;
-constexpr std::string_view own_move_prefix = ":moves/";
+constexpr std::string_view own_move_prefix = ":moves/", expression_key = "$lua";
 
 std::string key_text(const Json& table, int index) {
   const bool is_positional = table.is_array() || (table.keys()[index] == "[1]" && table.has("press"));
@@ -21,8 +21,8 @@ std::string on_one_line(const Json& value) {
   if (loader::handle_kind(value) == "warrior") return "warrior";
   if (loader::handle_kind(value) == "move")
     return fmt::format("moves[{}]", modfile::quoted(loader::handle_id(value).substr(own_move_prefix.size())));
-  if (value.is_string())
-    return (value.text().starts_with(own_move_prefix) ? "sf2.mod.id .. " : "") + modfile::quoted(value.text());
+  if (value.has(expression_key)) return value[expression_key].text();
+  if (value.is_string()) return (value.text().starts_with(':') ? "sf2.mod.id .. " : "") + modfile::quoted(value.text());
   if (!value.is_array() && !value.is_object()) return value.dump();
   Strings entries;
   for (int i = 0; i < value.size(); ++i) entries.push_back(key_text(value, i) + on_one_line(value[i]));
@@ -30,6 +30,8 @@ std::string on_one_line(const Json& value) {
 }
 
 }  // namespace
+
+Json lua_expression(std::string code) { return Json::object({{expression_key, std::move(code)}}); }
 
 std::string lua_fields(const Json& table, int indent) {
   const std::string margin(indent, ' ');
@@ -39,7 +41,7 @@ std::string lua_fields(const Json& table, int indent) {
   for (int i = 0; i < table.size(); ++i) {
     const std::string entry = key_text(table, i) + on_one_line(table[i]) + ",";
     // Plain values share a line, and each table has its own.
-    const bool is_table = table[i].size() > 0;
+    const bool is_table = table[i].size() > 0 && !table[i].has(expression_key);
     if (is_table || !fits(fmt::format("{} {}", line, entry))) end_line();
     if (is_table && !fits(entry)) {
       text +=

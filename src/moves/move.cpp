@@ -1,5 +1,6 @@
 #include "charpipe/moves/move.hpp"
 
+#include "charpipe/motion/weapon_hold.hpp"
 #include "charpipe/moves/attack_window.hpp"
 #include "charpipe/moves/game_rate.hpp"
 #include "charpipe/moves/move_settings.hpp"
@@ -25,7 +26,7 @@ void require_agreement(const MoveSettings& settings) {
   };
   exclude(settings.strike.has_value(), &S::strike, {&S::start, &S::end, &S::from, &S::to});
   exclude(settings.raw == true, &S::raw, {&S::guard, &S::intro, &S::outro});
-  exclude(settings.loop == true, &S::loop, {&S::guard, &S::intro, &S::outro});
+  exclude(settings.loop == true, &S::loop, {&S::guard, &S::intro, &S::outro, &S::other_lead});
   exclude(settings.hit_move.has_value(), &S::hit_move, {&S::hit_type});
   exclude(settings.active.has_value(), &S::active, {&S::windup, &S::contact});
   if (!settings.strikes.value_or(true) && (settings.hits || settings.strike))
@@ -52,6 +53,8 @@ motion::MotionOptions motion_options(const MoveSettings& settings) {
   options.guard = settings.blend.value_or(options.guard);
   options.hold = settings.hold.value_or(options.hold);
   options.hold_width = settings.holdwidth.value_or(options.hold_width);
+  options.exaggeration = settings.exaggerate.value_or(1);
+  options.other_lead = settings.other_lead.value_or(false);
   options.intro = settings.intro;
   options.outro = settings.outro;
   options.contract = {settings.windup, settings.contact, settings.recovery, settings.cancel};
@@ -133,6 +136,13 @@ int bring_to_game_pace(motion::Motion& motion, const motion::Take& take, motion:
   return pace.opening_frame;
 }
 
+/// The game hangs a single weapon on the left hand, so a take that swings it with the right is mirrored.
+bool swings_with_the_right(const motion::Motion& motion, const LoadedTake& loaded, const rig::Weapon& weapon) {
+  return weapon.hold != rig::Hold::paired && !loaded.settings.mirror &&
+         loaded.take.origin != motion::Take::Origin::keys && !motion.blows.empty() &&
+         !motion.blows[0].strike.limb.is_foot && motion.blows[0].strike.limb.side == rig::right;
+}
+
 MadeMove make(const std::string& name, const LoadedTake& loaded, const rig::Rig& rig, Sources& sources,
               Diagnostics& diagnostics) {
   const MoveSettings& settings = loaded.settings;
@@ -152,26 +162,44 @@ MadeMove make(const std::string& name, const LoadedTake& loaded, const rig::Rig&
   move.inputs = loaded.inputs;
   motion::MotionOptions options = motion_options(settings);
   options.raw = options.raw || loaded.bound;
+  options.stance = loaded.stance;
+  const std::optional<rig::Weapon> weapon = weapon_of(settings, sources);
+  if (loaded.bound) forbid(settings, {&S::weapon, &S::exaggerate, &S::other_lead}, "to bindings without --clean");
   if (settings.guard) options.stance = load_stance(settings, sources, move.inputs, diagnostics);
   motion::Motion motion = is_standard ? motion::make_motion(loaded.take, options, diagnostics) : motion::Motion{};
+  if (weapon && swings_with_the_right(motion, loaded, *weapon)) {
+    options.mirror = true;
+    Diagnostics already_reported;
+    motion = motion::make_motion(loaded.take, options, already_reported);
+    diagnostics.note("move.weapon"_code, {},
+                     "the take swings with the right hand, so it is mirrored: the game's weapons are in the left");
+  }
   std::optional<int> opening_frame;
   if (!motion.blows.empty() && takes_game_pace(loaded, options))
     opening_frame = bring_to_game_pace(motion, loaded.take, options, diagnostics);
   move.clip = loaded.bound.value_or(rig::Clip());
   for (int i = 0; loaded.bound && i < size_of(motion.poses); ++i) motion.poses[i] = move.clip.pose(i);
+  rig::Pose stance =
+      options.stance || weapon ? motion::to_points(options.stance.value_or(motion::guard_posture())) : rig::Pose{};
+  if (weapon) {
+    for (rig::Pose& pose : motion.poses) pose = motion::holding(pose, *weapon);
+    stance = motion::holding(stance, *weapon);
+  }
   if (!loaded.bound) move.clip = rig::Clip(motion.poses);
   move.contract = options.contract;
-  move.ends_alike = options.loop || options.stance;
+  move.ends_alike = options.loop || !stance.empty();
   if (is_standard) {
-    move.measures = motion::measure_motion(
-        motion.poses, {options.loop, 0, options.stance ? motion::to_points(*options.stance) : rig::Pose{}});
+    move.measures = motion::measure_motion(motion.poses, {options.loop, 0, stance});
     warn_of_failures(move.measures, options, diagnostics);
   }
-  move.script = derive_script(name, settings, motion, move.clip, opening_frame, rig.model, diagnostics);
+  move.script = derive_script(name, settings, motion, move.clip, opening_frame, rig.model, weapon, diagnostics);
   if (move.contract.cancel && !move.script.controls.empty())
     move.contract.cancel = std::max(*move.contract.cancel, fight::tap_life_ticks / rig::ticks_per_second);
   move.report = move_report(move, loaded, motion);
   move.report.set("pace", opening_frame ? "game" : "natural");
+  if (weapon)
+    move.report.set("grip_error_cm",
+                    rounded(100 * rig::metres_per_unit * motion::grip_error(motion.poses, *weapon), 2));
   return move;
 }
 
@@ -179,9 +207,12 @@ MadeMove make(const std::string& name, const LoadedTake& loaded, const rig::Rig&
 
 MadeMove make_move(const std::string& name, const MoveSettings& settings, const rig::Rig& rig, Sources& sources,
                    Diagnostics& diagnostics) {
-  const LoadedTake loaded = load_take(settings, rig.model, sources, diagnostics);
+  LoadedTake loaded = load_take(settings, rig.model, sources, diagnostics);
   MadeMove move;
-  blaming(settings.source, diagnostics, [&](Diagnostics& found) { move = make(name, loaded, rig, sources, found); });
+  blaming(settings.source, diagnostics, [&](Diagnostics& found) {
+    loaded.settings = with_role_defaults(loaded.settings, settings);
+    move = make(name, loaded, rig, sources, found);
+  });
   return move;
 }
 

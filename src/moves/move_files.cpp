@@ -49,6 +49,9 @@ Json move_report(const MadeMove& move, const LoadedTake& loaded, const motion::M
        {"damage", script.hurts() ? settings["damage"] : Json()},
        {"priority", script.effective_priority()}});
   describe_playback(move, report);
+  if (loaded.settings.role) report.set("role", *loaded.settings.role);
+  if (!script.after.empty()) report.set("after", script.after);
+  if (script.weapon) report.set("weapon", script.weapon->subtype);
   if (!script.like.empty()) report.set("like", script.like);
   if (!script.hit_move.empty()) report.set("hit_move", script.hit_move);
   if (!motion.poses.empty())

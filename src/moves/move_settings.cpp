@@ -24,6 +24,11 @@ bool has_only(const Json& object, std::string_view keys) {
                      [&](const std::string& key) { return is_one_of(key, keys); });
 }
 
+bool is_line(const Json& value) { return !trim(value.text()).empty() && !has_control_character(value.text()); }
+bool is_own_sound(const Json& value) {
+  return is_symbol(value["on"]) && value["source"].is_string() && value.size() == 2;
+}
+
 Json schema_of(const MoveSetting& setting) {
   const auto of_type = [](std::string_view type) { return Json::object({{"type", type}}); };
   const auto list_of = [](const Json& items) { return Json::object({{"type", "array"}, {"items", items}}); };
@@ -58,6 +63,8 @@ Json schema_of(const MoveSetting& setting) {
       return among(setting.choices);
     case Kind::symbols:
       return list_of(of_type("string"));
+    case Kind::choices:
+      return list_of(among(setting.choices));
     case Kind::mapping:
       return of_type("object");
     case Kind::hits:
@@ -72,10 +79,13 @@ Json schema_of(const MoveSetting& setting) {
 template <class Change>
 Json with_paths(const Json& settings, const Change& change) {
   Json changed = settings;
-  for (const MoveSetting& setting : move_settings()) {
-    const std::string& path = settings[setting.key].text();
-    if (setting.kind == Kind::path && !path.empty() && !path.starts_with(builtin_prefix))
-      changed.set(setting.key, change(path));
+  for (const std::string_view key : words(path_keys)) {
+    const std::string& path = settings[key].text();
+    if (!path.empty() && !path.starts_with(builtin_prefix)) changed.set(key, change(path));
+  }
+  if (settings["sounds"].is_array()) {
+    Json& sounds = changed.set("sounds", Json::array());
+    for (const Json& sound : settings["sounds"].items()) sounds.push(with_paths(sound, change));
   }
   return changed;
 }
@@ -83,7 +93,8 @@ Json with_paths(const Json& settings, const Change& change) {
 }  // namespace
 
 std::string MoveSetting::flag() const {
-  if (kind == Kind::hits || kind == Kind::events) return kind == Kind::hits ? "--hit" : "--sound";
+  if (kind == Kind::hits) return "--hit";
+  if (kind == Kind::events || kind == Kind::sounds) return "--sound";
   return fmt::format("--{}{}", kind == Kind::off ? "no-" : "", replace_all(key, "_", "-"));
 }
 
@@ -128,15 +139,27 @@ std::string setting_fault(const MoveSetting& setting, const Json& value) {
     case Kind::events:
       return unless(is_list_of(value, 32, is_event),
                     R"(a list of at most 32 such as {"time": 0.3, "sound": "snd_swish1"})");
+    case Kind::lines:
+      return unless(is_list_of(value, 16, is_line), "a list of at most 16 lines of text, none blank");
+    case Kind::choices:
+      return unless(is_list_of(value, 64, [&](const Json& each) { return is_one_of(each.text(), setting.choices); }),
+                    "a list of some of " + replace_all(setting.choices, " ", ", "));
+    case Kind::sounds:
+      return unless(is_list_of(value, 64, is_own_sound), R"(a list of such as {"on": "attack", "source": "cry.wav"})");
   }
   return {};
 }
 
 void check_move_settings(const Json& settings, const std::string& file, const std::string& path) {
+  check_settings(move_settings(), settings, file, path);
+}
+
+void check_settings(std::span<const MoveSetting> table, const Json& settings, const std::string& file,
+                    const std::string& path) {
   Strings keys;
-  for (const MoveSetting& setting : move_settings()) keys.emplace_back(setting.key);
+  for (const MoveSetting& setting : table) keys.emplace_back(setting.key);
   require_known_keys(settings, join(keys, " "), file, path);
-  for (const MoveSetting& setting : move_settings()) {
+  for (const MoveSetting& setting : table) {
     const std::string fault = settings.has(setting.key) ? setting_fault(setting, settings[setting.key]) : "";
     if (!fault.empty())
       refuse("json.value"_code, {file, 0, fmt::format("{}/{}", path, setting.key)}, "expected " + fault);

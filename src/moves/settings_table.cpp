@@ -1,6 +1,7 @@
 // The table of settings, and between JSON and the fields that it names.
 #include "charpipe/modfile/ids.hpp"
 #include "charpipe/moves/move_settings.hpp"
+#include "charpipe/moves/roles.hpp"
 
 namespace charpipe::moves {
 namespace {
@@ -57,6 +58,11 @@ constexpr SettingRow rows[] = {
     {&S::clearance, {"clearance", Kind::off, "", "Do not keep the arms out of the torso"}},
     {&S::guard, {"guard", Kind::path, "FILE", "Another stance: a pose of a clip or take"}},
     {&S::guard_at, {"guard_at", Kind::number, "S", "The second of that pose (default: its start)", 0, latest_second}},
+    {&S::stance,
+     {"stance", Kind::path, "FILE", "A keyed stance, such as builtin:sword_stance, that keys lie over too"}},
+    {&S::other_lead, {"other_lead", Kind::on, "", "End with the other foot in front"}},
+    {&S::exaggerate,
+     {"exaggerate", Kind::number, "X", "Lean, sink and swing this many times as far, such as 1.5", 0.5, 3}},
     {&S::hold, {"hold", Kind::number, "S", "The hit-stop (default: 0.07)", 0, 5}},
     {&S::holdwidth,
      {"holdwidth", Kind::number, "S", "How much of the take it is spread over (default: 0.03)", 0.001, 5}},
@@ -69,6 +75,21 @@ constexpr SettingRow rows[] = {
     {&S::cancel,
      {"cancel", Kind::number, "S", "The second of the clip at which Uninterrupt ends and Block begins", 0, 600}},
     {&S::power, {"power", Kind::number, "X", "For a keyed move that has one: how big it is (default: 1)", 0, 2}},
+    {&S::role,
+     {"role", Kind::choice, "NAME",
+      "attack, stance, step_forward, step_back, jump, duck, roll, back_roll, block, reaction, throw, entrance, "
+      "victory or defeat",
+      0, 0, role_names}},
+    {&S::hears,
+     {"hears", Kind::choices, "LIST", "For the fighter's own reaction or block: the hits, such as High,HighShort", 0, 0,
+      modfile::hit_names}},
+    {&S::after, {"after", Kind::symbol, "MOVE", "A chain: its key starts it only during that move"}},
+    {&S::window,
+     {"window", Kind::numbers, "FROM TO", "The seconds of that move in which it can (default: while that recovers)", 0,
+      600}},
+    {&S::weapon,
+     {"weapon", Kind::symbol, "NAME",
+      "It is made with, and for, a weapon: own for the fighter's, or a family such as Katana"}},
     {&S::key, {"key", Kind::text, "KEY", "Its control, such as Kick or Forward+Punch; none for a reaction"}},
     {&S::damage,
      {"damage", Kind::number, "D", "A share of full health for each hit, such as 0.12 (default: harmless)", 0, 16}},

@@ -131,13 +131,26 @@ MoveSettings merge_keyed_settings(MoveSettings own, const MoveSettings& asked) {
   return merged(std::move(own), asked);
 }
 
+Json read_keyed(const std::string& path, const Sources& sources, Strings& inputs, Diagnostics& diagnostics) {
+  const std::string text = path.starts_with(builtin_prefix)
+                               ? std::string(motion::library_move(path.substr(builtin_prefix.size())))
+                               : source::read_input(inputs.emplace_back(path), sources.options());
+  warn_of_code_page(text, path, diagnostics);
+  return Json::parse(text, path);
+}
+
+void load_keyed_stance(const Sources& sources, LoadedTake& loaded, Diagnostics& diagnostics) {
+  if (!loaded.settings.stance) return;
+  const std::string path = *loaded.settings.stance;
+  forbid(loaded.settings, {&S::guard}, "together with --stance");
+  if (!is_keyed(identify(path)))
+    refuse("move.settings"_code, {path}, "--stance takes a keyed move", "for a pose of a clip or take, use --guard");
+  loaded.stance = motion::KeyedMove(read_keyed(path, sources, loaded.inputs, diagnostics), path).at(0);
+}
+
 void load_keyed(const std::string& path, const rig::Model& body, Sources& sources, LoadedTake& loaded,
                 Diagnostics& diagnostics) {
-  const bool is_built_in = path.starts_with(builtin_prefix);
-  const std::string text = is_built_in ? std::string(motion::library_move(path.substr(builtin_prefix.size())))
-                                       : source::read_input(loaded.inputs.emplace_back(path), sources.options());
-  warn_of_code_page(text, path, diagnostics);
-  const Json json = Json::parse(text, path);
+  const Json json = read_keyed(path, sources, loaded.inputs, diagnostics);
   if (json.has("settings")) check_move_settings(json["settings"], path, "/settings");
   if (json["settings"].has("source"))
     refuse("json.key"_code, {path, 0, "/settings/source"}, "a keyed move is its own source",
@@ -146,7 +159,9 @@ void load_keyed(const std::string& path, const rig::Model& body, Sources& source
     refuse("json.value"_code, {path, 0, "/over"}, "expected the path of a take");
   loaded.settings = merge_keyed_settings(parse_move_settings(with_paths_from(json["settings"], parent_folder(path))),
                                          loaded.settings);
-  const motion::KeyedMove keys(json, path, loaded.settings.power.value_or(1));
+  load_keyed_stance(sources, loaded, diagnostics);
+  const motion::KeyedMove keys(json, path, loaded.settings.power.value_or(1),
+                               loaded.stance.value_or(motion::guard_posture()));
   if (!keys.has_power()) forbid(loaded.settings, {&S::power}, "to a move that lists nothing under \"power\"");
   std::optional<motion::Flesh> flesh;
   if (keys.lies_down()) flesh = flesh_of(sources.fighter ? sources.fighter() : body);
@@ -206,6 +221,7 @@ LoadedTake load_take(const MoveSettings& settings, const rig::Model& body, Sourc
   blaming(path, diagnostics, [&](Diagnostics& found) {
     if (is_keyed(identify(path))) return load_keyed(path, body, sources, loaded, found);
     forbid(settings, {&S::power}, "except to a keyed move");
+    load_keyed_stance(sources, loaded, found);
     load_recorded(path, body, sources, loaded, found);
   });
   return loaded;

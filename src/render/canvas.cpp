@@ -4,6 +4,8 @@
 
 #include <stdexcept>
 
+#include "png_writer.hpp"
+
 namespace charpipe::render {
 
 Canvas::Canvas(int width, int height, Color background)
@@ -67,16 +69,18 @@ void Canvas::paste(const Canvas& other, int x, int y) {
   }
 }
 
-std::string Canvas::to_png() const {
+std::string Canvas::to_png() const { return write_png(pixels_.data(), width_, height_, false); }
+
+std::string write_png(const void* pixels, int width, int height, bool has_alpha) {
   png_image image{};
   image.version = PNG_IMAGE_VERSION;
-  image.width = width_;
-  image.height = height_;
-  image.format = PNG_FORMAT_RGB;
+  image.width = width;
+  image.height = height;
+  image.format = has_alpha ? PNG_FORMAT_RGBA : PNG_FORMAT_RGB;
   image.flags = PNG_IMAGE_FLAG_FAST;
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
   std::string bytes(size, '\0');
-  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels_.data(), 0, nullptr) == 0)
+  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels, 0, nullptr) == 0)
     throw std::runtime_error(image.message);
   bytes.resize(size);
   return bytes;

@@ -1,37 +1,15 @@
 #include "coverage.hpp"
 
-#define STB_IMAGE_IMPLEMENTATION
-#define STB_IMAGE_STATIC
-#define STBI_NO_STDIO
-#define STBI_NO_LINEAR
-#define STBI_NO_FAILURE_STRINGS
-#define STBI_ONLY_PNG
-#define STBI_ONLY_TGA
-#define STBI_ONLY_BMP
-#define STBI_ONLY_JPEG
-#define STBI_MAX_DIMENSIONS 8192
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"  // Of fields that stb uses only for a stream.
-#endif
-#include <stb_image.h>
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC diagnostic pop
-#endif
-
-#include <memory>
+#include "charpipe/source/picture.hpp"
 
 namespace charpipe::source {
 
 std::optional<Coverage> Coverage::of(const Cutout& cutout) {
-  const auto* bytes = reinterpret_cast<const stbi_uc*>(cutout.picture.data());
-  int width = 0, height = 0, channels = 0;
   if (!cutout.may_be_grey && cutout.picture.starts_with("\xFF\xD8")) return std::nullopt;  // A JPEG has no alpha.
-  const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
-      stbi_load_from_memory(bytes, size_of(cutout.picture), &width, &height, &channels, 0), stbi_image_free);
-  const bool has_alpha = channels % 2 == 0;
-  if (!pixels || width < 1 || height < 1 || (!has_alpha && !cutout.may_be_grey)) return std::nullopt;
-  const std::span<const stbi_uc> values(pixels.get(), static_cast<std::size_t>(width) * height * channels);
+  const std::optional<Picture> picture = decode_picture(cutout.picture);
+  const bool has_alpha = picture && picture->channels % 2 == 0;
+  if (!picture || (!has_alpha && !cutout.may_be_grey)) return std::nullopt;
+  const auto& [width, height, channels, values] = *picture;
   // A coloured picture without alpha is the material's own colour, which some exporters link as its clearness too.
   for (std::size_t at = 0; channels == 3 && at < values.size(); at += 3) {
     constexpr int grey_tolerance = 24;
@@ -48,7 +26,7 @@ std::optional<Coverage> Coverage::of(const Cutout& cutout) {
   coverage.sums_.resize(row * (coverage.height_ + 1));
   const double least = 255 * cutout.least_alpha, texel = 1.0 / (cell_width * cell_height);
   for (int y = 0; y < coverage.height_ * cell_height; ++y) {
-    const stbi_uc* alpha = &values[static_cast<std::size_t>(y) * width * channels + channels - 1];
+    const std::uint8_t* alpha = &values[static_cast<std::size_t>(y) * width * channels + channels - 1];
     double* cell = &coverage.sums_[(y / cell_height + 1) * row + 1];
     for (int x = 0; x < coverage.width_; ++x, ++cell) {
       for (int i = 0; i < cell_width; ++i, alpha += channels) *cell += *alpha >= least ? texel : 0;

@@ -30,11 +30,10 @@ std::string Materials::picture_of(const Object& texture) {
 int Materials::index_of(const Object& material) {
   const auto [entry, is_new] = indices_.try_emplace(&material, size_of(scene_.materials));
   if (!is_new) return entry->second;
-  const Object* clearness = nullptr;
-  bool is_painted = false;
+  const Object *clearness = nullptr, *paint = nullptr;
   for (const Link& link : material.below) {
     if (!link.object->is("Texture")) continue;
-    is_painted = is_painted || link.property == "DiffuseColor";
+    if (link.property == "DiffuseColor") paint = link.object;
     if (is_one_of(link.property, "TransparentColor TransparencyFactor") || link.property.ends_with("|cutout_map"))
       clearness = link.object;
   }
@@ -43,7 +42,8 @@ int Materials::index_of(const Object& material) {
   constexpr double least_seen_opacity = 0.02;
   Material converted{material.name, clearness == nullptr &&
                                         own.number("Opacity", 1 - (tint.x + tint.y + tint.z) / 3) < least_seen_opacity};
-  if (!is_painted) converted.color = own.vector("DiffuseColor", converted.color);
+  if (paint != nullptr && options_.pictures) converted.picture = picture_of(*paint);
+  if (paint == nullptr) converted.color = own.vector("DiffuseColor", converted.color);
   if (!is_finite(converted.color)) converted.color = {};
   if (clearness != nullptr && options_.cuts_clear_parts) converted.cutout = {picture_of(*clearness), true};
   scene_.materials.push_back(std::move(converted));

@@ -64,6 +64,8 @@ class GltfFile {
 void read_attributes(GltfFile& file, const Json& primitive, const std::vector<int>& kept_vertices, Mesh& mesh);
 /// Empty for an opaque material, and for one whose picture cannot be had.
 Cutout read_cutout(GltfFile& file, const Json& material);
+/// Empty if it has none that can be read.
+std::string read_color_picture(GltfFile& file, const Json& material);
 /// Adds the texture coordinates that the cutout of the primitive's material uses, if it has them.
 void read_cutout_coordinates(GltfFile& file, const Json& primitive, const std::vector<int>& kept_vertices, Mesh& mesh);
 /// An image that cannot be read is only a warning.

@@ -12,6 +12,13 @@ bool fits(const std::string& name, int width, bool is_morph) {
          ((name.starts_with("TEXCOORD_") && width == 2) || (name.starts_with("COLOR_") && (width == 3 || width == 4)));
 }
 
+const Json& color_texture(const Json& material) {
+  const Json& color = material["pbrMetallicRoughness"];
+  return color.has("baseColorTexture")
+             ? color["baseColorTexture"]
+             : material["extensions"]["KHR_materials_pbrSpecularGlossiness"]["diffuseTexture"];
+}
+
 }  // namespace
 
 void read_attributes(GltfFile& file, const Json& primitive, const std::vector<int>& kept_vertices, Mesh& mesh) {
@@ -31,19 +38,23 @@ void read_attributes(GltfFile& file, const Json& primitive, const std::vector<in
   }
 }
 
-Cutout read_cutout(GltfFile& file, const Json& material) {
-  const Json& color = material["pbrMetallicRoughness"];
-  const Json& texture = color.has("baseColorTexture")
-                            ? color["baseColorTexture"]
-                            : material["extensions"]["KHR_materials_pbrSpecularGlossiness"]["diffuseTexture"];
-  const std::string& mode = material["alphaMode"].text();
-  Cutout cutout;
-  if (!is_one_of(mode, "MASK BLEND") || texture.is_null()) return cutout;
-  if (mode == "MASK")
-    cutout.least_alpha = material["alphaCutoff"].number(0.5) / std::max(0.01, color["baseColorFactor"][3].number(1));
+std::string read_color_picture(GltfFile& file, const Json& material) {
+  const Json& texture = color_texture(material);
+  std::string picture;
   Diagnostics unreadable;
-  attempt(unreadable,
-          [&] { cutout.picture = file.image(file.item("textures", texture["index"])["source"].integer()); });
+  if (!texture.is_null())
+    attempt(unreadable, [&] { picture = file.image(file.item("textures", texture["index"])["source"].integer()); });
+  return picture;
+}
+
+Cutout read_cutout(GltfFile& file, const Json& material) {
+  const std::string& mode = material["alphaMode"].text();
+  if (!is_one_of(mode, "MASK BLEND")) return {};
+  Cutout cutout{read_color_picture(file, material)};
+  if (mode == "MASK") {
+    cutout.least_alpha = material["alphaCutoff"].number(0.5) /
+                         std::max(0.01, material["pbrMetallicRoughness"]["baseColorFactor"][3].number(1));
+  }
   return cutout;
 }
 

@@ -286,10 +286,11 @@ Scene read_gltf(std::string bytes, const std::string& path, const LoadOptions& o
   for (const Json& material : file.json()["materials"].items()) {
     scene.materials.push_back(read_material(material));
     if (options.cuts_clear_parts) scene.materials.back().cutout = read_cutout(file, material);
+    if (options.pictures) scene.materials.back().picture = read_color_picture(file, material);
   }
   read_meshes(file, options.looks, scene);
   hide_other_scenes(file, path, scene, diagnostics);
-  if (options.looks)
+  if (options.looks && !options.pictures)
     blaming(path, diagnostics, [&](Diagnostics& found) { scene.textures = read_textures(file, found); });
   for (const Json& animation : file.json()["animations"].items()) {
     scene.animations.push_back(read_animation(file, animation, size_of(scene.animations), options.tracks));

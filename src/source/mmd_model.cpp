@@ -222,6 +222,7 @@ Scene to_scene(MmdModel model, const char* format, const ByteReader& file, const
   std::span<const int> left = model.indices;
   for (MmdMaterial& surface : model.materials) {
     if (surface.index_count > left.size()) file.invalid("the materials have more faces than the file");
+    if (options.pictures) surface.material.picture = read_picture(file.path(), surface.picture, options, scene);
     if (options.cuts_clear_parts)
       surface.material.cutout = {read_picture(file.path(), surface.picture, options, scene)};
     MeshFiller filler({surface.material.name, size_of(joints), size_of(scene.materials), {}, {}, joints},

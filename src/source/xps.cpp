@@ -115,6 +115,7 @@ void read_xps_mesh(File& file, const std::vector<Joint>& joints, const std::stri
   Material material{called.name};
   for (int i = 0, pictures = file.count(); i < pictures; ++i, file.count()) {
     const std::string picture = file.text();
+    if (i == 0 && options.pictures) material.picture = read_picture(path, picture, options, scene);
     if (i == 0 && called.uses_alpha && options.cuts_clear_parts)
       material.cutout = {read_picture(path, picture, options, scene)};
   }

@@ -19,6 +19,7 @@ struct Outfit {
   std::vector<Item> items{{"Skeleton", "Skeleton"}, {"Weapon", "Fists"}};
   std::map<std::string, double> attributes;
   bool has_perks = false;  ///< Which they are is not known.
+  int health_bars = 1;
 
   /// Replaces the item of its type.
   void equip(const Item& item);
@@ -32,6 +33,8 @@ struct Doubt {
 };
 using Doubts = std::set<Doubt>;
 
+/// Whether the outfit meets what the move's conditions ask of who the fighter is and what they wear.
+bool is_meant_for(const Move& move, const Outfit& outfit);
 /// The outfit with whatever items a move's locks and conditions ask for.
 Outfit outfit_for(const Move& move, Outfit outfit);
 

@@ -24,11 +24,12 @@ struct Setup {
   /// Moves that start on tick 0 instead of the idles, whatever their conditions say.
   std::array<const Move*, 2> opening_moves{};
   std::array<bool, 2> unguarded{};  ///< That fighter never blocks.
-  /// Any stage but Fight begins on tick 0. The player has won the round that EndStance ends.
+  /// Any stage but Fight begins on tick 0.
   std::string_view stage = "Fight";
   const Move* wins_ties = nullptr;
   bool blows_miss = false;  ///< For watching a move undisturbed.
   std::uint64_t seed = 1;   ///< Settles ties of priority.
+  int winner = player;      ///< Of the round that EndStance ends.
 };
 
 struct MoveStart {

@@ -17,14 +17,14 @@ struct Flesh {
 class KeyedMove {
  public:
   /// Refuses unknown keys by path, with the nearest spelling, and values out of range. `power` scales what the file
-  /// says it does.
-  KeyedMove(const Json& json, const std::string& file, double power = 1);
+  /// says it does. The keys lie over `stance`.
+  KeyedMove(const Json& json, const std::string& file, double power = 1, const Posture& stance = guard_posture());
 
   bool has_power() const;
   bool lies_down() const;
-  /// When every curve is back in the guard.
+  /// When every curve is back in the stance.
   double end_seconds() const;
-  /// Over the guard, with no clean-up.
+  /// Over the stance, with no clean-up.
   Posture at(double seconds) const;
   /// `flesh` is needed only by a move that lies down.
   Take perform(const Flesh* flesh) const;

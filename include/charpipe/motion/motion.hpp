@@ -31,6 +31,8 @@ struct MotionOptions {
   Contract contract;
   bool hurts = false;  ///< Then even a blow that was only found is aimed, however far that turns the fighter.
   double step_in = 0;  ///< Units by which the fighter lunges into the first blow, beyond what the take does.
+  double exaggeration = 1;
+  bool other_lead = false;  ///< It ends in the mirror image of the stance.
 };
 
 struct Blow {

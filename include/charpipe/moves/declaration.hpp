@@ -6,12 +6,6 @@
 
 namespace charpipe::moves {
 
-enum class Role {
-  on_keys,
-  while_held,  ///< A loop on a key. On Forward or Back it is a walk.
-  idle,        ///< A loop with no key.
-  reaction,
-};
 Role role_of(const MoveScript& script);
 int default_priority(const MoveScript& script);
 
@@ -19,6 +13,10 @@ int default_priority(const MoveScript& script);
 Json declaration_of(const MoveScript& script);
 /// That table as the engine would hold it, for a warrior with an empty id.
 fight::Move definition_of(const MoveScript& script, const rig::Clip& clip);
+
+/// Names a stretch of a move at the game's rate in which `follower` can start. Without `seconds`, it runs from the end
+/// of the last blow until the move gives control back.
+void open_window(MoveScript& script, const std::string& follower, std::optional<std::array<double, 2>> seconds);
 
 /// The first sample that the game reaches on this tick of the move, or later.
 int sample_reached_by(const MoveScript& script, int tick);

@@ -4,6 +4,8 @@
 #include <map>
 
 #include "charpipe/motion/attack.hpp"
+#include "charpipe/moves/roles.hpp"
+#include "charpipe/rig/weapons.hpp"
 
 namespace charpipe::moves {
 
@@ -35,6 +37,16 @@ struct MoveScript {
   std::string align_node = "NHeel_1";
   std::optional<int> floored_from;  ///< The sample at which a reaction has the fighter down.
   std::string like;                 ///< The game's attack of the same kind.
+
+  std::optional<Role> role;  ///< Empty where the keys and the loop say it.
+  Strings hears;             ///< The game's hits that it answers. With none, a reaction answers its own name.
+  std::string after;         ///< The move that a chain follows.
+  std::map<std::string, std::pair<int, int>> windows;  ///< By the chain that can start in those samples.
+  std::optional<std::pair<int, int>> airborne;         ///< Samples in which a hit knocks the fighter down.
+  std::optional<rig::Weapon> weapon;
+  bool strikes_with_weapon = false;
+  std::string look_helm;      ///< The id of the helm whose wearer gets the move too.
+  bool has_own_idle = false;  ///< Otherwise one of the game's stances has to follow an entrance.
 
   bool hurts() const { return damage && !attacks.empty(); }
   /// By default, one more than that of the game's own move on the same input.

@@ -45,6 +45,12 @@ struct MoveSettings {
   std::optional<int> priority;
   // For CREDITS.md.
   std::optional<std::string> credit, licence;
+  // Its place in a whole fighter.
+  std::optional<std::string> role, after, weapon, stance;
+  std::optional<std::array<double, 2>> window;
+  std::optional<Strings> hears;
+  std::optional<double> exaggerate;
+  std::optional<bool> other_lead;
 };
 
 template <class... Values>
@@ -80,7 +86,10 @@ struct MoveSetting {
     path,
     mapping,  ///< An object; on the command line, a file that holds one.
     hits,     ///< Times, or objects with a time and perhaps a limb and a kind.
-    events    ///< Objects with a time and a sound.
+    events,   ///< Objects with a time and a sound.
+    lines,    ///< Lines of text.
+    choices,  ///< Several of `choices`.
+    sounds    ///< Objects with an occasion and a file.
   };
   std::string_view key;
   Kind kind;
@@ -97,11 +106,16 @@ std::span<const MoveSetting> move_settings();
 std::string setting_fault(const MoveSetting& setting, const Json& value);
 /// Refuses unknown keys, with the nearest spelling, and wrong values. `path` is that of the object in `file`.
 void check_move_settings(const Json& settings, const std::string& file, const std::string& path);
+/// The same for another table.
+void check_settings(std::span<const MoveSetting> table, const Json& settings, const std::string& file,
+                    const std::string& path);
 /// The same rules as a JSON Schema, less the source.
 Json move_settings_schema();
 /// `base` with each key of `over` replacing its own. A null removes one.
 Json overlaid(const Json& base, const Json& over);
 
+/// The keys, in any table of settings, whose values are paths.
+inline constexpr std::string_view path_keys = "source guard skeleton stance portrait music";
 /// Between paths as a file in `folder` has them, and as the process can open them.
 Json with_paths_from(const Json& settings, const std::string& folder);
 Json with_paths_relative_to(const Json& settings, const std::string& folder);

@@ -8,6 +8,7 @@
 #include "charpipe/moves/move_settings.hpp"
 #include "charpipe/rig/clip.hpp"
 #include "charpipe/rig/sidecar.hpp"
+#include "charpipe/rig/weapons.hpp"
 #include "charpipe/source/load.hpp"
 
 namespace charpipe::moves {
@@ -23,6 +24,7 @@ class Sources {
 
   /// Gives the fighter that a lying body is measured on. Without it, that is a plain body.
   std::function<rig::Model()> fighter;
+  std::optional<rig::Weapon> weapon;  ///< The fighter's own.
 
  private:
   source::LoadOptions options_;
@@ -36,7 +38,8 @@ struct LoadedTake {
   motion::Take take;
   std::optional<rig::Clip> bound;  ///< What the game's bindings give; the take is then empty unless it is needed.
   source::Credit credit;
-  Strings inputs;  ///< Every file that was read.
+  Strings inputs;                         ///< Every file that was read.
+  std::optional<motion::Posture> stance;  ///< The pose of the setting of that name.
 };
 
 /// Gives a native clip's take the blows that its sidecar lists, if it lists them.

@@ -26,6 +26,7 @@ struct LoadOptions {
   bool cuts_clear_parts = false;
   std::string skeleton;    ///< What a VMD or AMC is played on. Empty takes the usual one, or the one beside it.
   std::string own_folder;  ///< Where the files that it refers to must be. Empty for the folder that it is in.
+  bool pictures = false;   ///< With `looks`: also gives each material the picture that paints it.
 };
 
 /// A path may go on into a ZIP, as in pack.zip/Models/Knight.fbx. This gives the ZIP; for any other path, that path.

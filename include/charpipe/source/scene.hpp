@@ -88,8 +88,9 @@ struct Material {
   std::string name;
   bool invisible = false;  ///< Fully transparent.
   Vec3 color{0.6, 0.6, 0.6};
-  std::string gltf;  ///< Its JSON, where the source was glTF.
-  Cutout cutout;     ///< Only while the scene is read.
+  std::string gltf;     ///< Its JSON, where the source was glTF.
+  Cutout cutout;        ///< Only while the scene is read.
+  std::string picture;  ///< What paints it, as its file holds it. Only with LoadOptions::pictures.
 };
 
 /// What glTF materials refer to.

@@ -1,0 +1,85 @@
+#include "charpipe/motion/weapon_hold.hpp"
+
+#include "charpipe/rig/skeleton.hpp"
+
+namespace charpipe::motion {
+namespace {
+
+/// The weapon's axes in those of the hand.
+Mat3 grip_of(int side) {
+  const rig::Pose& guard = rig::guard_pose();
+  const int tip = rig::point::weapon[side];
+  return transpose(guard_posture().arms[side].axes) *
+         basis(guard[tip] - guard[tip + 1], guard[tip + 2] - guard[tip + 1]);
+}
+
+/// Tilts the hand until neither end of the weapon is under the floor.
+void lift_ends(LimbPosture& arm, int side, const rig::Weapon& weapon) {
+  for (const double end_u : {weapon.butt_u, weapon.tip_u}) {
+    const Vec3 way = weapon_axes(arm.axes, side).a * std::copysign(1.0, end_u);
+    const double lowest_sine = std::clamp((1 - arm.end.y) / std::abs(end_u), -1.0, 0.0);
+    if (way.y >= lowest_sine) continue;
+    arm.axes = rotation(unit(cross(way, y_axis), z_axis), std::asin(lowest_sine) - std::asin(std::max(way.y, -1.0))) *
+               arm.axes;
+  }
+}
+
+/// Draws the weapon toward the body until both arms reach it, and keeps it out of the floor.
+void bring_within_reach(Posture& posture, const rig::Weapon& weapon) {
+  constexpr int rounds = 24;
+  constexpr double reach = 2 * 0.985 * arm_bone_length;
+  LimbPosture& lead = posture.arms[rig::left];
+  for (int round = 0; round < rounds; ++round) {
+    lift_ends(lead, rig::left, weapon);
+    for (const int side : {rig::right, rig::left}) {
+      const Vec3 hand = lead.end + weapon_axes(lead.axes, rig::left).a * (side == rig::left ? 0 : weapon.second_hand_u);
+      const Vec3 toward = shoulder_of(posture, side) - hand;
+      lead.end += unit(toward) * std::max(0.0, length(toward) - reach);
+    }
+  }
+}
+
+}  // namespace
+
+Mat3 weapon_axes(const Mat3& hand_axes, int side) { return hand_axes * grip_of(side); }
+Mat3 hand_axes_for(const Mat3& weapon_axes, int side) { return weapon_axes * transpose(grip_of(side)); }
+
+rig::Pose holding(const rig::Pose& pose, const rig::Weapon& weapon) {
+  Posture posture = to_posture(pose);
+  LimbPosture &lead = posture.arms[rig::left], &rear = posture.arms[rig::right];
+  lift_ends(lead, rig::left, weapon);
+  if (weapon.hold == rig::Hold::paired) lift_ends(rear, rig::right, weapon);
+  if (weapon.hold == rig::Hold::two) {
+    bring_within_reach(posture, weapon);
+    const Mat3 axes = weapon_axes(lead.axes, rig::left);
+    const Vec3 shoulder = shoulder_of(posture, rig::right), grip = lead.end + axes.a * weapon.second_hand_u;
+    // The elbow hangs down and out, so that it does not depend on where the free hand would have been.
+    rear = {
+        grip,
+        unit(reject(-posture.chest.a - posture.chest.c * 0.6 - posture.chest.b * 0.3, unit(grip - shoulder)), -y_axis),
+        hand_axes_for(axes, rig::right)};
+  }
+  lead.curl_radians = fist_radians;
+  if (weapon.hold != rig::Hold::one) rear.curl_radians = fist_radians;
+  rig::Pose held = to_points(posture);
+  if (weapon.hold != rig::Hold::paired)
+    std::copy_n(held.begin() + rig::point::weapon[rig::left], 4, held.begin() + rig::point::weapon[rig::right]);
+  rig::recompute_derived(rig::standard_skeleton(), held);
+  return held;
+}
+
+double grip_error(std::span<const rig::Pose> poses, const rig::Weapon& weapon) {
+  double worst = 0;
+  for (const rig::Pose& pose : poses) {
+    for (const int side : rig::sides) {
+      if (side == rig::right && weapon.hold == rig::Hold::one) break;
+      const int tip = rig::point::weapon[weapon.hold == rig::Hold::paired ? side : rig::left];
+      const double along = side == rig::right && weapon.hold == rig::Hold::two ? weapon.second_hand_u : 0;
+      worst = std::max(
+          worst, distance(pose[rig::point::wrist[side]], pose[tip + 1] + unit(pose[tip] - pose[tip + 1]) * along));
+    }
+  }
+  return worst;
+}
+
+}  // namespace charpipe::motion

@@ -1,0 +1,116 @@
+#include "charpipe/render/painting.hpp"
+
+#include "png_writer.hpp"
+
+namespace charpipe::render {
+namespace {
+
+/// Each pixel is the mean of this many samples each way.
+constexpr int samples_across = 2;
+
+class Rasteriser {
+ public:
+  explicit Rasteriser(int size) : size_(size), samples_(static_cast<std::size_t>(size) * size) {}
+
+  void draw(const PaintedMesh& mesh) {
+    const std::vector<Vec3> normals = smooth_normals(mesh);
+    for (const auto& face : mesh.faces) draw_face(mesh, normals, face);
+  }
+
+  std::vector<std::uint8_t> resolve() const {
+    std::vector<std::uint8_t> values;
+    for (int y = 0; y < size_; y += samples_across) {
+      for (int x = 0; x < size_; x += samples_across) {
+        Vec3 sum;
+        int covered = 0;
+        for (int i = 0; i < samples_across * samples_across; ++i) {
+          const Sample& sample = samples_[index(x + i % samples_across, y + i / samples_across)];
+          sum += sample.color;
+          covered += sample.depth > -HUGE_VAL ? 1 : 0;
+        }
+        const Vec3 color = sum / std::max(covered, 1);
+        for (const double share : {color.x, color.y, color.z, covered / square(samples_across)})
+          values.push_back(static_cast<std::uint8_t>(std::lround(255 * std::clamp(share, 0.0, 1.0))));
+      }
+    }
+    return values;
+  }
+
+ private:
+  struct Sample {
+    double depth = -HUGE_VAL;
+    Vec3 color;
+  };
+  std::size_t index(int x, int y) const { return static_cast<std::size_t>(y) * size_ + x; }
+
+  static std::vector<Vec3> smooth_normals(const PaintedMesh& mesh) {
+    std::vector<Vec3> normals(mesh.positions.size());
+    for (const auto& [a, b, c] : mesh.faces) {
+      const Vec3 normal = cross(mesh.positions[b] - mesh.positions[a], mesh.positions[c] - mesh.positions[a]);
+      for (const int corner : {a, b, c}) normals[corner] += normal;
+    }
+    for (Vec3& normal : normals) normal = normal / std::max(length(normal), 1e-30);
+    return normals;
+  }
+
+  /// Empty where the texture is clear.
+  static std::optional<Vec3> texel(const Texture& texture, Point2 place) {
+    constexpr int least_alpha = 100;
+    const auto wrapped = [](double share, int count) {
+      const double within = share - std::floor(share);
+      return within >= 0 && within < 1 ? static_cast<std::size_t>(within * count) : 0;
+    };
+    const std::uint8_t* value =
+        &texture.values[4 * (wrapped(place.y, texture.height) * texture.width + wrapped(place.x, texture.width))];
+    if (value[3] < least_alpha) return std::nullopt;
+    return Vec3{value[0] / 255.0, value[1] / 255.0, value[2] / 255.0};
+  }
+
+  void draw_face(const PaintedMesh& mesh, const std::vector<Vec3>& normals, const std::array<int, 3>& face) {
+    const Vec3 light = unit({-0.35, 0.55, 0.75});
+    std::array<Vec3, 3> at;
+    Box box;
+    for (int i = 0; i < 3; ++i) {
+      const Vec3 position = mesh.positions[face[i]];
+      box.add(at[i] = {(1 + position.x) * size_ / 2, (1 - position.y) * size_ / 2, position.z});
+    }
+    const double area = cross(at[1] - at[0], at[2] - at[0]).z;
+    if (std::abs(area) < epsilon) return;
+    const auto within = [&](double value) { return static_cast<int>(std::clamp<double>(value, 0, size_)); };
+    for (int y = within(box.low.y); y < within(box.high.y + 1); ++y) {
+      for (int x = within(box.low.x); x < within(box.high.x + 1); ++x) {
+        const Vec3 here{x + 0.5, y + 0.5};
+        const double a = cross(at[1] - here, at[2] - here).z / area, b = cross(at[2] - here, at[0] - here).z / area;
+        const auto mix = [&](auto first, auto second, auto third) {
+          return first * a + second * b + third * (1 - a - b);
+        };
+        Sample& sample = samples_[index(x, y)];
+        const double depth = mix(at[0].z, at[1].z, at[2].z);
+        if (std::min({a, b, 1 - a - b}) < -epsilon || depth < sample.depth) continue;
+        std::optional<Vec3> color = Vec3{1, 1, 1};
+        if (mesh.texture != nullptr) {
+          const Point2 p = mesh.texture_places[face[0]], q = mesh.texture_places[face[1]],
+                       r = mesh.texture_places[face[2]];
+          color = texel(*mesh.texture, {mix(p.x, q.x, r.x), mix(p.y, q.y, r.y)});
+        }
+        if (!color) continue;
+        const Vec3 normal = unit(mix(normals[face[0]], normals[face[1]], normals[face[2]]), z_axis);
+        const double lit = mesh.is_lit ? 0.55 + 0.5 * std::max(0.0, dot(normal.z < 0 ? -normal : normal, light)) : 1;
+        sample = {depth, Vec3{color->x * mesh.color.x, color->y * mesh.color.y, color->z * mesh.color.z} * lit};
+      }
+    }
+  }
+
+  int size_;
+  std::vector<Sample> samples_;
+};
+
+}  // namespace
+
+std::string paint(const std::vector<PaintedMesh>& meshes, int pixels) {
+  Rasteriser rasteriser(pixels * samples_across);
+  for (const PaintedMesh& mesh : meshes) rasteriser.draw(mesh);
+  return write_png(rasteriser.resolve().data(), pixels, pixels, true);
+}
+
+}  // namespace charpipe::render
