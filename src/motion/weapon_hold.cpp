@@ -1,6 +1,8 @@
 #include "charpipe/motion/weapon_hold.hpp"
 
 #include "charpipe/rig/skeleton.hpp"
+#include "limbs.hpp"
+#include "torso.hpp"
 
 namespace charpipe::motion {
 namespace {
@@ -24,18 +26,54 @@ void lift_ends(LimbPosture& arm, int side, const rig::Weapon& weapon) {
   }
 }
 
+Vec3 grip_place(const LimbPosture& lead, int side, const rig::Weapon& weapon) {
+  return lead.end + weapon_axes(lead.axes, rig::left).a * (side == rig::left ? 0 : weapon.second_hand_u);
+}
+
 /// Draws the weapon toward the body until both arms reach it, and keeps it out of the floor.
-void bring_within_reach(Posture& posture, const rig::Weapon& weapon) {
-  constexpr int rounds = 24;
+void bring_within_reach(Posture& posture, const rig::Weapon& weapon, int rounds) {
   constexpr double reach = 2 * 0.985 * arm_bone_length;
   LimbPosture& lead = posture.arms[rig::left];
   for (int round = 0; round < rounds; ++round) {
     lift_ends(lead, rig::left, weapon);
     for (const int side : {rig::right, rig::left}) {
-      const Vec3 hand = lead.end + weapon_axes(lead.axes, rig::left).a * (side == rig::left ? 0 : weapon.second_hand_u);
-      const Vec3 toward = shoulder_of(posture, side) - hand;
-      lead.end += unit(toward) * std::max(0.0, length(toward) - reach);
+      const Vec3 toward = shoulder_of(posture, side) - grip_place(lead, side, weapon);
+      aim(lead, shoulder_of(posture, rig::left), lead.end + unit(toward) * std::max(0.0, length(toward) - reach));
     }
+  }
+  aim(posture.arms[rig::right], shoulder_of(posture, rig::right), grip_place(lead, rig::right, weapon));
+}
+
+/// Eases the elbows round and the weapon away, until neither arm is in the torso. Small steps keep the result
+/// continuous from one frame to the next.
+void clear_the_torso(Posture& posture, const rig::Pose& pose, const rig::Weapon& weapon) {
+  constexpr int most_rounds = 80;
+  constexpr double step = 0.25;
+  const auto torso =
+      torso_of(pose[rig::point::pivot], pose[rig::point::stomach], pose[rig::point::chest], pose[rig::point::neck]);
+  for (int round = 0; round < most_rounds; ++round) {
+    Vec3 shift;
+    for (const int side : rig::sides) {
+      LimbPosture& arm = posture.arms[side];
+      const Vec3 shoulder = shoulder_of(posture, side);
+      const TwoBones bones = solve_limb(shoulder, arm, arm_bone_length);
+      Vec3 deepest;
+      for (const double station : arm_stations) {
+        const Vec3 place = along_arm(shoulder, bones.middle, bones.end, station);
+        for (const Capsule& part : torso) {
+          // The way out is in front of the chest: the shortest one may lead behind the back.
+          const double depth = length(part.push(place, arm_radius, posture.chest.b));
+          if (depth > length(deepest))
+            deepest = unit(unit(part.push(place, arm_radius, x_axis)) + posture.chest.b) * depth;
+        }
+      }
+      arm.bend = unit(reject(arm.bend + deepest * (step / 10), unit(arm.end - shoulder, y_axis)), arm.bend);
+      shift += deepest * step;
+    }
+    if (length(shift) < 0.01) return;
+    LimbPosture& lead = posture.arms[rig::left];
+    aim(lead, shoulder_of(posture, rig::left), lead.end + shift);
+    bring_within_reach(posture, weapon, 2);
   }
 }
 
@@ -50,14 +88,14 @@ rig::Pose holding(const rig::Pose& pose, const rig::Weapon& weapon) {
   lift_ends(lead, rig::left, weapon);
   if (weapon.hold == rig::Hold::paired) lift_ends(rear, rig::right, weapon);
   if (weapon.hold == rig::Hold::two) {
-    bring_within_reach(posture, weapon);
-    const Mat3 axes = weapon_axes(lead.axes, rig::left);
-    const Vec3 shoulder = shoulder_of(posture, rig::right), grip = lead.end + axes.a * weapon.second_hand_u;
+    constexpr int reaching_rounds = 24;
+    bring_within_reach(posture, weapon, reaching_rounds);
     // The elbow hangs down and out, so that it does not depend on where the free hand would have been.
-    rear = {
-        grip,
-        unit(reject(-posture.chest.a - posture.chest.c * 0.6 - posture.chest.b * 0.3, unit(grip - shoulder)), -y_axis),
-        hand_axes_for(axes, rig::right)};
+    rear.bend = unit(
+        reject(-posture.chest.a - posture.chest.c * 0.6, unit(rear.end - shoulder_of(posture, rig::right))), -y_axis);
+    clear_the_torso(posture, pose, weapon);
+    bring_within_reach(posture, weapon, reaching_rounds);
+    rear.axes = hand_axes_for(weapon_axes(lead.axes, rig::left), rig::right);
   }
   lead.curl_radians = fist_radians;
   if (weapon.hold != rig::Hold::one) rear.curl_radians = fist_radians;
