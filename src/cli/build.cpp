@@ -1,14 +1,21 @@
 #include "charpipe/project/build.hpp"
 
-#include "command.hpp"
+#include "fighter_options.hpp"
 
 namespace charpipe::cli {
 namespace {
 
 void run_build(const Arguments& arguments, Report& report) {
   const std::string folder = report.subject = arguments.required("MOD");
-  const project::BuildOptions options{arguments.has("--force"), arguments.has("--check"), arguments.all("--remove")};
+  project::BuildOptions options{arguments.has("--force"), arguments.has("--check"), arguments.all("--remove")};
   if (options.check) arguments.forbid("--remove", "together with --check");
+  if (options.check) forbid(arguments, boss_options(), "together with --check");
+  if (has_any(arguments, boss_options())) {
+    options.edit = [&](project::Recipe& recipe) {
+      apply_about_options(arguments, recipe);
+      apply_boss_options(arguments, recipe);
+    };
+  }
   const project::Built built = project::rebuild(folder, options, load_options(arguments), report.diagnostics);
   report.result = Json::object({{"output", folder},
                                 {"remade", built.remade},
@@ -27,15 +34,19 @@ void run_build(const Arguments& arguments, Report& report) {
 }  // namespace
 
 Command build_command() {
+  std::vector<Option> options{
+      {"MOD", "DIR", "The mod's folder"},
+      {"--check", "", "Change nothing, and fail if the mod is out of date"},
+      {"--remove", "NAME", "Take this move, gear or fighter out of the mod and its recipe; repeat for more", true},
+      {"--force", "", "Overwrite generated files that were edited by hand"},
+      blender_option,
+      outside_option};
+  for (Option& option : boss_options()) options.push_back(std::move(option));
   return {"build",
           "Bring a mod up to date with its recipe, charpipe.json, and its sources",
-          {{"MOD", "DIR", "The mod's folder"},
-           {"--check", "", "Change nothing, and fail if the mod is out of date"},
-           {"--remove", "NAME", "Take this move out of the mod and its recipe; repeat for more", true},
-           {"--force", "", "Overwrite generated files that were edited by hand"},
-           blender_option,
-           outside_option},
-          {"build local.ninja", "build local.ninja --check", "build local.ninja --remove roundhouse"},
+          options,
+          {"build local.ninja", "build local.ninja --check", "build local.ninja --remove roundhouse",
+           "build local.ninja --style karate --level 6"},
           run_build};
 }
 

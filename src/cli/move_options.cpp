@@ -5,53 +5,16 @@
 #include "charpipe/project/build.hpp"
 #include "charpipe/project/recipe.hpp"
 #include "charpipe/rig/skeleton.hpp"
+#include "setting_options.hpp"
 
 namespace charpipe::cli {
 namespace {
-
-using Kind = moves::MoveSetting::Kind;
-
-/// What is not a number stays text, for the setting's own check to refuse.
-Json number_or_text(const std::string& text) {
-  const std::optional<double> number = parse_number(text);
-  return number ? Json(*number) : Json(text);
-}
-
-Json value_of(const moves::MoveSetting& setting, const Strings& typed) {
-  Json list = Json::array();
-  switch (setting.kind) {
-    case Kind::on:
-    case Kind::off:
-      return setting.kind == Kind::on;
-    case Kind::number:
-    case Kind::integer:
-      return number_or_text(typed.back());
-    case Kind::numbers:
-    case Kind::hits:
-      for (const std::string& each : typed) list.push(number_or_text(each));
-      return list;
-    case Kind::events:
-      for (std::size_t i = 0; i + 1 < typed.size(); i += 2)
-        list.push(Json::object({{"time", number_or_text(typed[i])}, {"sound", typed[i + 1]}}));
-      return list;
-    case Kind::symbols:
-      for (const std::string_view name : split(typed.back(), ',')) list.push(trim(name));
-      return list;
-    case Kind::mapping:
-      return Json::parse(read_file(typed.back(), mebibyte), typed.back());
-    default:
-      break;
-  }
-  for (const std::string_view choice : words(setting.choices)) {
-    if (lower(choice) == lower(typed.back())) return choice;
-  }
-  return typed.back();
-}
 
 std::string_view group_from(std::string_view key, std::string_view so_far) {
   return key == "action"   ? "The take"
          : key == "strike" ? "The cut"
          : key == "speed"  ? "The motion"
+         : key == "role"   ? "The role"
          : key == "key"    ? "The attack"
                            : so_far;
 }
@@ -66,32 +29,18 @@ std::vector<Option> move_options() {
   std::string_view group;
   for (const moves::MoveSetting& setting : moves::move_settings()) {
     group = group_from(setting.key, group);
-    if (setting.key == "source") continue;
-    const std::string alias = setting.key == "blend" ? "--no-guard," : setting.key == "licence" ? "--license," : "";
-    options.push_back({alias + setting.flag(), std::string(setting.values), std::string(setting.help),
-                       setting.kind == Kind::hits || setting.kind == Kind::events, std::string(group)});
+    if (setting.key != "source") options.push_back(option_for(setting, group));
   }
   return options;
 }
 
 moves::MoveSettings move_settings_of(const Arguments& arguments, const std::string& source) {
-  Json settings = Json::object({{"source", source}});
-  for (const moves::MoveSetting& setting : moves::move_settings()) {
-    if (setting.key == "source" || !arguments.has(setting.flag())) continue;
-    const Strings typed = arguments.all(setting.flag());
-    const std::string fault = moves::setting_fault(setting, settings.set(setting.key, value_of(setting, typed)));
-    if (fault.empty()) continue;
-    const bool is_timed = setting.kind == Kind::hits || setting.kind == Kind::events;
-    wrong_usage(fmt::format("{} takes {}, not '{}'", setting.flag(),
-                            !is_timed                    ? fault
-                            : setting.kind == Kind::hits ? "seconds"
-                                                         : "seconds and a sound's name",
-                            join(typed, " ")));
-  }
+  Json settings = settings_of(arguments, moves::move_settings());
+  settings.set("source", source);
   if (arguments.has("--name")) project::require_move_name(arguments.text("--name"), {});
   if (arguments.has("--key") && lower(arguments.text("--key")) != "none")
     moves::parse_controls(arguments.text("--key"), {});
-  if (!arguments.has("--into")) arguments.forbid("--force --hit-move", "without --into");
+  if (!arguments.has("--into")) arguments.forbid("--force --hit-move --after --window", "without --into");
   return moves::parse_move_settings(settings);
 }
 
@@ -102,9 +51,13 @@ void run_into(const Arguments& arguments, const moves::MoveSettings& settings, R
   const project::Built built = project::add_move(folder, arguments.text("--name"), settings, arguments.has("--force"),
                                                  load_options(arguments), report.diagnostics);
   const moves::MoveScript& script = built.moves[0].script;
-  report.say(
-      "Added '{}' to {}, {}", script.id, folder,
-      script.controls.empty() ? script.loops ? "as its idle" : "as a reaction" : "on " + join(script.controls, "+"));
+  const std::string keys = join(script.controls, "+"), &role = built.moves[0].report["role"].text();
+  report.say("Added '{}' to {}, {}", script.id, folder,
+             !script.after.empty() ? fmt::format("on {} after {}", keys, script.after)
+             : !keys.empty()       ? "on " + keys
+             : !role.empty()       ? "as its " + role
+             : script.loops        ? "as its idle"
+                                   : "as a reaction");
   describe_move(built.moves[0], report);
   report.result.set("output", folder);
   report.result.set("changed", built.changed);

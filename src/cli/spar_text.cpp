@@ -113,6 +113,10 @@ void describe_bouts(Report& report) {
                  row["started"].integer(), row["landed"].integer(), row["blocked"].integer(), row["damage"].number());
     }
   }
+  report.say("");
+  if (result["loops"]["player"].size() + result["loops"]["opponent"].size() == 0)
+    report.say("Neither has a loop that the victim cannot leave.");
+  report.say("Both sides follow {}.", replace_all(result["policy"].text(), " one ", " policy "));
 }
 
 }  // namespace charpipe::cli

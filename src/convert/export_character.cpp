@@ -89,6 +89,7 @@ source::Transform to_gltf_space(const source::Scene& scene, const fit::Character
 Json open_mod(CharacterExport& request) {
   const std::string folder = request.source;
   const project::Recipe recipe = project::read_recipe(folder);
+  if (recipe.source.empty()) refuse("usage"_code, {folder}, "this mod has only gear, and no character to export");
   if (!path_exists(source::stored_file(recipe.source))) {
     cannot_run("file.missing"_code, {join_path(folder, project::recipe_name), 0, "/character/source"},
                fmt::format("the source '{}' is not there", recipe.source),

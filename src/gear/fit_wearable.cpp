@@ -140,7 +140,7 @@ rig::Model worn_model(const std::string& id, const Prop& prop, fit::SkinMesh mes
       body.add(Vec3{main.local.y, main.local.x + storey->base_y, -main.local.z});
   }
   if (body.empty())
-    refuse("gear.no-surface"_code, {}, "the fighter has no head or trunk to wear this on", "add it with --not-worn");
+    refuse("gear.no-surface"_code, {}, "the fighter has no head or trunk to wear this on", "add it with --no-worn");
   if (options.kind == Kind::armor) {
     body.low.y = std::max(body.low.y, -0.3 * length_of(rig::segment::pelvis));
     body.high.y = std::min(body.high.y, storeys.back().base_y + 1.2 * length_of(rig::segment::chest));

@@ -113,6 +113,12 @@ void check_quest_action(const At& at) {
 Rule content_rule(std::string_view function) {
   if (function == "items.register_armor") return item("body_defense head_defense unarmed_damage");
   if (function == "items.register_helm") return item("head_defense");
+  if (function == "items.register_weapon")
+    return open_record({{"id! subtype tactic_subtype", text()},
+                        {"display_name!", handle("localization")},
+                        {"icon!", handle("sprite")},
+                        {"model!", handle("model")},
+                        {"initial_stats", open_record({{"weapon_damage", integer(0, 1000000)}})}});
   if (function == "warriors.register") return warrior();
   if (function == "tactics.register") return tactic();
   if (function == "locations.register") return location();

@@ -77,6 +77,11 @@ std::vector<RegisteredMove> registered_moves(const Contents& contents) {
     }
     for (const Json* condition : requirements(move.fields)) {
       if (condition->has("character")) move.warrior = handle_id((*condition)["character"]);
+      if (const Json& first = (*condition)["any"][0]; first.has("character"))
+        move.warrior = handle_id(first["character"]);
+      if (move.warrior.empty() && (*condition)["item"].text() == "Weapon" &&
+          contents.find((*condition)["name"].text()) != nullptr)
+        move.warrior = (*condition)["name"].text();
     }
     move.keys = trigger_of(move).first;
   }

@@ -13,6 +13,7 @@ struct Registrar {
 };
 
 constexpr Registrar registrars[] = {{"items.register_armor", "item", "items/armor"},
+                                    {"items.register_weapon", "item", "items/weapon"},
                                     {"items.register_helm", "item", "items/helm"},
                                     {"warriors.register", "warrior", "warriors"},
                                     {"moves.register", "move", "moves"},
@@ -38,7 +39,7 @@ constexpr std::string_view unmodelled =
     "profile progression "
     "projectiles raids random rules scenes services settings shop state story timers ui underworld visuals world "
     "assets.replace battles.set_locked "
-    "battles.reveal battles.focus fights.patch items.register_weapon items.register_ranged items.register_magic "
+    "battles.reveal battles.focus fights.patch items.register_ranged items.register_magic "
     "items.register_consumable "
     "items.register_free items.register_seal items.alias items.tombstone items.set_innate_perks "
     "items.set_tactic_subtype items.set_subtype "
@@ -54,7 +55,8 @@ constexpr std::string_view unmodelled =
 constexpr std::string_view known_core_ids =
     "core:warrior-templates/default core:warrior-templates/man_kungfu core:items/weapon/fists "
     "core:ui/users/character_savage "
-    "core:textures/locations/battlefield/battlefield_bg1.back_1 core:gamedata/models/mdl_skeleton";
+    "core:textures/locations/battlefield/battlefield_bg1.back_1 core:gamedata/models/mdl_skeleton "
+    "core:gamedata/models/mdl_head";
 
 constexpr std::size_t most_registrations = 4096;
 

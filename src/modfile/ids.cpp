@@ -55,6 +55,16 @@ std::string move_name_fault(std::string_view name) {
   return zip_path_fault(name);
 }
 
+std::string name_from(std::string_view wanted) {
+  std::string name;
+  for (const char c : lower(wanted)) {
+    const bool fits = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9' && !name.empty());
+    if (fits || (!name.empty() && name.back() != '_')) name += fits ? c : '_';
+  }
+  name.resize(std::min<std::size_t>(name.find_last_not_of('_') + 1, 48));
+  return move_name_fault(name).empty() ? name : "";
+}
+
 std::string title_fault(std::string_view title) {
   if (find_invalid_utf8(title) != std::string_view::npos) return "it is not valid UTF-8";
   if (has_control_character(title)) return "it holds a control character, such as a line break or a tab";

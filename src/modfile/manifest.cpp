@@ -231,6 +231,8 @@ Manifest parse_manifest(std::string_view text, const std::string& file, Diagnost
   return Parser(file, diagnostics).parse(text);
 }
 
+bool is_version(std::string_view text) { return parse_version(text, 3).has_value(); }
+
 std::string write_manifest(const Manifest& manifest) {
   std::string text =
       fmt::format("schema = 1\nid = {}\nname = {}\nversion = {}\nauthors = {}\nentrypoint = {}\ncapabilities = {}\n",

@@ -25,7 +25,9 @@ std::string move_list_script(const Scaffold& scaffold) {
   for (const std::string& name : scaffold.moves) modules += fmt::format("\n    require(\"moves.{}\"),", name);
   return from_template("move_list.lua.in",
                        {{"modules", modules.empty() ? "" : modules + "\n"},
-                        {"during_pause", scaffold.is_imported ? "nil" : "\"wait\""},
+                        {"decide", from_template("decide_in_turn.lua.in",
+                                                 {{"during_pause", scaffold.is_imported ? "nil" : "\"wait\""}})},
+                        {"template", "Standard"},
                         {"tactic_id", scaffold.is_imported ? "imported_motion" : "authored_preview"}});
 }
 
@@ -51,7 +53,8 @@ FileSet write_scaffold(const Scaffold& scaffold) {
           {"scripts/move_list.lua", move_list_script(scaffold)},
           {"scripts/main.lua",
            from_template("main.lua.in",
-                         {{"player", scaffold.playable ? "    player_character = character.warrior,\n" : ""}})}};
+                         {{"arena", from_template("arena.lua.in")},
+                          {"player", scaffold.playable ? "    player_character = character.warrior,\n" : ""}})}};
 }
 
 void add_model(FileSet& files, const std::string& name, std::string xml, bool modelz) {

@@ -47,14 +47,14 @@ Measure ends(Poses poses, const CheckOptions& options) {
     record_distance(measure, pose,
                     std::ranges::min(stances, {}, [&](const Pose& each) { return pose_distance(pose, each); }), frame);
   }
-  measure.applies = !options.loops;
+  measure.applies = !options.loops && !options.stays_down;
   return measure;
 }
 
 Measure seam(Poses poses, const CheckOptions& options) {
   Measure measure{"seam", "motion.seam"_code, "units between the last pose and the first", 1};
   record_distance(measure, poses.back(), poses.front(), size_of(poses) - 1);
-  measure.applies = options.loops;
+  measure.applies = options.loops && !options.stays_down;
   return measure;
 }
 

@@ -104,11 +104,13 @@ void add_readiness(const Input& input, Json& conditions) {
   conditions.push(one("not_animation", "Physical"));
 }
 
-/// No condition can ask which look Shadow wears, so a helm stands for it.
+/// No condition can ask which look Shadow wears, so an item stands for it.
 Json owner_condition(const MoveScript& script) {
-  const Json warrior = one("character", handle("warrior", ""));
-  if (script.look_helm.empty()) return warrior;
-  return any_of({warrior, Json::object({{"item", "Helm"}, {"name", ":items/helm/" + script.look_helm}})});
+  std::vector<Json> owners;
+  if (script.is_a_warriors) owners.push_back(one("character", handle("warrior", "")));
+  for (const auto& [type, id] : script.owner_items)
+    owners.push_back(Json::object({{"item", type}, {"name", fmt::format(":items/{}/{}", lower(type), id)}}));
+  return owners.size() == 1 ? owners[0] : any_of(owners);
 }
 
 /// For a move that no key starts.
@@ -119,7 +121,9 @@ Json keyless_conditions(const MoveScript& script) {
     return list({one("not_animation", "Physical"), one("not_mod", "MOD_TITAN")});
   Json conditions = list({owner_condition(script)});
   if (role == Role::entrance) return conditions;
-  if (role == Role::block) conditions.push(one("interval", "Block"));
+  // The game's own Block intervals have no name to ask for, but its idle and its steps block throughout.
+  if (role == Role::block)
+    conditions.push(any_of({one("interval", "Block"), one("animation", "IdleStance"), one("animation", "Step")}));
   if (is_of_a_stage(role)) {
     conditions.push(one("stage", "EndStance"));
     conditions.push(one("round_result", role == Role::victory ? "Victory" : "Defeat"));

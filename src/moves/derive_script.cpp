@@ -16,13 +16,8 @@ std::string default_name(const MoveSettings& settings, const motion::Motion& mot
                              : motion.blows.size() == 1 && !is_keyed(identify(settings.source))
                                  ? std::string(to_string(motion.blows[0].strike.technique))
                                  : input_stem(settings.source);
-  std::string name;
-  for (const char c : lower(wanted)) {
-    const bool fits = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9' && !name.empty());
-    if (fits || (!name.empty() && name.back() != '_')) name += fits ? c : '_';
-  }
-  name.resize(std::min<std::size_t>(name.find_last_not_of('_') + 1, 48));
-  return modfile::move_name_fault(name).empty() ? name : "move";
+  const std::string name = modfile::name_from(wanted);
+  return name.empty() ? "move" : name;
 }
 
 void override_attacks(const MoveSettings& settings, const rig::Model& body, MoveScript& script) {

@@ -189,7 +189,7 @@ MadeMove make(const std::string& name, const LoadedTake& loaded, const rig::Rig&
   move.contract = options.contract;
   move.ends_alike = options.loop || !stance.empty();
   if (is_standard) {
-    move.measures = motion::measure_motion(motion.poses, {options.loop, 0, stance});
+    move.measures = motion::measure_motion(motion.poses, {options.loop, 0, stance, settings.role == "defeat"});
     warn_of_failures(move.measures, options, diagnostics);
   }
   move.script = derive_script(name, settings, motion, move.clip, opening_frame, rig.model, weapon, diagnostics);
@@ -208,6 +208,8 @@ MadeMove make(const std::string& name, const LoadedTake& loaded, const rig::Rig&
 MadeMove make_move(const std::string& name, const MoveSettings& settings, const rig::Rig& rig, Sources& sources,
                    Diagnostics& diagnostics) {
   LoadedTake loaded = load_take(settings, rig.model, sources, diagnostics);
+  // A keyed move names the family that it was drawn for; a fighter swings it with what they have.
+  if (loaded.settings.weapon && !settings.weapon && sources.weapon) loaded.settings.weapon = "own";
   MadeMove move;
   blaming(settings.source, diagnostics, [&](Diagnostics& found) {
     loaded.settings = with_role_defaults(loaded.settings, settings);

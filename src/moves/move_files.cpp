@@ -27,27 +27,30 @@ Json move_report(const MadeMove& move, const LoadedTake& loaded, const motion::M
   }
   for (const double seconds : motion.source_seconds) times.push(rounded(seconds, 4));
   const auto name_of = [](const Json& path) { return path.is_string() ? Json(file_name(path.text())) : Json(); };
-  Json report = Json::object(
-      {{"version", 1},
-       {"tool", fmt::format("charpipe {}", version())},
-       {"name", script.id},
-       {"control", join(script.controls, "+")},
-       {"source", name_of(settings["source"])},
-       {"source_format", loaded.format},
-       {"action", take.action},
-       {"source_fps", rounded(take.source_rate, 4)},
-       {"from", times[0]},
-       {"to", times[times.size() - 1]},
-       {"scale", rounded(take.units_per_source_unit, 6)},
-       {"rest_floor", rounded(take.source_floor, 6)},
-       {"calibration_frame", take.dropped_calibration_frame},
-       {loaded.bound ? "bindings" : "mapping", take.mapping},
-       {"settings",
-        overlaid(settings, Json::object({{"source", {}}, {"mapping", {}}, {"guard", name_of(settings["guard"])}}))
-            .sorted()},
-       {"hits", hits},
-       {"damage", script.hurts() ? settings["damage"] : Json()},
-       {"priority", script.effective_priority()}});
+  Json report =
+      Json::object({{"version", 1},
+                    {"tool", fmt::format("charpipe {}", version())},
+                    {"name", script.id},
+                    {"control", join(script.controls, "+")},
+                    {"source", name_of(settings["source"])},
+                    {"source_format", loaded.format},
+                    {"action", take.action},
+                    {"source_fps", rounded(take.source_rate, 4)},
+                    {"from", times[0]},
+                    {"to", times[times.size() - 1]},
+                    {"scale", rounded(take.units_per_source_unit, 6)},
+                    {"rest_floor", rounded(take.source_floor, 6)},
+                    {"calibration_frame", take.dropped_calibration_frame},
+                    {loaded.bound ? "bindings" : "mapping", take.mapping},
+                    {"settings", overlaid(settings, Json::object({{"source", {}},
+                                                                  {"mapping", {}},
+                                                                  {"guard", name_of(settings["guard"])},
+                                                                  {"stance", name_of(settings["stance"])},
+                                                                  {"skeleton", name_of(settings["skeleton"])}}))
+                                     .sorted()},
+                    {"hits", hits},
+                    {"damage", script.hurts() ? settings["damage"] : Json()},
+                    {"priority", script.effective_priority()}});
   describe_playback(move, report);
   if (loaded.settings.role) report.set("role", *loaded.settings.role);
   if (!script.after.empty()) report.set("after", script.after);

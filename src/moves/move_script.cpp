@@ -15,10 +15,11 @@ std::string write_move_script(const MoveScript& move) {
   constexpr int indent = 8;
   const bool ai = move.ai && !move.controls.empty();
   const std::string reach = ai && move.hurts() && move.reach ? ", reach = " + format_number(*move.reach, 0) : "";
-  return modfile::from_template("move.lua.in", {{"id", move.id},
-                                                {"clip", move.clip},
-                                                {"use", fmt::format("ai = {}{}", ai, reach)},
-                                                {"fields", lua_fields(declaration_of(move), indent)}});
+  return modfile::from_template(
+      "move.lua.in", {{"id", move.id},
+                      {"clip", move.clip},
+                      {"use", fmt::format("ai = {}{}{}", ai, reach, move.after.empty() ? "" : ", chain = true")},
+                      {"fields", lua_fields(declaration_of(move), indent)}});
 }
 
 Strings parse_controls(std::string_view text, const Place& place) {

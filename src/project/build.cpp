@@ -2,95 +2,74 @@
 #include "charpipe/base/progress.hpp"
 #include "charpipe/modfile/ids.hpp"
 #include "charpipe/modfile/scaffold.hpp"
-#include "charpipe/motion/library.hpp"
-#include "charpipe/moves/game_rate.hpp"
 #include "charpipe/moves/move_settings.hpp"
 #include "generated_files.hpp"
 #include "hidden_folders.hpp"
-#include "parts.hpp"
+#include "ladder.hpp"
 #include "recipe_file.hpp"
-#include "reconcile.hpp"
+#include "scripts.hpp"
 
 namespace charpipe::project {
 namespace {
 
 class Builder {
  public:
-  enum class Scope {
-    stale_parts,
-    missing_parts,  ///< Sources are not looked at, so they need not be there.
-  };
-
   Builder(Recipe recipe, std::string folder, const source::LoadOptions& load, Force force, Diagnostics& diagnostics)
       : recipe_(std::move(recipe)),
         folder_(std::move(folder)),
-        load_(noting_inputs(load)),
-        sources_(load_),
         force_(force),
         diagnostics_(diagnostics),
-        before_(std::exchange(recipe_.file_digests, {})),
-        earlier_parts_(std::exchange(recipe_.parts, {})) {
-    sources_.fighter = [this] { return fighter(); };
-  }
+        store_(recipe_, folder_, load, force.is_given && force.restores_all),
+        data_(recipe_, diagnostics),
+        fighter_(recipe_, "", store_, data_, diagnostics) {}
 
-  /// Makes a move that is not in the recipe yet, and puts it there with the name and key that it turns out to have.
-  void add(const std::string& wanted_name, moves::MoveSettings settings) {
-    generate_character(Scope::missing_parts);
-    moves::MadeMove move = make_for_the_game(wanted_name, settings);
-    const std::string name = move.script.id;
-    Json entry = moves::settings_json(settings);
-    settings.key = move.script.controls.empty() ? "none" : join(move.script.controls, "+");
-    entry.set("key", *settings.key);
-    move.report.set("settings",
-                    moves::overlaid(move.report["settings"], Json::object({{"key", *settings.key}})).sorted());
-    if (earlier_parts_.contains(move_part(name))) {
-      // Two strikes of one capture can get one name by chance; a keyed move that is baked again is the same move.
-      const std::string& source = settings.source;
-      if (wanted_name.empty() &&
-          !(is_keyed(moves::identify(source)) && all_moves(recipe_, folder_)[name]["source"].text() == source))
-        refuse("move.name"_code, {folder_}, fmt::format("the mod already has a move called '{}'", name),
-               "give the new one another with --name, or that one to replace it");
-      diagnostics_.note("move.replaced"_code, {folder_}, fmt::format("the earlier '{}' is replaced", name));
-    }
-    set_move(recipe_, name, entry);
-    record_outputs(name, entry, std::move(move));
-  }
+  FighterBuilder& fighter() { return fighter_; }
 
   void generate(Scope scope) {
-    const Json moves = all_moves(recipe_, join_path(folder_, recipe_name));
-    for (const std::string& list : recipe_.move_lists) warn_of_code_page(read_file(list), list, diagnostics_);
-    generate_character(scope);
-    Json reports = Json::array();
-    for (const std::string& name : moves.keys()) reports.push(generate_move(name, moves[name], scope));
-    require_distinct_controls(reports);
-    built_.report = with_clips(built_.report, reports);
-    modfile::Scaffold scaffold{recipe_.id, recipe_.title, "A sparring match against " + recipe_.title + ".",
-                               recipe_.voice};
-    scaffold.moves = moves.keys();
-    record_outputs(modfile::write_scaffold(scaffold));
-    record_outputs({{"import.json", built_.report.dump(2) + "\n"},
-                    {"README.md", import_readme(recipe_, reports)},
-                    {"CREDITS.md", import_credits(recipe_, built_.report, reports)}});
+    const FighterFacts facts = fighter_.generate(scope);
+    built_.report = facts.report;
+    std::string credits = import_credits(recipe_, facts.report, facts.moves);
+    for (Recipe& rung : recipe_.ladder) {
+      std::optional<Json> report = store_.keep(order_of(rung), scope);
+      if (!report) {
+        store_.require_sources(order_of(rung).settings, "/" + rung_part(rung.id));
+        Part part = make_rung_part(recipe_, rung, store_, data_, report.emplace(), diagnostics_);
+        store_.record(order_of(rung), std::move(part));
+      }
+      credits += replace_all("\n" + replace_all((*report)["credits_page"].text(), "\n## ", "\n### "), "\n# Credits\n",
+                             fmt::format("\n## {}\n", modfile::as_markdown_text(rung.title)));
+      built_.ladder.set(rung.id, *report);
+    }
+    store_.record(mod_scripts(recipe_, facts, join_path(folder_, recipe_name)));
+    store_.record({{"import.json", facts.report.dump(2) + "\n"},
+                   {"README.md", import_readme(recipe_, facts.report, facts.moves)},
+                   {"CREDITS.md", credits}});
+    recipe_.parts = store_.parts;
+    recipe_.file_digests = store_.after;
+    built_.remade = store_.remade;
+    built_.sources = store_.sources;
+    built_.moves = std::move(fighter_.made_moves);
   }
 
-  Built publish_new(NewMod kind) {
-    kind_ = std::move(kind);
+  Built publish_new(const NewMod& kind) {
+    fighter_.kind = kind;
     generate(Scope::stale_parts);
     set_stage("checking and writing the mod");
-    validate(modfile::memory_tree(made_, folder_));
-    if (kind_.keeps_rig) {
+    FileSet& files = store_.made;
+    validate(modfile::memory_tree(files, folder_));
+    if (kind.keeps_rig) {
       const std::string copy = "skeleton" + file_extension(recipe_.rig);
-      made_[copy] = read_file(recipe_.rig);
+      files[copy] = read_file(recipe_.rig);
       recipe_.rig = join_path(folder_, copy);
     }
-    made_[recipe_name] = write_recipe(recipe_, folder_);
-    write_new_folder(folder_, made_, kind_.stage_prefix);
-    for (const auto& file : made_) built_.changed.push_back(file.first);
+    files[recipe_name] = write_recipe(recipe_, folder_);
+    write_new_folder(folder_, files, kind.stage_prefix);
+    for (const auto& file : files) built_.changed.push_back(file.first);
     return std::move(built_);
   }
 
   Built publish_changes(const RecipeFile& stored, bool only_check) {
-    Changes changes = reconcile(folder_, before_, recipe_.file_digests, std::move(made_), force_, diagnostics_);
+    Changes changes = reconcile(folder_, store_.before, store_.after, std::move(store_.made), force_, diagnostics_);
     diagnostics_.stop_on_errors();
     std::stable_partition(changes.begin(), changes.end(), [](const FileChange& change) { return !change.bytes; });
     for (const FileChange& change : changes) built_.changed.push_back(change.path);
@@ -106,189 +85,52 @@ class Builder {
 
   /// The parts that a build would make again or remove. Fails if a source is missing.
   Strings stale_parts() {
-    Strings stale;
-    const auto check = [&](const std::string& part, const Json& settings, const std::string& report_path) {
-      for (const char* key : {"source", "guard", "skeleton"}) require_source(settings[key].text(), "");
-      if (!keep(part, settings, report_path, Scope::stale_parts)) stale.push_back(part);
-      earlier_parts_.erase(part);
-    };
-    const Json moves = all_moves(recipe_, join_path(folder_, recipe_name));
-    check(character_part, character_settings(recipe_), "import.json");
-    for (const std::string& name : moves.keys()) check(move_part(name), moves[name], report_path_of(name));
-    for (const auto& removed : earlier_parts_) stale.push_back(removed.first);
+    Strings stale = fighter_.stale_parts();
+    for (const Recipe& rung : recipe_.ladder) {
+      store_.require_sources(order_of(rung).settings, "");
+      store_.keep(order_of(rung), Scope::stale_parts);
+    }
+    for (const auto& earlier : store_.earlier_parts) {
+      if (!store_.parts.contains(earlier.first) && std::ranges::count(stale, earlier.first) == 0)
+        stale.push_back(earlier.first);
+    }
     return stale;
   }
 
  private:
-  source::LoadOptions noting_inputs(source::LoadOptions load) {
-    load.on_read = [this, also = load.on_read](const std::string& path, std::string_view bytes) {
-      fingerprints_.note(path, bytes);
-      if (also) also(path, bytes);
-    };
-    return load;
-  }
-  static std::string report_path_of(const std::string& move) { return moves::clip_stem(move) + ".retarget.json"; }
-  const validation::Game& game() {
-    if (!game_) game_ = load_game(recipe_, diagnostics_);
-    return *game_;
-  }
-  const rig::Rig& body() {
-    if (!body_) body_ = body_of(game());
-    return *body_;
-  }
-  /// Of the character as it was last made, whatever the recipe now asks for.
-  std::string skin_path() const {
-    const std::string packed = "assets/models/skin1.modelz";
-    return skin_digests().contains(packed) ? packed : "assets/models/skin1.xml";
-  }
-  const Digests& skin_digests() const {
-    return recipe_.parts.contains(character_part) ? recipe_.file_digests : before_;
-  }
-  rig::Model fighter() {
-    const std::string file = join_path(folder_, skin_path());
-    rig::Model model = body().model;
-    Diagnostics found;
-    rig::read_document(model,
-                       rig::unpack_model(made_.contains(skin_path()) ? made_[skin_path()] : read_file(file), file),
-                       file, rig::Strictness::authored, found);
-    if (found.has_errors()) diagnostics_.absorb(found);
-    diagnostics_.stop_on_errors();
-    return model;
-  }
-  moves::MadeMove make_for_the_game(const std::string& name, const moves::MoveSettings& settings) {
-    return moves::at_game_rate(moves::make_move(name, settings, body(), sources_, diagnostics_));
-  }
+  PartOrder order_of(const Recipe& rung) { return rung_order(recipe_, rung, data_, join_path(folder_, recipe_name)); }
 
   void validate(modfile::Tree tree) {
-    validation::validate_mod(std::move(tree), game(), diagnostics_);
+    validation::validate_mod(std::move(tree), data_.game(), diagnostics_);
     diagnostics_.stop_on_errors();
-  }
-
-  /// Paths are left out: what counts is the content of the files, not where they are.
-  std::string fingerprint(Json settings, const Strings& inputs) {
-    // A keyed move may be fitted to the skin, and a built-in one is an input with no file.
-    if (const std::string source = settings["source"].text(); is_keyed(moves::identify(source))) {
-      if (const auto skin = skin_digests().find(skin_path()); skin != skin_digests().end())
-        settings.set("skin", skin->second);
-      if (source.starts_with(moves::builtin_prefix))
-        settings.set("keys", motion::library_move(source.substr(moves::builtin_prefix.size())));
-    }
-    for (const char* key : {"source", "guard", "skeleton"}) {
-      if (settings.has(key)) settings.set(key, file_name(settings[key].text()));
-    }
-    settings.set("rig", recipe_.rig.empty() ? "" : game().skeleton.sha256);
-    return fingerprints_.of(settings.sorted(), inputs);
-  }
-
-  void require_source(const std::string& path, const std::string& location) const {
-    if (path.empty() || path.starts_with(moves::builtin_prefix) || path_exists(source::stored_file(path)) ||
-        before_.empty())
-      return;
-    cannot_run("file.missing"_code, {join_path(folder_, recipe_name), 0, location},
-               fmt::format("the source '{}' is not there", path),
-               "put it back, or correct its path in the recipe; the path is relative to the mod's folder");
-  }
-
-  /// Carries a part over from the last build, with the report that it left in `report_path`, if it is still good.
-  std::optional<Json> keep(const std::string& part, const Json& settings, const std::string& report_path, Scope scope) {
-    const auto earlier = earlier_parts_.find(part);
-    if (earlier == earlier_parts_.end()) return std::nullopt;
-    const Strings& inputs = earlier->second.inputs;
-    for (const char* key : {"source", "guard", "skeleton"}) {
-      const std::string& path = settings[key].text();
-      const bool is_another = !path.empty() && !path.starts_with(moves::builtin_prefix) &&
-                              std::count(inputs.begin(), inputs.end(), source::stored_file(path)) == 0;
-      if (scope == Scope::stale_parts && is_another) return std::nullopt;
-    }
-    if (scope == Scope::stale_parts && fingerprint(settings, inputs) != earlier->second.fingerprint)
-      return std::nullopt;
-    const bool restores = force_.is_given && force_.restores_all;
-    Digests files;
-    for (const auto& [path, digest] : before_) {
-      if (part_of(path) != part) continue;
-      const std::string file = join_path(folder_, path);
-      if (!path_exists(file) || (restores && sha256(read_file(file)) != digest)) return std::nullopt;
-      files[path] = digest;
-    }
-    Json report;
-    Diagnostics unreadable;
-    const std::string file = join_path(folder_, report_path);
-    if (files.empty() || !attempt(unreadable, [&] { report = Json::parse(read_file(file), file); }) ||
-        !report.is_object() || (restores && sha256(read_file(file)) != before_[report_path]))
-      return std::nullopt;
-    recipe_.file_digests.merge(files);
-    recipe_.parts[part] = earlier->second;
-    return report;
-  }
-
-  void record_outputs(FileSet files) {
-    for (const auto& [path, bytes] : files) recipe_.file_digests[path] = sha256(bytes);
-    made_.merge(files);
-  }
-  void record_outputs(const std::string& name, const Json& settings, moves::MadeMove move) {
-    record_outputs(moves::files_in_a_mod(move, body()));
-    recipe_.parts[move_part(name)] = {fingerprint(settings, move.inputs), move.inputs};
-    built_.remade.push_back(move_part(name));
-    record_sources(move.inputs);
-    built_.moves.push_back(std::move(move));
-  }
-  void record_sources(const Strings& paths) {
-    for (const std::string& path : paths) {
-      if (std::ranges::count(built_.sources, path) == 0) built_.sources.push_back(path);
-    }
-  }
-
-  void generate_character(Scope scope) {
-    if (recipe_.parts.contains(character_part)) return;
-    if (const auto report = keep(character_part, character_settings(recipe_), "import.json", scope)) {
-      built_.report = *report;
-      return;
-    }
-    require_source(recipe_.source, "/character/source");
-    Part part = make_character_part(recipe_, game(), load_, kind_, fingerprints_, built_.report, diagnostics_);
-    record_outputs(std::move(part.files));
-    recipe_.parts[character_part] = {fingerprint(character_settings(recipe_), part.inputs), part.inputs};
-    built_.remade.emplace_back(character_part);
-    record_sources(part.inputs);
-    if (!recipe_.rig.empty()) record_sources({recipe_.rig});
-  }
-
-  Json generate_move(const std::string& name, const Json& settings, Scope scope) {
-    if (!built_.moves.empty() && built_.moves[0].script.id == name) return built_.moves[0].report;
-    if (const auto report = keep(move_part(name), settings, report_path_of(name), scope)) return *report;
-    for (const char* key : {"source", "guard", "skeleton"})
-      require_source(settings[key].text(), fmt::format("/moves/{}/{}", name, key));
-    record_outputs(name, settings, make_for_the_game(name, moves::parse_move_settings(settings)));
-    return built_.moves.back().report;
-  }
-
-  void require_distinct_controls(const Json& reports) const {
-    std::map<std::string, std::string> names;
-    for (const Json& report : reports.items()) {
-      const std::string& control = report["control"].text();
-      const auto [earlier, is_first] = names.try_emplace(control, report["name"].text());
-      if (is_first || control.empty()) continue;
-      refuse("move.key"_code, {folder_},
-             fmt::format("{} would start both '{}' and '{}'", control, earlier->second, report["name"].text()),
-             "give one of them another key, such as Forward+Punch or Down+Kick");
-    }
   }
 
   Recipe recipe_;
   std::string folder_;
-  source::LoadOptions load_;
-  moves::Sources sources_;
   Force force_;
-  NewMod kind_;
   Diagnostics& diagnostics_;
-  Digests before_;
-  std::map<std::string, BuiltPart> earlier_parts_;
-  Fingerprints fingerprints_;
-  std::optional<validation::Game> game_;
-  std::optional<rig::Rig> body_;
-  FileSet made_;
+  PartStore store_;
+  GameData data_;
+  FighterBuilder fighter_;
   Built built_;
 };
+
+/// Titles that are still to be read from their sources are taken to be good.
+void check_before_titling(Recipe recipe, const std::string& folder) {
+  for (Recipe& rung : recipe.ladder) rung.title = rung.title.empty() ? default_title(rung, "") : rung.title;
+  if (recipe.title.empty()) recipe.title = default_title(recipe, "");
+  check_recipe(recipe, folder);
+}
+
+void remove_named(Recipe& recipe, const std::string& name, const std::string& recipe_file) {
+  const bool is_a_move = all_moves(recipe, recipe_file).has(name);
+  if (!is_a_move && std::erase_if(recipe.ladder, [&](const Recipe& rung) { return rung.id == name; }) > 0) return;
+  if (is_a_move || !recipe.gear.has(name)) return remove_move(recipe, name, recipe_file);
+  recipe.gear = moves::overlaid(recipe.gear, Json::object({{name, {}}}));
+  if (recipe.source.empty() && recipe.gear.size() == 0)
+    refuse("json.value"_code, {recipe_file}, fmt::format("'{}' is all that this mod has", name),
+           "delete the mod's folder instead");
+}
 
 Recipe open_recipe(const RecipeFile& stored, const std::string& folder, Diagnostics& diagnostics) {
   warn_of_code_page(stored.bytes(), join_path(folder, recipe_name), diagnostics);
@@ -306,9 +148,7 @@ Built import_character(Recipe recipe, const std::string& folder, const source::L
 
 Built import_as(const NewMod& kind, Recipe recipe, const std::string& folder, const source::LoadOptions& load,
                 Diagnostics& diagnostics) {
-  Recipe titled = recipe;
-  if (titled.title.empty()) titled.title = default_title(recipe, "");
-  check_recipe(titled, folder);
+  check_before_titling(recipe, folder);
   require_folder_name(recipe.id, folder);
   require_new_folder(folder);
   Builder builder(std::move(recipe), folder, load, {}, diagnostics);
@@ -320,9 +160,14 @@ Built rebuild(const std::string& folder, const BuildOptions& options, const sour
   const FolderLock lock = hold_folder(folder);
   const RecipeFile stored(folder);
   Recipe recipe = open_recipe(stored, folder, diagnostics);
-  for (const std::string& name : options.remove) remove_move(recipe, name, join_path(folder, recipe_name));
-  Builder builder(std::move(recipe), folder, load, {options.force, options.remove.empty()}, diagnostics);
-  builder.generate(options.remove.empty() ? Builder::Scope::stale_parts : Builder::Scope::missing_parts);
+  for (const std::string& name : options.remove) remove_named(recipe, name, join_path(folder, recipe_name));
+  if (options.edit) {
+    options.edit(recipe);
+    check_before_titling(recipe, folder);
+  }
+  Builder builder(std::move(recipe), folder, load, {options.force, options.remove.empty() && !options.edit},
+                  diagnostics);
+  builder.generate(options.remove.empty() || options.edit ? Scope::stale_parts : Scope::missing_parts);
   return builder.publish_changes(stored, options.check);
 }
 
@@ -342,8 +187,8 @@ Built add_move(const std::string& folder, const std::string& name, const moves::
   const FolderLock lock = hold_folder(folder);
   const RecipeFile stored(folder);
   Builder builder(open_recipe(stored, folder, diagnostics), folder, load, {force}, diagnostics);
-  builder.add(name, moves::parse_move_settings(moves::with_paths_from(moves::settings_json(settings), ".")));
-  builder.generate(Builder::Scope::missing_parts);
+  builder.fighter().add(name, moves::parse_move_settings(moves::with_paths_from(moves::settings_json(settings), ".")));
+  builder.generate(Scope::missing_parts);
   return builder.publish_changes(stored, false);
 }
 

@@ -3,6 +3,7 @@
 #include "charpipe/base/embedded.hpp"
 #include "charpipe/modfile/scaffold.hpp"
 #include "charpipe/motion/library.hpp"
+#include "charpipe/moves/move_settings.hpp"
 #include "charpipe/skin/evaluator.hpp"
 
 namespace charpipe::project {
@@ -150,37 +151,65 @@ std::string import_strip(render::Cell source, const rig::Model& fighter, const s
 Json with_clips(Json report, const Json& moves) {
   Json& rows = report.set("clips", Json::array());
   for (const Json& move : moves.items()) {
-    rows.push(Json::object({{"name", move["name"]},
-                            {"control", move["control"]},
-                            {"action", move["action"]},
-                            {"samples", move["samples"]}}));
+    Json& row = rows.push(Json::object({{"name", move["name"]},
+                                        {"control", move["control"]},
+                                        {"action", move["action"]},
+                                        {"samples", move["samples"]}}));
+    for (const char* key : {"role", "after"}) {
+      if (move.has(key)) row.set(key, move[key]);
+    }
   }
   return report;
 }
 
-std::string import_readme(const Recipe& recipe, const Json& moves) {
+Json with_gear(Json report, const Json& gear) {
+  Json rows;
+  for (const Json& item : gear.items()) {
+    Json& row = rows.push(moves::overlaid(item["made"], Json::object({{"version", {}}, {"context", {}}})));
+    row.set("source", file_name(item["source"].text()));
+    for (const char* key : {"title", "credit", "licence"}) row.set(key, item[key]);
+  }
+  if (!rows.is_null()) report.set("gear", rows);
+  return rows.is_null() && report.has("gear") ? moves::overlaid(report, Json::object({{"gear", {}}})) : report;
+}
+
+std::string import_readme(const Recipe& recipe, const Json& report, const Json& moves) {
   std::string table;
   for (const Json& move : moves.items()) {
     if (move["control"].text().empty()) continue;
-    table += fmt::format("| {} | {} | {} |\n", modfile::as_markdown_text(move["name"].text()),
-                         modfile::as_markdown_text(move["control"].text()),
-                         move.has("damage") ? format_number(move["damage"].number(), 4) : "none");
+    table += fmt::format(
+        "| {} | {} | {} |\n", modfile::as_markdown_text(move["name"].text()),
+        modfile::as_markdown_text(move["control"].text() + (move.has("after") ? " after " + move["after"].text()
+                                                            : move["role"].text() == "throw" ? ", close up"
+                                                                                             : "")),
+        move.has("damage") ? format_number(move["damage"].number(), 4) : "none");
   }
-  return fmt::format(
-      "# {}\n\n![The source model, then the fighter](preview.png)\n\n"
-      "A fighter for Project Eclipse, made with charpipe.\n\n"
+  const bool has_fighter = !recipe.source.empty();
+  std::string text = fmt::format("# {}\n\n", modfile::as_markdown_text(recipe.title));
+  if (has_fighter) text += "![The source model, then the fighter](preview.png)\n\n";
+  for (const Json& item : report["gear"].items())
+    text += fmt::format("![The {}](gear/{}.png)\n\n", item["kind"].text(), item["id"].text());
+  if (recipe.about.has("description")) text += modfile::as_markdown_text(recipe.about["description"].text()) + "\n\n";
+  text += fmt::format(
+      "{} for Project Eclipse, made with charpipe.\n\n"
       "1. Put this folder in the game's `Mods` folder, or install its ZIP with Mods > Install ZIP.\n"
-      "2. Choose Apply & Restart.\n"
-      "3. Fight it from its page on the map, or wear it as Shadow's look from Mods > Characters.\n\n"
-      "{}CREDITS.md says whose model this is. The mod passed charpipe's checks, which follow the game's formats;\n"
-      "it was not tried in a running game.\n",
-      modfile::as_markdown_text(recipe.title),
-      table.empty() ? "" : "| Move | Control | Damage |\n|---|---|---|\n" + table + "\n");
+      "2. Choose Apply & Restart.\n3. {}\n\n",
+      has_fighter ? "A fighter" : "Gear",
+      has_fighter ? "Fight it from its page on the map, or wear it as Shadow's look from Mods > Characters."
+                  : "Buy it in the shop.");
+  if (!table.empty()) text += "| Move | Control | Damage |\n|---|---|---|\n" + table + "\n";
+  if (!table.empty() && recipe.look_moves && has_fighter)
+    text += "To keep these moves under the look, buy and wear this mod's helm, which costs one coin from level 2.\n\n";
+  return text +
+         "CREDITS.md says whose model this is. The mod passed charpipe's checks, which follow the game's formats;\n"
+         "it was not tried in a running game.\n";
 }
 
 std::string import_credits(const Recipe& recipe, const Json& report, const Json& moves) {
-  std::string text = fmt::format("# Credits\n\nThe fighter is made from the model {}.\n\n",
-                                 modfile::as_markdown_text(file_name(recipe.source)));
+  std::string text = "# Credits\n";
+  if (!recipe.source.empty())
+    text += fmt::format("\nThe fighter is made from the model {}.\n\n",
+                        modfile::as_markdown_text(file_name(recipe.source)));
   const Json& credits = report["credits"];
   for (const std::string& key : credits.keys()) {
     std::string label =
@@ -188,16 +217,18 @@ std::string import_credits(const Recipe& recipe, const Json& report, const Json&
     label[0] = static_cast<char>(label[0] - 'a' + 'A');
     text += fmt::format("- {}: {}\n", label, modfile::as_markdown_text(credits[key].text()));
   }
-  if (credits.size() == 0) text += "No author or licence was given for it.\n";
-  if (moves.size() > 0) text += "\n## Moves\n\n";
-  for (const Json& move : moves.items()) {
-    Strings facts{"from " + move["source"].text(), move["settings"]["credit"].text(),
-                  move["settings"]["licence"].text(), move["declared_credit"]["author"].text(),
-                  move["declared_credit"]["licence"].text()};
+  if (credits.size() == 0 && !recipe.source.empty()) text += "No author or licence was given for it.\n";
+  const auto add_line = [&](const Json& name, const Json& made, const Json& given) {
+    Strings facts{"from " + made["source"].text(), given["credit"].text(), given["licence"].text(),
+                  made["declared_credit"]["author"].text(), made["declared_credit"]["licence"].text()};
     std::erase(facts, "");
-    text += fmt::format("- {}: {}\n", modfile::as_markdown_text(move["name"].text()),
-                        modfile::as_markdown_text(join(facts, "; ")));
-  }
+    text +=
+        fmt::format("- {}: {}\n", modfile::as_markdown_text(name.text()), modfile::as_markdown_text(join(facts, "; ")));
+  };
+  if (report.has("gear")) text += "\n## Gear\n\n";
+  for (const Json& item : report["gear"].items()) add_line(item["id"], item, item);
+  if (moves.size() > 0) text += "\n## Moves\n\n";
+  for (const Json& move : moves.items()) add_line(move["name"], move, move["settings"]);
   return text;
 }
 

@@ -24,7 +24,9 @@ std::string import_picture(std::vector<render::Cell> cells, const rig::Model& fi
 std::string import_strip(render::Cell source, const rig::Model& fighter, const std::vector<rig::Pose>& poses);
 /// `report` is import.json, and `moves` each move's retarget.json.
 Json with_clips(Json report, const Json& moves);
-std::string import_readme(const Recipe& recipe, const Json& moves);
+/// `gear` is that of FighterFacts.
+Json with_gear(Json report, const Json& gear);
+std::string import_readme(const Recipe& recipe, const Json& report, const Json& moves);
 std::string import_credits(const Recipe& recipe, const Json& report, const Json& moves);
 
 }  // namespace charpipe::project

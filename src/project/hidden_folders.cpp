@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "charpipe/base/desktop.hpp"
-#include "charpipe/moves/input_kind.hpp"
+#include "charpipe/moves/move_settings.hpp"
 
 namespace charpipe::project {
 namespace {
@@ -19,7 +19,9 @@ Json with_paths(const Json& json, const std::function<std::string(const std::str
   for (int i = 0; i < json.size(); ++i) {
     json.is_array()
         ? changed.push(with_paths(json[i], change, is_path))
-        : changed.set(json.keys()[i], with_paths(json[i], change, is_one_of(json.keys()[i], "source guard inputs")));
+        : changed.set(
+              json.keys()[i],
+              with_paths(json[i], change, json.keys()[i] == "inputs" || is_one_of(json.keys()[i], moves::path_keys)));
   }
   return changed;
 }

@@ -1,5 +1,7 @@
 #include "recipe_file.hpp"
 
+#include "charpipe/moves/move_settings.hpp"
+
 namespace charpipe::project {
 namespace {
 
@@ -16,7 +18,8 @@ Json with_paths_as_in(const Json& old, const Json& fresh, const std::string& fol
       kept.push(with_paths_as_in(old[i], fresh[i], folder, is_path));
     } else {
       const std::string& key = fresh.keys()[i];
-      kept.set(key, with_paths_as_in(old[key], fresh[i], folder, is_one_of(key, "source rig guard move_lists")));
+      kept.set(key, with_paths_as_in(old[key], fresh[i], folder,
+                                     is_one_of(key, "rig move_lists") || is_one_of(key, moves::path_keys)));
     }
   }
   return kept;

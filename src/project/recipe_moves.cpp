@@ -4,6 +4,8 @@
 #include "charpipe/moves/move_settings.hpp"
 #include "charpipe/moves/takes.hpp"
 #include "charpipe/project/recipe.hpp"
+#include "charpipe/project/recipe_settings.hpp"
+#include "move_lists.hpp"
 
 namespace charpipe::project {
 namespace {
@@ -11,12 +13,8 @@ namespace {
 /// A mod's Lua may have 128 modules, and each move is one.
 constexpr int most_moves = 120;
 
-/// A keyed move may name one itself.
 std::string reaction_of(const Json& settings) {
-  const std::string& source = settings["source"].text();
-  if (settings.has("hit_move") || settings.has("hit_type") || moves::identify(source) != moves::InputKind::keyed_move)
-    return settings["hit_move"].text();
-  return Json::parse(read_file(source), source)["settings"]["hit_move"].text();
+  return (settings.has("hit_type") ? settings : with_keyed_settings(settings))["hit_move"].text();
 }
 
 bool is_dropped(const Json& entry) { return !entry.is_object(); }
@@ -24,15 +22,7 @@ bool is_dropped(const Json& entry) { return !entry.is_object(); }
 Json shared_moves(const Recipe& recipe, const std::string& recipe_file) {
   Json moves = Json::object();
   for (const std::string& file : recipe.move_lists) {
-    if (!path_exists(file)) {
-      cannot_run("file.missing"_code, {recipe_file, 0, "/move_lists"},
-                 fmt::format("the move list '{}' is not there", file),
-                 "put it back, or correct its path in the recipe; the path is relative to the mod's folder");
-    }
-    const Json list = Json::parse(read_file(file, 16 * mebibyte), file);
-    require_known_keys(list, "$schema version moves", file, "");
-    if (list["version"].integer() != 1)
-      refuse("recipe.version"_code, {file, 0, "/version"}, "this move list is not version 1");
+    const Json list = read_move_list(file, recipe_file);
     const Json own = read_moves(list["moves"], file);
     for (const std::string& name : own.keys())
       moves.set(name, is_dropped(own[name]) ? Json() : moves::overlaid(moves[name], own[name]));
@@ -62,7 +52,50 @@ void add_in_order(const std::string& name, const Json& moves, const std::string&
   ordered.set(name, moves[name]);
 }
 
+void require_leaders(const Json& moves, const std::string& file) {
+  for (const std::string& name : moves.keys()) {
+    const Place place{file, 0, fmt::format("/moves/{}/after", name)};
+    std::string leader = name;
+    for (int depth = 0; !(leader = with_keyed_settings(moves[leader])["after"].text()).empty(); ++depth) {
+      if (!moves.has(leader))
+        refuse("move.name"_code, place, fmt::format("the mod has no move '{}' to follow", leader),
+               suggest(leader, moves.keys(), "add that move first"));
+      if (depth > moves.size())
+        refuse("move.name"_code, place, "this chain leads back to itself, so it could never start",
+               "begin it with a move that has no --after");
+    }
+  }
+}
+
 }  // namespace
+
+Json read_move_list(const std::string& file, const std::string& recipe_file) {
+  const bool is_built_in = file.starts_with(moves::builtin_prefix);
+  if (!is_built_in && !path_exists(file)) {
+    cannot_run("file.missing"_code, {recipe_file, 0, "/move_lists"},
+               fmt::format("the move list '{}' is not there", file),
+               "put it back, or correct its path in the recipe; the path is relative to the mod's folder");
+  }
+  Json list = Json::parse(
+      is_built_in ? std::string(style_text(file.substr(moves::builtin_prefix.size()))) : read_file(file, 16 * mebibyte),
+      file);
+  require_known_keys(list, "$schema version description weapon moves", file, "");
+  if (list["version"].integer() != 1)
+    refuse("recipe.version"_code, {file, 0, "/version"}, "this move list is not version 1");
+  if (list.has("weapon") && list["weapon"].text().empty())
+    refuse("json.value"_code, {file, 0, "/weapon"}, "expected the path of a prop, builtin:sword or builtin:staff");
+  return list;
+}
+
+Json with_keyed_settings(const Json& settings) {
+  const std::string& source = settings["source"].text();
+  const moves::InputKind kind = moves::identify(source);
+  if (!is_keyed(kind)) return settings;
+  const std::string text = kind == moves::InputKind::keyed_move
+                               ? read_file(source)
+                               : std::string(motion::library_move(source.substr(moves::builtin_prefix.size())));
+  return moves::overlaid(Json::parse(text, source)["settings"], settings);
+}
 
 void require_move_name(const std::string& name, const Place& place) {
   if (const std::string fault = modfile::move_name_fault(name); !fault.empty())
@@ -98,7 +131,35 @@ Json all_moves(const Recipe& recipe, const std::string& recipe_file) {
       refuse("json.value"_code, {recipe_file, 0, "/moves/" + name}, "this move has no source, here or in a move list");
     add_in_order(name, moves, recipe_file, 0, ordered);
   }
+  require_leaders(ordered, recipe_file);
   return ordered;
+}
+
+void add_offered_moves(Recipe& recipe, const Json& offered) {
+  const auto slot_of = [](const Json& given) {
+    const Json settings = with_keyed_settings(given);
+    const std::string role = settings.has("role")    ? settings["role"].text()
+                             : settings.has("hears") ? "reaction"
+                                                     : "attack";
+    return role != "attack" ? role : lower(settings["key"].text()) + settings["after"].text();
+  };
+  const Json shared = shared_moves(recipe, recipe_name), own = recipe.moves;
+  const bool is_armed = !wielded(all_gear(recipe, recipe_name)).empty();
+  for (const std::string& offered_name : offered.keys()) {
+    Json settings = offered[offered_name];
+    const auto is_in_its_slot = [&](const Json& other) {
+      return other.has("source") && slot_of(other) == slot_of(settings);
+    };
+    if (own.has(offered_name) || std::ranges::any_of(own.items(), is_in_its_slot)) continue;
+    // It takes over the name of the move that it replaces, so that chains still follow it.
+    std::string name;
+    for (const std::string& other : shared.keys()) {
+      if (!is_in_its_slot(shared[other])) continue;
+      name.empty() ? void(name = other) : void(recipe.moves.set(other, false));
+    }
+    if (is_armed) settings.set("weapon", "own");
+    recipe.moves.set(name.empty() ? offered_name : name, settings);
+  }
 }
 
 void set_move(Recipe& recipe, const std::string& name, const Json& settings) { recipe.moves.set(name, settings); }
@@ -110,6 +171,9 @@ void remove_move(Recipe& recipe, const std::string& name, const std::string& rec
            suggest(name, moves.keys(), moves.size() == 0 ? "it has none" : "it has " + join_some(moves.keys(), 20)));
   }
   for (const std::string& other : moves.keys()) {
+    if (with_keyed_settings(moves[other])["after"].text() == name)
+      refuse("move.name"_code, {recipe_file}, fmt::format("'{}' is a chain after '{}'", other, name),
+             "remove that move first");
     if (reaction_of(moves[other]) != name) continue;
     refuse("move.name"_code, {recipe_file}, fmt::format("'{}' is the reaction to '{}'", name, other),
            "remove that move first, or give it another reaction");

@@ -173,8 +173,8 @@ Json cards_report(const Match& match, const CardOptions& options, Diagnostics& d
   std::vector<const fight::Move*> moves;
   Strings names;
   for (const fight::MovePointer& move : corner.moves) {
-    const fight::Condition* owner = fight::find_requirement(move->conditions, fight::Condition::Kind::character);
-    if (owner != nullptr && owner->name != corner.outfit.warrior) continue;
+    // A move that needs other items is shown with them; one that is another warrior's is not.
+    if (!fight::is_meant_for(*move, fight::outfit_for(*move, corner.outfit))) continue;
     names.push_back(move->id);
     if (options.move.empty() || lower(move->id) == lower(options.move)) moves.push_back(move.get());
   }
@@ -195,8 +195,17 @@ Json cards_report(const Match& match, const CardOptions& options, Diagnostics& d
 Json bouts_report(const Match& match, const fight::Setup& setup, int rounds, Diagnostics& diagnostics) {
   const fight::BoutResults results = fight::play_bouts(setup, rounds);
   report_doubts(match, results.doubts, diagnostics);
-  std::array<Json, 2> attacks{Json::array(), Json::array()};
+  std::array<Json, 2> attacks{Json::array(), Json::array()}, loops = attacks;
   for (const int side : {player, opponent}) {
+    for (const fight::Loop& loop : results.loops[side]) {
+      Strings names;
+      for (const fight::Move* move : loop.moves) names.push_back(move->id);
+      loops[side].push(Json::object({{"moves", names}, {"needs_the_wall", loop.needs_the_wall}}));
+      diagnostics.warning(
+          "spar.loop"_code, {},
+          fmt::format("{} can repeat {} for ever{}, and the victim never gets control back", match.corner(side).title,
+                      join(names, " then "), loop.needs_the_wall ? " against a wall" : ""));
+    }
     for (const fight::MoveTally& tally : results.attacks[side]) {
       attacks[side].push(Json::object({{"move", tally.move->id},
                                        {"is_the_games", tally.move->is_the_games},
@@ -211,6 +220,8 @@ Json bouts_report(const Match& match, const fight::Setup& setup, int rounds, Dia
                        {"ticks", results.ticks},
                        {"wins", by_side(results.wins[player], results.wins[opponent])},
                        {"draws", results.draws},
+                       {"policy", "a simple seeded one of charpipe's, not the game's AI"},
+                       {"loops", by_side(loops[player], loops[opponent])},
                        {"attacks", by_side(attacks[player], attacks[opponent])}});
 }
 

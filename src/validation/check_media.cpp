@@ -1,22 +1,34 @@
+#include "charpipe/modfile/sound.hpp"
 #include "checks.hpp"
 
 namespace charpipe::validation {
 namespace {
 
-bool is_16_bit_pcm(std::string_view wav) {
-  constexpr std::uint16_t pcm = 1, extensible = 0xFFFE;
-  if (wav.size() < 12 || !wav.starts_with("RIFF") || wav.substr(8, 4) != "WAVE") return false;
-  for (std::size_t at = 12; at + 24 <= wav.size();) {
-    const std::size_t size = load<std::uint32_t>(wav, at + 4);
-    if (wav.substr(at, 4) == "fmt ") {
-      const auto tag = load<std::uint16_t>(wav, at + 8);
-      const bool is_pcm =
-          tag == pcm || (tag == extensible && at + 34 <= wav.size() && load<std::uint16_t>(wav, at + 32) == pcm);
-      return is_pcm && load<std::uint16_t>(wav, at + 22) == 16;
-    }
-    at += 8 + size + size % 2;
+/// A faulty type stops the mod from being indexed. The rest throws only when the picture is first drawn.
+void check_sprite(const loader::Contents& contents, const std::string& path, Diagnostics& diagnostics) {
+  const std::string text = contents.tree.read(path, mebibyte), file = contents.tree.label(path);
+  std::map<std::string, std::string> values;
+  int number = 0;
+  for (std::string_view line :
+       split(std::string_view(text).substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0), '\n')) {
+    ++number;
+    if (line = trim(line.substr(0, line.find('#'))); line.empty()) continue;
+    const std::size_t equals = line.find('=');
+    if (equals == std::string_view::npos)
+      return diagnostics.error("asset.sprite"_code, {file, number}, "expected key=value");
+    const std::string key(trim(line.substr(0, equals)));
+    values[key] = replace_all(trim(line.substr(equals + 1)), "\"", "");
+    if (!is_one_of(key, "type texture rect pivot border pixels_per_unit filter wrap mipmaps"))
+      diagnostics.warning("asset.sprite"_code, {file, number},
+                          fmt::format("the game cannot draw a sprite with the key '{:.40}'", key));
   }
-  return false;
+  if (values["type"] != "sprite")
+    return diagnostics.error("asset.sprite"_code, {file}, "this needs the line type=sprite");
+  const std::string& texture = values["texture"];
+  const loader::Asset* picture = contents.find_asset(with_extension(texture, ""));
+  if (picture == nullptr || picture->kind != "texture" || file_extension(texture) != ".png")
+    diagnostics.warning("asset.sprite"_code, {file},
+                        fmt::format("the game cannot draw this: the mod has no picture assets/{:.120}", texture));
 }
 
 }  // namespace
@@ -26,15 +38,14 @@ void check_media(const loader::Contents& contents, Diagnostics& diagnostics) {
   for (const auto& entry : contents.assets) {
     const loader::Asset& asset = entry.second;
     const Place place{contents.tree.label(asset.path)};
-    if (!is_one_of(asset.kind, "audio sprite")) continue;
-    if (asset.kind == "sprite" || contents.tree.find(asset.path)->size > largest_checked_sound) {
-      diagnostics.note("mod.not-checked"_code, place, "the contents of this file were not checked");
-      continue;
-    }
     attempt(diagnostics, [&] {
-      if (!is_16_bit_pcm(contents.tree.read(asset.path, largest_checked_sound)))
-        diagnostics.warning("asset.audio-format"_code, place,
-                            "this is not a 16-bit PCM WAV, so the game cannot play it");
+      if (asset.kind == "sprite") check_sprite(contents, asset.path, diagnostics);
+      if (asset.kind != "audio") return;
+      if (contents.tree.find(asset.path)->size > largest_checked_sound)
+        return diagnostics.note("mod.not-checked"_code, place, "the contents of this file were not checked");
+      if (const std::string fault = modfile::wav_fault(contents.tree.read(asset.path, largest_checked_sound));
+          !fault.empty())
+        diagnostics.warning("asset.audio-format"_code, place, "the game cannot play this: " + fault);
     });
   }
 }

@@ -24,6 +24,8 @@ std::vector<MeasuredClip> check_motion(const CheckedMod& mod, Diagnostics& diagn
     for (const loader::RegisteredMove& move : moves) {
       if (mod.clip_of(move) != &clip) continue;
       options.loops = options.loops || move.fields["looped"].boolean();
+      const Strings labels = move.fields["core_templates"].texts();
+      options.stays_down = options.stays_down || std::ranges::count(labels, "Loss") > 0;
       options.mid_frames = std::clamp(move.fields["mid_frames"].integer(0), 0, 1000);
     }
     measure(clip, options, mod.contents.tree.label(path), measured, diagnostics);

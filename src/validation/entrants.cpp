@@ -16,13 +16,21 @@ fight::Moves define_moves(const CheckedMod& mod, const std::vector<loader::Regis
   return moves;
 }
 
+std::string subtype_of(const loader::Registration& weapon) {
+  return weapon.fields.has("subtype") ? weapon.fields["subtype"].text() : "Katana";
+}
+
 fight::Outfit outfit_of(const CheckedMod& mod, const Fighter* fighter) {
   if (fighter == nullptr) return fight::plain_outfit();
   fight::Outfit outfit{std::shared_ptr<const rig::Model>(fighter->rig, &fighter->rig->model), fighter->id};
   const loader::Registration* warrior = mod.contents.find(fighter->id);
   if (warrior == nullptr) return outfit;
-  for (const Json& handle : warrior->fields["items"].items()) {
+  outfit.health_bars = std::max(1, warrior->fields["health_bars"].integer(1));
+  const Json items = warrior->kind == "item" ? Json::array({fighter->id}) : warrior->fields["items"];
+  for (const Json& handle : items.items()) {
     const std::string& id = loader::handle_id(handle);
+    if (const loader::Registration* item = mod.contents.find(id); item != nullptr && contains(id, ":items/weapon/"))
+      outfit.equip({"Weapon", subtype_of(*item), id});
     if (contains(id, ":items/armor/")) outfit.equip({"Armor", "", id});
     if (contains(id, ":items/helm/")) outfit.equip({"Helm", "", id});
   }

@@ -1,3 +1,5 @@
+#include "charpipe/rig/weapons.hpp"
+#include "charpipe/validation/entrants.hpp"
 #include "checks.hpp"
 
 namespace charpipe::validation {
@@ -24,7 +26,7 @@ Outfit outfit_of(const loader::Contents& contents, const Json& warrior) {
     const loader::Asset* model = item == nullptr ? nullptr : own_model(contents, item->fields["model"]);
     const bool is_fists = loader::handle_id(handle) == "core:items/weapon/fists";
     if (model != nullptr) outfit.equipment.push_back(model);
-    has_weapon = has_weapon || is_fists;
+    has_weapon = has_weapon || is_fists || (model != nullptr && contains(item->id, ":items/weapon/"));
     outfit.wears_unknown_equipment = outfit.wears_unknown_equipment || (model == nullptr && !is_fists);
   }
   const bool unarmed_template =
@@ -85,6 +87,23 @@ rig::Rig compose(const loader::Contents& contents, const Outfit& outfit, const G
   return rig;
 }
 
+/// The game's moves name their edges, and skip one that the fighter lacks without a word.
+void check_weapon_edges(const loader::Contents& contents, const loader::Asset& asset, const rig::Model& model,
+                        Diagnostics& diagnostics) {
+  for (const loader::Registration* item : contents.all("item")) {
+    const rig::Weapon* family = rig::find_weapon_family(subtype_of(*item));
+    if (family == nullptr || !contains(item->id, ":items/weapon/") ||
+        own_model(contents, item->fields["model"]) != &asset)
+      continue;
+    const Strings wanted = family->edge_names(rig::left);
+    if (std::ranges::any_of(wanted, [&](const std::string& edge) { return model.find_edge(edge) >= 0; })) continue;
+    diagnostics.warning(
+        "move.edge-unknown"_code, {contents.tree.label(asset.path)},
+        fmt::format("this weapon has none of the edges that the game's {} moves hit with", family->subtype),
+        "add " + join(wanted, " and "));
+  }
+}
+
 }  // namespace
 
 void check_budget(const rig::Model& model, int first_skin, const rig::Equipment& equipment, Diagnostics& diagnostics) {
@@ -125,6 +144,13 @@ std::vector<Fighter> compose_fighters(const loader::Contents& contents, const Ga
   if (outfits.empty() && script_fell_short && (usual.body != nullptr || !usual.skins.empty()))
     outfits.emplace_back("", usual);
 
+  // In a mod of gear, anyone who holds a weapon stands for its owner.
+  for (const loader::Registration* item :
+       outfits.empty() ? contents.all("item") : std::vector<const loader::Registration*>()) {
+    if (const loader::Asset* model = own_model(contents, item->fields["model"]))
+      outfits.emplace_back(item->id, Outfit{nullptr, {model}});
+  }
+
   std::vector<Fighter> fighters;
   std::map<decltype(usual.files()), std::shared_ptr<const rig::Rig>> composed;
   Allowance allowance(contents.tree, "models, unpacked and counted for each outfit,");
@@ -133,6 +159,7 @@ std::vector<Fighter> compose_fighters(const loader::Contents& contents, const Ga
     std::shared_ptr<const rig::Rig>& rig = composed[outfit.files()];
     if (!rig) rig = std::make_shared<rig::Rig>(compose(contents, outfit, game, allowance, diagnostics));
     fighters.push_back({id, rig, outfit.wears_unknown_equipment});
+    for (const loader::Asset* item : outfit.equipment) check_weapon_edges(contents, *item, rig->model, diagnostics);
     used.insert(outfit.body);
     used.insert(outfit.equipment.begin(), outfit.equipment.end());
     used.insert(outfit.skins.begin(), outfit.skins.end());
@@ -141,6 +168,7 @@ std::vector<Fighter> compose_fighters(const loader::Contents& contents, const Ga
     if (entry.second.kind != "model" || used.contains(&entry.second)) continue;
     rig::Rig worn = game.skeleton;
     add_document(contents, entry.second, rig::Strictness::equipment, worn, allowance, diagnostics);
+    check_weapon_edges(contents, entry.second, worn.model, diagnostics);
   }
   return fighters;
 }

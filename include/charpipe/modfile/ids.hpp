@@ -34,6 +34,8 @@ std::string title_fault(std::string_view title);
 
 /// Lower case, with forward slashes.
 std::string normalized_path(std::string_view path);
+/// What move_name_fault allows of `wanted`; perhaps nothing.
+std::string name_from(std::string_view wanted);
 /// "local." and what the game's alphabet keeps of `name`.
 std::string default_mod_id(std::string_view name);
 

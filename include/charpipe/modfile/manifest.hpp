@@ -26,6 +26,8 @@ struct Manifest {
 /// Reports every fault, and returns what could be read.
 Manifest parse_manifest(std::string_view text, const std::string& file, Diagnostics& diagnostics);
 std::string write_manifest(const Manifest& manifest);
+/// MAJOR.MINOR.PATCH, as the game reads it.
+bool is_version(std::string_view text);
 /// Nothing if the range is malformed.
 std::optional<bool> version_in_range(std::string_view version, std::string_view range);
 

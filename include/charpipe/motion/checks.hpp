@@ -26,7 +26,8 @@ struct Measure {
 struct CheckOptions {
   bool loops = false;  ///< Then the seam is checked instead of the ends.
   int mid_frames = 0;
-  rig::Pose stance;  ///< Empty for the guard.
+  rig::Pose stance;         ///< Empty for the guard.
+  bool stays_down = false;  ///< A defeat, which ends in no stance.
 };
 
 /// The poses have the standard points.

@@ -45,8 +45,9 @@ struct MoveScript {
   std::optional<std::pair<int, int>> airborne;         ///< Samples in which a hit knocks the fighter down.
   std::optional<rig::Weapon> weapon;
   bool strikes_with_weapon = false;
-  std::string look_helm;      ///< The id of the helm whose wearer gets the move too.
-  bool has_own_idle = false;  ///< Otherwise one of the game's stances has to follow an entrance.
+  bool is_a_warriors = true;
+  std::map<std::string, std::string> owner_items;  ///< By Helm or Weapon: the id of an item that gives the move too.
+  bool has_own_idle = false;                       ///< Otherwise one of the game's stances has to follow an entrance.
 
   bool hurts() const { return damage && !attacks.empty(); }
   /// By default, one more than that of the game's own move on the same input.

@@ -12,6 +12,7 @@ struct Built {
   Strings changed;                     ///< The files that were written or removed.
   std::vector<moves::MadeMove> moves;  ///< Those that were made.
   Strings sources;                     ///< The files that the remade parts were made from.
+  Json ladder;                         ///< The import.json of each fighter of the ladder, by name.
 };
 
 /// Writes a new mod, whole or not at all. An empty title is taken from the source.
@@ -21,7 +22,8 @@ Built import_character(Recipe recipe, const std::string& folder, const source::L
 struct BuildOptions {
   bool force = false;  ///< Puts back generated files that were edited; with `remove`, only those in its way.
   bool check = false;  ///< Writes nothing, and reports an error if anything would change.
-  Strings remove;      ///< Moves to take out of the recipe first.
+  Strings remove;      ///< Moves, gear or fighters of the ladder to take out of the recipe first.
+  std::function<void(Recipe&)> edit;  ///< A further change to it.
 };
 
 /// Makes again the parts of a mod whose sources or settings have changed. Files that the user added stay, and so do

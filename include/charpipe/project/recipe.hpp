@@ -32,6 +32,13 @@ struct Recipe {
   std::map<std::string, std::string> file_digests;  ///< Of every generated file.
   /// Folders that the file must not name, each by the alias that it has there instead.
   std::map<std::string, std::string> hidden_folders;
+  Json about = Json::object();  ///< These three follow the tables of recipe_settings.hpp.
+  Json gear = Json::object();   ///< By id. A recipe with gear needs no source.
+  Json boss;                    ///< Null for a plain sparring partner.
+  bool look_moves = false;      ///< A helm gives Shadow the fighter's moves.
+  /// The fighters who come before this one. Of each, the id is its name in the ladder, and the rig, the parts and the
+  /// files are the mod's.
+  std::vector<Recipe> ladder;
 };
 
 /// Refuses an id, title or voice that the game could not take.
@@ -50,6 +57,16 @@ void require_move_name(const std::string& name, const Place& place);
 Json read_moves(const Json& json, const std::string& file);
 /// Settings by name for every move that the mod has. A move comes after its reaction.
 Json all_moves(const Recipe& recipe, const std::string& recipe_file);
+/// A move's settings, over those that its source brings if that is a keyed move.
+Json with_keyed_settings(const Json& settings);
+/// Settings by id: the recipe's, and a style's own weapon if the fighter has no other.
+Json all_gear(const Recipe& recipe, const std::string& recipe_file);
+/// The id of the weapon that the fighter wields; empty if there is none.
+std::string wielded(const Json& gear);
+/// Adds or replaces an item. A prop that is part of the character's own model is taken out of the skin.
+void set_gear(Recipe& recipe, const std::string& id, const Json& settings);
+/// Adds moves by name, in place of any of the shared lists that have their role or keys. The recipe's own stay.
+void add_offered_moves(Recipe& recipe, const Json& offered);
 void set_move(Recipe& recipe, const std::string& name, const Json& settings);
 void remove_move(Recipe& recipe, const std::string& name, const std::string& recipe_file);
 

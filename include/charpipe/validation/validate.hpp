@@ -17,7 +17,7 @@ struct Game {
 };
 
 struct Fighter {
-  std::string id;  ///< The warrior's; empty for one put together from file names.
+  std::string id;  ///< The warrior's, or in a mod with none a weapon's; empty for one put together from file names.
   /// Its model is the whole composition: body, the mod's own equipment, skins. Warriors that look alike share one.
   std::shared_ptr<const rig::Rig> rig;
   bool wears_unknown_equipment = false;
