@@ -9,7 +9,7 @@ namespace {
 /// A string of this many attacks that has begun to repeat is taken to go on for ever.
 constexpr int longest_string = 8;
 /// The search gives up on an opener after trying this many attacks.
-constexpr int most_tries = 1500;
+constexpr int most_tries = 3000;
 constexpr int longest_stun_ticks = 600;
 
 class StringSearch {
@@ -22,21 +22,29 @@ class StringSearch {
       const auto earlier = std::find(string.rbegin() + 1, string.rend(), string.back());
       if (earlier != string.rend()) return {earlier.base(), string.end()};
     }
+    // Repeating a move is the likeliest loop, so those already in the string are tried first.
+    std::vector<const Option*> options;
     for (const Option& option : attacks_) {
-      if (option.leader != nullptr && option.leader != string.back()) continue;
-      if (++tries_ > most_tries) break;
-      const std::optional<Fight> landed = follow(fight, option);
-      if (!landed) continue;
-      string.push_back(option.move);
-      if (auto loop = extend(*landed, string); !loop.empty()) return loop;
-      string.pop_back();
+      if (option.leader == nullptr || option.leader == string.back())
+        options.insert(std::ranges::count(string, option.move) > 0 ? options.begin() : options.end(), &option);
+    }
+    for (const Option* option : options) {
+      // A reeling victim may be out of reach at first, and back in it later.
+      for (const int delay_ticks : {0, 9, 21, 39}) {
+        if (++tries_ > most_tries) return {};
+        const std::optional<Fight> landed = follow(fight, *option, delay_ticks);
+        if (!landed) continue;
+        string.push_back(option->move);
+        if (auto loop = extend(*landed, string); !loop.empty()) return loop;
+        string.pop_back();
+      }
     }
     return {};
   }
 
  private:
   /// The fight once the option has landed, if that is before the victim could act.
-  static std::optional<Fight> follow(Fight fight, const Option& option) {
+  static std::optional<Fight> follow(Fight fight, const Option& option, int delay_ticks) {
     // Keys go down this early, so that the move starts on the first tick that it can.
     constexpr int lead_ticks = 2;
     const Fighter& attacker = fight.fighter(player);
@@ -46,7 +54,7 @@ class StringSearch {
       const bool is_ready = option.leader != nullptr
                                 ? is_open_to(attacker, option)
                                 : !attacker.is_busy() || attacker.move_ticks + lead_ticks >= free_at;
-      if (entered_at < 0 && is_ready) {
+      if (entered_at < 0 && is_ready && delay_ticks-- <= 0) {
         entered_at = fight.tick();
         enter(fight, player, option.input);
       }

@@ -164,7 +164,7 @@ std::vector<Surface> choose_surfaces(const source::Scene& scene, const Affine& w
   };
   leave_out(find_hulls(surfaces));
   leave_out(find_other_bodies(scene, surfaces, character, options.character, diagnostics));
-  leave_out(find_spare_props(surfaces, character, options.include, diagnostics));
+  leave_out(find_spare_props(surfaces, character, options, diagnostics));
   leave_out(find_enclosed(surfaces));
 
   std::map<std::string, std::set<std::string>> by_reason;

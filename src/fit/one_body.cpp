@@ -219,8 +219,8 @@ LeftOut find_other_figures(const std::vector<Surface>& surfaces, const std::stri
   return all_but_one(outfits, wanted, diagnostics);
 }
 
-LeftOut find_spare_props(const std::vector<Surface>& surfaces, const Character& character, const Strings& kept,
-                         Diagnostics& diagnostics) {
+LeftOut find_spare_props(const std::vector<Surface>& surfaces, const Character& character,
+                         const CharacterOptions& options, Diagnostics& diagnostics) {
   constexpr double least_prop_share_of_body = 0.2;
   LeftOut left_out;
   for (const int side : rig::sides) {
@@ -240,17 +240,17 @@ LeftOut find_spare_props(const std::vector<Surface>& surfaces, const Character& 
       }
       return box.diagonal() < least_prop_share_of_body * working_size;
     });
-    if (held.size() < 2) continue;
+    if (held.size() < (options.empty_hands ? 1 : 2)) continue;
     const auto is_kept = [&](const Outfit& prop) {
-      return std::any_of(kept.begin(), kept.end(),
-                         [&](const std::string& pattern) { return is_wanted(prop, pattern); });
+      return std::ranges::any_of(options.include, [&](const std::string& pattern) { return is_wanted(prop, pattern); });
     };
-    const bool is_chosen = std::any_of(held.begin(), held.end(), is_kept);
+    const bool is_chosen = options.empty_hands || std::any_of(held.begin(), held.end(), is_kept);
     Strings spare;
     for (const Outfit& prop : held) {
       if (is_chosen ? is_kept(prop) : &prop == held.data()) continue;
       spare.push_back(prop.name);
-      for (const Surface* surface : prop.surfaces) left_out[surface->mesh] = "a spare prop";
+      for (const Surface* surface : prop.surfaces)
+        left_out[surface->mesh] = options.empty_hands ? "a prop in the weapon's way" : "a spare prop";
     }
     if (!is_chosen)
       diagnostics.note("mesh.stacked-props"_code, {},

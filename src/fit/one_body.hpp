@@ -21,8 +21,8 @@ LeftOut find_other_figures(const std::vector<anatomy::Surface>& surfaces, const 
                            Diagnostics& diagnostics);
 /// Teeth, tongues and eyeballs.
 LeftOut find_enclosed(const std::vector<anatomy::Surface>& surfaces);
-/// All but one of the props in each hand. Those that match `kept` stay, and no other then does.
-LeftOut find_spare_props(const std::vector<anatomy::Surface>& surfaces, const Character& character, const Strings& kept,
-                         Diagnostics& diagnostics);
+/// All but one of the props in each hand. Those that are included stay, and no other then does.
+LeftOut find_spare_props(const std::vector<anatomy::Surface>& surfaces, const Character& character,
+                         const CharacterOptions& options, Diagnostics& diagnostics);
 
 }  // namespace charpipe::fit

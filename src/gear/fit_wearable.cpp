@@ -43,18 +43,29 @@ const Storey& storey_at(const std::vector<Storey>& storeys, double y) {
 /// A segment's axes are along it, forward and left.
 Vec3 in_segment(const Storey& storey, Vec3 upright) { return {upright.y - storey.base_y, upright.x, -upright.z}; }
 
-/// The shell without its plume, horns or brim: as deep as most of it is, and as high as it stays half that deep.
-Box shell_of(const Prop& prop) {
+/// The shell without its plume, horns or brim: the column over its lower part, up to where that first narrows to half.
+Box shell_of(const std::vector<Vec3>& points) {
   constexpr int slices = 24;
-  std::vector<Vec3> points = prop.surface_points(8000);
-  for (Vec3& each : points) std::swap(each.x, each.y);
-  const Box all = prop.bounds();
-  Profile profile = profile_of(points, all.low.y, all.high.y, slices);
-  const auto girth = [](const Box& slice) { return std::min(slice.size().y, slice.size().z); };
+  constexpr double lower_share = 0.4, column_room = 1.25;
+  Box all, lower;
+  for (const Vec3 each : points) all.add(each);
+  for (const Vec3 each : points) {
+    if (each.y <= std::lerp(all.low.y, all.high.y, lower_share)) lower.add(each);
+  }
+  const double radius = column_room * std::max(lower.size().x, lower.size().z) / 2;
+  std::vector<Vec3> column;
+  for (const Vec3 each : points) {
+    if (length(reject(each - lower.center(), y_axis)) <= radius) column.push_back({each.y, each.x, each.z});
+  }
+  Profile profile = profile_of(column, all.low.y, all.high.y, slices);
+  const auto girth = [](const Box& slice) { return slice.empty() ? 0 : std::min(slice.size().y, slice.size().z); };
+  const auto widest = std::ranges::max_element(profile.begin(), profile.begin() + slices * 2 / 3, {}, girth);
+  profile.erase(
+      std::find_if(widest, profile.end(), [&](const Box& slice) { return girth(slice) < girth(*widest) / 2; }),
+      profile.end());
+  const double top_y = profile.back().high.x;
   std::ranges::sort(profile, {}, girth);
-  const Box usual = profile[slices * 3 / 4];
-  double top_y = all.low.y;
-  for (const Box& slice : profile) top_y = std::max(top_y, girth(slice) > girth(usual) / 2 ? slice.high.x : top_y);
+  const Box usual = profile[profile.size() * 3 / 5];
   const Vec3 middle{usual.center().y, 0, usual.center().z}, half{girth(usual) / 2, 0, girth(usual) / 2};
   return {middle - half + y_axis * all.low.y, middle + half + y_axis * top_y};
 }
@@ -62,7 +73,7 @@ Box shell_of(const Prop& prop) {
 /// A helm is made a little wider than the head and set on its crown. An armour runs from the neck to the hips.
 void fit_over(const Box& body, const Prop& prop, const GearOptions& options, fit::SkinMesh& mesh) {
   constexpr double room = 1.12;
-  const Box shell = shell_of(prop);
+  const Box shell = shell_of(prop.surface_points(8000));
   const double across = options.size * room * body.size().x / std::max(shell.size().x, epsilon);
   const double upward =
       options.kind == Kind::helm ? across : options.size * body.size().y / std::max(shell.size().y, epsilon);
@@ -97,7 +108,15 @@ void face_forward(Prop& prop, bool flip) {
   const std::vector<Vec3> points = prop.surface_points(3000);
   const Vec3 middle = prop.bounds().center();
   const bool faces_x = asymmetry(points, 2, middle.z) < clearly * asymmetry(points, 0, middle.x);
-  prop.move({rotation(y_axis, (faces_x ? 0 : pi / 2) + (flip ? pi : 0))});
+  prop.move({rotation(y_axis, faces_x ? 0 : pi / 2)});
+  // Whatever the custom, a plume trails behind.
+  constexpr double least_plume_share = 0.05;
+  const std::vector<Vec3> turned = prop.surface_points(8000);
+  const Box shell = shell_of(turned);
+  double ahead = 0;
+  for (const Vec3 each : turned)
+    ahead += each.y < shell.high.y ? 0 : each.x > shell.high.x ? 1 : each.x < shell.low.x ? -1 : 0;
+  if ((ahead > least_plume_share * size_of(turned)) != flip) prop.move({rotation(y_axis, pi)});
 }
 
 rig::Model item_model(const std::string& id, const Prop& prop, fit::SkinMesh mesh, const GearOptions& options) {

@@ -36,6 +36,9 @@ std::string portrait_of(source::Scene scene, fit::CharacterOptions options) {
   prop.scene = std::move(scene);
   prop.move(character.world_to_native);
   if (head.empty()) head = prop.bounds();
+  // A block of a head may have only its top weighted to it.
+  constexpr double smallest_head_units = 30;
+  head.add(Vec3{head.center().x, head.high.y - smallest_head_units, head.center().z});
   const double scale = 2 / (heads_high * std::max({head.size().y, 0.8 * head.size().z, epsilon}));
   const Mat3 view = rotation(y_axis, radians(-65)) * scale;
   return prop.picture({view, y_axis * head_lift - view * head.center()}, portrait_pixels);

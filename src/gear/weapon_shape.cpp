@@ -71,6 +71,15 @@ class Measured {
 
   void reverse() { move({rotation(y_axis, pi)}); }
 
+  /// The part of a head that stands out farthest from the shaft.
+  Box outer_part(double from_x, double beyond_y) const {
+    Box box;
+    for (const Vec3 point : points_) {
+      if (point.x > from_x && point.y > beyond_y) box.add(point);
+    }
+    return box;
+  }
+
   Affine to_shaft;
   Profile profile;
 
@@ -85,9 +94,16 @@ std::optional<double> guard_of(const Profile& profile) {
     const double x = static_cast<double>(i) / slice_count, handle = typical(profile, 0.4 * x, x, width_of, 0.4);
     if (width_of(profile[i]) < least_widening * handle) continue;
     const double blade_from = std::lerp(x, 1, 0.25), blade_to = std::lerp(x, 1, 0.8);
-    if (typical(profile, blade_from, blade_to, flatness_of, 0.25) > 1.3 * typical(profile, 0.4 * x, x, flatness_of) &&
+    const double flatness = typical(profile, blade_from, blade_to, flatness_of, 0.25);
+    if (flatness > 1.3 * typical(profile, 0.4 * x, x, flatness_of) &&
         typical(profile, blade_from, blade_to, width_of, 0.25) > 0.75 * handle)
       return x;
+    // A toy's blade may be no flatter than its handle, but a thin bar still crosses between them.
+    constexpr double thickest_bar = 0.1;
+    const bool is_a_bar =
+        width_of(profile[i]) > least_widening * typical(profile, x + thickest_bar, 1, width_of, 0.3) &&
+        typical(profile, x + thickest_bar, 1, width_of, 1) < width_of(profile[i]);
+    if (is_a_bar && typical(profile, blade_from, blade_to, width_of) > 0.75 * handle) return x;
   }
   return std::nullopt;
 }
@@ -98,13 +114,14 @@ double headedness(const Profile& profile, double from_x, double to_x) {
          0.5 * std::log(std::max(1.0, typical(profile, from_x, to_x, flatness_of, 0.7)));
 }
 
-WeaponShape::Form form_of_head(const Profile& profile, double shaft_width) {
+WeaponShape::Form form_of_head(const Measured& measured, double shaft_width) {
+  const Profile& profile = measured.profile;
   constexpr double head_from = 0.6, scythe_reach = 0.3, broad_head = 0.13;
   Box head;
   for (const Box& slice : std::span(profile).subspan(static_cast<int>(head_from * slice_count))) head.add(slice);
-  const bool is_flat =
-      head.size().y > 2.5 * typical(
-                                profile, head_from, 1, [](const Box& slice) { return slice.size().z; }, 0.9);
+  // An edge is long and thin where a hammer has a face.
+  const Vec3 outer = measured.outer_part(head_from, 0.6 * head.high.y).size();
+  const bool is_flat = std::max(outer.x, outer.y) > 2.5 * outer.z;
   if (head.high.y > scythe_reach && -head.low.y < 0.5 * head.high.y && is_flat) return Form::scythe;
   if (head.size().y > broad_head && head.size().y > 2.2 * shaft_width) return is_flat ? Form::axe : Form::hammer;
   return typical(profile, 0.82, 0.97, flatness_of) > 1.8 ? Form::spear : Form::pole;
@@ -149,7 +166,7 @@ WeaponShape weapon_shape(const Prop& prop, bool flip) {
   shape.to_shaft = measured.to_shaft;
   shape.guard_x = guard.value_or(0);
   shape.shaft_width = typical(measured.profile, 0.3 * handle_end, handle_end, width_of, 0.4);
-  shape.form = guard ? WeaponShape::Form::blade : form_of_head(measured.profile, shape.shaft_width);
+  shape.form = guard ? WeaponShape::Form::blade : form_of_head(measured, shape.shaft_width);
   if (shape.shaft_width > widest_shaft) {
     shape.doubt = "it has no handle or shaft, so it may not be a weapon";
   } else if (!low_guard && !high_guard && std::abs(lead) > alike_ends && std::abs(lead) < clear_ends && !flip) {

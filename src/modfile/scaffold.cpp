@@ -28,6 +28,7 @@ std::string move_list_script(const Scaffold& scaffold) {
                         {"decide", from_template("decide_in_turn.lua.in",
                                                  {{"during_pause", scaffold.is_imported ? "nil" : "\"wait\""}})},
                         {"template", "Standard"},
+                        {"look", ""},
                         {"tactic_id", scaffold.is_imported ? "imported_motion" : "authored_preview"}});
 }
 

@@ -47,7 +47,7 @@ void bring_within_reach(Posture& posture, const rig::Weapon& weapon, int rounds)
 /// Eases the elbows round and the weapon away, until neither arm is in the torso. Small steps keep the result
 /// continuous from one frame to the next.
 void clear_the_torso(Posture& posture, const rig::Pose& pose, const rig::Weapon& weapon) {
-  constexpr int most_rounds = 80;
+  constexpr int most_rounds = 120;
   constexpr double step = 0.25;
   const auto torso =
       torso_of(pose[rig::point::pivot], pose[rig::point::stomach], pose[rig::point::chest], pose[rig::point::neck]);
@@ -73,6 +73,11 @@ void clear_the_torso(Posture& posture, const rig::Pose& pose, const rig::Weapon&
     if (length(shift) < 0.01) return;
     LimbPosture& lead = posture.arms[rig::left];
     aim(lead, shoulder_of(posture, rig::left), lead.end + shift);
+    // Where reach alone cannot free the second hand, the weapon turns in the first.
+    if (round >= most_rounds / 2) {
+      const Vec3 handle = weapon_axes(lead.axes, rig::left).a * weapon.second_hand_u;
+      lead.axes = swing(unit(handle), unit(handle + shift)) * lead.axes;
+    }
     bring_within_reach(posture, weapon, 2);
   }
 }
@@ -91,8 +96,8 @@ rig::Pose holding(const rig::Pose& pose, const rig::Weapon& weapon) {
     constexpr int reaching_rounds = 24;
     bring_within_reach(posture, weapon, reaching_rounds);
     // The elbow hangs down and out, so that it does not depend on where the free hand would have been.
-    rear.bend = unit(
-        reject(-posture.chest.a - posture.chest.c * 0.6, unit(rear.end - shoulder_of(posture, rig::right))), -y_axis);
+    rear.bend = swing(posture.chest.b, unit(rear.end - shoulder_of(posture, rig::right))) *
+                unit(-posture.chest.a - posture.chest.c * 0.6);
     clear_the_torso(posture, pose, weapon);
     bring_within_reach(posture, weapon, reaching_rounds);
     rear.axes = hand_axes_for(weapon_axes(lead.axes, rig::left), rig::right);

@@ -121,9 +121,7 @@ Json keyless_conditions(const MoveScript& script) {
     return list({one("not_animation", "Physical"), one("not_mod", "MOD_TITAN")});
   Json conditions = list({owner_condition(script)});
   if (role == Role::entrance) return conditions;
-  // The game's own Block intervals have no name to ask for, but its idle and its steps block throughout.
-  if (role == Role::block)
-    conditions.push(any_of({one("interval", "Block"), one("animation", "IdleStance"), one("animation", "Step")}));
+  if (role == Role::block) conditions.push(one("interval", "Block"));
   if (is_of_a_stage(role)) {
     conditions.push(one("stage", "EndStance"));
     conditions.push(one("round_result", role == Role::victory ? "Victory" : "Defeat"));

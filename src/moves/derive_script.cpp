@@ -180,6 +180,9 @@ void add_blows(const motion::Motion& motion, MoveScript& script) {
   for (const motion::Blow& blow : motion.blows) {
     motion::Attack& attack = script.attacks.emplace_back(motion::attack_of(blow));
     const motion::Limb limb = blow.strike.limb;
+    // A throw starts only close up, where the hands may already be past the opponent.
+    if (script.role == Role::throwing)
+      attack.edges = {"EChest", "EArm_1", "EArm_2", "EForearm_1", "EForearm_2", "EHand_1", "EHand_2"};
     if (!script.weapon || limb.is_foot || limb.part != motion::Limb::Part::end || script.role == Role::throwing ||
         (script.weapon->hold == rig::Hold::one && limb.side == rig::right))
       continue;

@@ -34,8 +34,7 @@ void require_agreement(const MoveSettings& settings) {
   if (settings.limb && !settings.hits)
     refuse("move.settings"_code, {}, "--limb does not apply without --hit",
            "add --hit with the second at which the blow lands");
-  if (settings.guard_at && !settings.guard)
-    refuse("move.settings"_code, {}, "--guard-at does not apply without --guard");
+  if (!settings.guard) forbid(settings, {&S::guard_at, &S::guard_action}, "without --guard");
 }
 
 motion::MotionOptions motion_options(const MoveSettings& settings) {
@@ -72,6 +71,7 @@ motion::Posture load_stance(const MoveSettings& settings, Sources& sources, Stri
                  .mapping = settings.mapping,
                  .fps = settings.fps,
                  .mid_frames = settings.mid_frames};
+  if (settings.guard_action) of_stance.action = settings.guard_action;
   const LoadedTake loaded = load_take(of_stance, rig::standard_skeleton(), sources, diagnostics);
   inputs.insert(inputs.end(), loaded.inputs.begin(), loaded.inputs.end());
   const double seconds = settings.guard_at.value_or(0);

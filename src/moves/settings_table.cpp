@@ -57,6 +57,7 @@ constexpr SettingRow rows[] = {
     {&S::floor, {"floor", Kind::off, "", "Do not keep the body above the floor"}},
     {&S::clearance, {"clearance", Kind::off, "", "Do not keep the arms out of the torso"}},
     {&S::guard, {"guard", Kind::path, "FILE", "Another stance: a pose of a clip or take"}},
+    {&S::guard_action, {"guard_action", Kind::text, "NAME", "Which of that file's animations"}},
     {&S::guard_at, {"guard_at", Kind::number, "S", "The second of that pose (default: its start)", 0, latest_second}},
     {&S::stance,
      {"stance", Kind::path, "FILE", "A keyed stance, such as builtin:sword_stance, that keys lie over too"}},

@@ -162,15 +162,19 @@ Json with_clips(Json report, const Json& moves) {
   return report;
 }
 
-Json with_gear(Json report, const Json& gear) {
+Json with_gear(const Json& report, const Json& gear) {
   Json rows;
   for (const Json& item : gear.items()) {
     Json& row = rows.push(moves::overlaid(item["made"], Json::object({{"version", {}}, {"context", {}}})));
     row.set("source", file_name(item["source"].text()));
     for (const char* key : {"title", "credit", "licence"}) row.set(key, item[key]);
   }
-  if (!rows.is_null()) report.set("gear", rows);
-  return rows.is_null() && report.has("gear") ? moves::overlaid(report, Json::object({{"gear", {}}})) : report;
+  Json result = Json::object();
+  for (const std::string& key : report.keys()) {
+    if (key != "gear") result.set(key, report[key]);
+  }
+  if (!rows.is_null()) result.set("gear", rows);
+  return result;
 }
 
 std::string import_readme(const Recipe& recipe, const Json& report, const Json& moves) {

@@ -25,7 +25,7 @@ std::string import_strip(render::Cell source, const rig::Model& fighter, const s
 /// `report` is import.json, and `moves` each move's retarget.json.
 Json with_clips(Json report, const Json& moves);
 /// `gear` is that of FighterFacts.
-Json with_gear(Json report, const Json& gear);
+Json with_gear(const Json& report, const Json& gear);
 std::string import_readme(const Recipe& recipe, const Json& report, const Json& moves);
 std::string import_credits(const Recipe& recipe, const Json& report, const Json& moves);
 

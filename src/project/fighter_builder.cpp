@@ -82,6 +82,8 @@ const rig::Model& FighterBuilder::fighter() {
 
 PartOrder FighterBuilder::character_order() {
   Json settings = character_settings(recipe_);
+  recipe_.character.empty_hands = !wielded(all_gear(recipe_, recipe_file())).empty();
+  if (recipe_.character.empty_hands) settings.set("empty_hands", true);
   settings.set("source", recipe_.source);
   settings.set("rig", data_.rig_digest());
   return {character_part, settings, "import.json"};

@@ -21,6 +21,32 @@ double along(std::initializer_list<std::pair<double, double>> points, double x) 
 /// Near the game's own weapons.
 int price_at_level(int level) { return static_cast<int>(along({{1, 50}, {7, 360}, {12, 5400}, {26, 213000}}, level)); }
 
+Json face_of(const Recipe& recipe, const Naming& naming) {
+  return recipe.boss.is_null() ? Naming().asset("sprite", "core:ui/users/character_savage")
+                               : naming.asset("sprite", "sprites/portrait");
+}
+
+std::string listing(const std::string& item, const std::string& kind, int level, int price) {
+  return lua_call("", "sf2.shop.addItem",
+                  Json::object({{"section", kind == "weapon" ? "weapons"
+                                            : kind == "helm" ? "helmets"
+                                                             : "armor"},
+                                {"item", lua_expression(item)},
+                                {"level", level},
+                                {"price", lua_expression(fmt::format("sf2.price.coins({})", price))}}));
+}
+
+std::string look_helm(const Recipe& recipe) {
+  return "-- No move can ask which look Shadow wears, so this helm gives him the fighter's moves. The look hides "
+         "it.\n" +
+         lua_call("local look", "sf2.items.register_helm",
+                  Json::object({{"id", "look"},
+                                {"display_name", Naming().text("fighter")},
+                                {"icon", face_of(recipe, {})},
+                                {"model", Naming().asset("model", "core:gamedata/models/mdl_head")}})) +
+         listing("look", "helm", 2, 1) + "\n";
+}
+
 class FighterScript {
  public:
   FighterScript(const Recipe& recipe, const Naming& naming, const FighterFacts& facts)
@@ -37,7 +63,6 @@ class FighterScript {
       lua_ += "\nreturn { gear = gear, moves = move_list.register() }\n";
     } else {
       add_warrior();
-      add_look();
       for (int i = 0; i < recipe_.boss["sounds"].size(); ++i) add_sound(i + 1, recipe_.boss["sounds"][i]["on"].text());
       lua_ += "\nreturn { warrior = warrior, gear = gear, moves = move_list.register(warrior) }\n";
     }
@@ -51,19 +76,6 @@ class FighterScript {
     const std::string path = naming_.rung.empty() ? texture : rung_path(naming_.rung, texture);
     files_[fmt::format("assets/sprites/{}.asset", name)] =
         fmt::format("type=sprite\ntexture={}\n", path.substr(path.find('/') + 1));
-  }
-  Json face() const {
-    return recipe_.boss.is_null() ? Naming().asset("sprite", "core:ui/users/character_savage")
-                                  : naming_.asset("sprite", "sprites/portrait");
-  }
-  void sell(const std::string& item, const std::string& kind, int level, int price) {
-    lua_ += lua_call("", "sf2.shop.addItem",
-                     Json::object({{"section", kind == "weapon" ? "weapons"
-                                               : kind == "helm" ? "helmets"
-                                                                : "armor"},
-                                   {"item", lua_expression(item)},
-                                   {"level", level},
-                                   {"price", lua_expression(fmt::format("sf2.price.coins({})", price))}}));
   }
   Json item_fields(const std::string& id) const {
     Json fields = Json::object({{"id", naming_.id(id)},
@@ -86,7 +98,8 @@ class FighterScript {
     }
     lua_ += "\n" + lua_call(variable, "sf2.items.register_" + kind, fields);
     const int level = item["level"].integer(kind == "weapon" ? 1 : 2);
-    if (item["shop"].boolean(true)) sell(variable, kind, level, item["price"].integer(price_at_level(level)));
+    if (item["shop"].boolean(true))
+      lua_ += listing(variable, kind, level, item["price"].integer(price_at_level(level)));
   }
 
   void add_warrior() {
@@ -95,7 +108,7 @@ class FighterScript {
       lua_ += lua_call("local " + kind, "sf2.items.register_" + kind,
                        Json::object({{"id", naming_.id(id)},
                                      {"display_name", naming_.text("fighter")},
-                                     {"icon", face()},
+                                     {"icon", face_of(recipe_, naming_)},
                                      {"model", Naming().asset("model", "models/empty")},
                                      {"initial_stats", stats}}));
     };
@@ -124,7 +137,7 @@ class FighterScript {
                       {"voice", recipe_.voice},
                       {"skeleton", "Skeleton"}});
     if (!boss.is_null()) {
-      fields.set("avatar", face());
+      fields.set("avatar", face_of(recipe_, naming_));
       fields.set("health_bars", boss["health_bars"].integer(1));
       Json& attributes = fields.set(
           "attributes", Json::object({{"WarriorPower", boss["power"].integer(level == 1 ? 0 : stat_at_level(level))}}));
@@ -138,19 +151,6 @@ class FighterScript {
     fields.set("tactic", lua_expression("move_list.tactic"));
     lua_ += naming_.rung.empty() ? "\n-- Mods > Characters looks for this id.\n" : "\n";
     lua_ += lua_call("local warrior", "sf2.warriors.register", fields);
-  }
-
-  void add_look() {
-    if (!recipe_.look_moves || facts_.moves.size() == 0) return;
-    lua_ +=
-        "\n-- No move can ask which look Shadow wears, so this helm gives him the fighter's moves. The look hides "
-        "it.\n";
-    lua_ += lua_call("local look", "sf2.items.register_helm",
-                     Json::object({{"id", "look"},
-                                   {"display_name", naming_.text("look")},
-                                   {"icon", face()},
-                                   {"model", naming_.asset("model", "core:gamedata/models/mdl_head")}}));
-    sell("look", "helm", 2, 1);
   }
 
   void add_sound(int number, const std::string& on) {
@@ -199,6 +199,7 @@ std::string move_list_of(const Recipe& recipe, const Naming& naming, const Fight
        {"template", 3 * aggression < 1   ? "Careful"
                     : 3 * aggression > 2 ? "Aggressive"
                                          : "Standard"},
+       {"look", recipe.look_moves && !recipe.source.empty() && !modules.empty() ? look_helm(recipe) : ""},
        {"tactic_id", naming.id("imported_motion")},
        {"modules", modules.empty() ? "" : modules + "\n"}});
 }

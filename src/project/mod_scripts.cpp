@@ -116,17 +116,17 @@ class MapScript {
     for (const std::string& item : boss["prize"].boolean(true) ? fighter.gear.keys() : Strings())
       prizes.push(
           Json::object({{"item", variable(fmt::format("{}.gear[{}]", fighter_of(naming), modfile::quoted(item)))}}));
-    lua_ += "\n" + lua_call("local loss", "sf2.rewards.register", Json::object({{"id", "loss" + suffix}}));
-    lua_ += lua_call("local win", "sf2.rewards.register",
-                     Json::object({{"id", "win" + suffix},
-                                   {"gems", boss["gems"].integer(0)},
-                                   {"experience", boss["experience"].integer(0)},
-                                   {"items", prizes}}));
+    std::string block = lua_call("local loss", "sf2.rewards.register", Json::object({{"id", "loss" + suffix}}));
+    block += lua_call("local win", "sf2.rewards.register",
+                      Json::object({{"id", "win" + suffix},
+                                    {"gems", boss["gems"].integer(0)},
+                                    {"experience", boss["experience"].integer(0)},
+                                    {"items", prizes}}));
     const Strings listed = boss["rules"].texts();
     for (const std::string& rule : std::set(listed.begin(), listed.end())) {
       auto [function, fields] = rule_named(rule);
       fields.set("id", rule + suffix);
-      lua_ += lua_call("local " + rule, "sf2.rules." + function, fields);
+      block += lua_call("local " + rule, "sf2.rules." + function, fields);
       rules.push(variable(rule));
     }
     Json fields = Json::object(
@@ -142,7 +142,9 @@ class MapScript {
     fields.set("warriors", Json::array({variable(fighter_of(naming) + ".warrior")}));
     fields.set("rewards", Json::array({variable("loss"), variable("win")}));
     if (!rules.is_null()) fields.set("rules", rules);
-    lua_ += lua_call(name, "sf2.fights.register", fields);
+    block += lua_call(name, "sf2.fights.register", fields);
+    // A script may have only 200 local names at once.
+    lua_ += fmt::format("\ndo\n    {}\nend\n", replace_all(trim(block), "\n", "\n    "));
     add_dialogue(id, name, boss, naming);
     return variable(name);
   }
@@ -190,16 +192,13 @@ class MapScript {
 }  // namespace
 
 FileSet mod_scripts(const Recipe& recipe, const FighterFacts& facts, const std::string& recipe_file) {
-  modfile::Scaffold scaffold{recipe.id, recipe.title, "", recipe.voice};
-  for (const Json& move : facts.moves.items()) scaffold.moves.push_back(move["name"].text());
-  const bool has_look = recipe.look_moves && facts.moves.size() > 0,
-             has_a_story = !recipe.boss.is_null() || !recipe.ladder.empty();
-  FileSet files = has_look || has_a_story || facts.gear.size() > 0 ? fighter_scripts(recipe, {}, facts) : FileSet();
+  const bool has_a_story = !recipe.boss.is_null() || !recipe.ladder.empty();
+  FileSet files = fighter_scripts(recipe, {}, facts);
+  // A plain fighter keeps the plain script, which its user may have edited.
+  if (!has_a_story && facts.gear.size() == 0) files.erase("scripts/character.lua");
   if (has_a_story) files["scripts/main.lua"] = MapScript(recipe).write();
   if (recipe.source.empty()) files["scripts/main.lua"] = modfile::from_template("gear_main.lua.in");
-  modfile::Texts texts = mod_texts(recipe, recipe_file);
-  if (has_look) texts["look"] = {"Moves of " + recipe.title};
-  files["localizations/eng.toml"] = modfile::write_localization(texts);
+  files["localizations/eng.toml"] = modfile::write_localization(mod_texts(recipe, recipe_file));
   modfile::Manifest manifest{recipe.id,
                              recipe.title,
                              "1.0.0",
@@ -212,7 +211,7 @@ FileSet mod_scripts(const Recipe& recipe, const FighterFacts& facts, const std::
   if (MapScript::has_greeting(recipe))
     manifest.capabilities.insert(manifest.capabilities.end(), {"story.progression", "story.events", "ui.create"});
   files["mod.toml"] = modfile::write_manifest(manifest);
-  files.merge(modfile::write_scaffold(scaffold));
+  files.merge(modfile::write_scaffold({recipe.id, recipe.title, "", recipe.voice}));
   return files;
 }
 

@@ -23,12 +23,20 @@ Json resolved_moves(const Json& moves) {
 moves::MoveSettings in_keeping_with(moves::MoveSettings settings, const Json& moves, bool is_armed) {
   const Json own = with_keyed_settings(moves::settings_json(settings));
   const bool is_for_the_victim = lower(own["key"].text()) == "none" && !own.has("role") && !own.has("hears");
-  if (is_for_the_victim || is_a_stance(own) || own.has("mapping")) return settings;
+  if (is_for_the_victim || own["mapping"].has("bindings")) return settings;
   if (is_armed && !own.has("weapon")) settings.weapon = "own";
-  if (own.has("stance") || own.has("guard") || own.has("raw") || own.has("loop")) return settings;
+  if (is_a_stance(own) || own.has("stance") || own.has("guard") || own.has("raw")) return settings;
+  const bool loops = own["loop"].boolean() || own["role"].text().starts_with("step_");
   for (const Json& other : moves.items()) {
-    if (with_keyed_settings(other)["role"].text() == "stance" && is_keyed(moves::identify(other["source"].text())))
-      settings.stance = other["source"].text();
+    if (with_keyed_settings(other)["role"].text() != "stance") continue;
+    const moves::MoveSettings stance = moves::parse_move_settings(other);
+    if (is_keyed(moves::identify(stance.source))) {
+      settings.stance = stance.source;
+    } else if (!loops) {
+      settings.guard = stance.source;
+      settings.guard_action = stance.action;
+      settings.guard_at = stance.from;
+    }
   }
   return settings;
 }

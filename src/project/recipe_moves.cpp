@@ -5,6 +5,7 @@
 #include "charpipe/moves/takes.hpp"
 #include "charpipe/project/recipe.hpp"
 #include "charpipe/project/recipe_settings.hpp"
+#include "move_context.hpp"
 #include "move_lists.hpp"
 
 namespace charpipe::project {
@@ -145,8 +146,14 @@ void add_offered_moves(Recipe& recipe, const Json& offered) {
   };
   const Json shared = shared_moves(recipe, recipe_name), own = recipe.moves;
   const bool is_armed = !wielded(all_gear(recipe, recipe_name)).empty();
-  for (const std::string& offered_name : offered.keys()) {
-    Json settings = offered[offered_name];
+  // A style's moves are laid over its own stance, and its steps join that.
+  const bool has_a_stance =
+      std::ranges::any_of(shared.items(), [&](const Json& each) { return slot_of(each) == "stance"; });
+  Strings names = offered.keys();
+  std::ranges::stable_partition(names, [](const std::string& name) { return name == "stance"; });
+  for (const std::string& offered_name : names) {
+    const Json& settings = offered[offered_name];
+    if (has_a_stance && is_one_of(slot_of(settings), "stance step_forward step_back")) continue;
     const auto is_in_its_slot = [&](const Json& other) {
       return other.has("source") && slot_of(other) == slot_of(settings);
     };
@@ -157,8 +164,9 @@ void add_offered_moves(Recipe& recipe, const Json& offered) {
       if (!is_in_its_slot(shared[other])) continue;
       name.empty() ? void(name = other) : void(recipe.moves.set(other, false));
     }
-    if (is_armed) settings.set("weapon", "own");
-    recipe.moves.set(name.empty() ? offered_name : name, settings);
+    recipe.moves.set(name.empty() ? offered_name : name,
+                     moves::settings_json(in_keeping_with(moves::parse_move_settings(settings),
+                                                          all_moves(recipe, recipe_name), is_armed)));
   }
 }
 

@@ -49,6 +49,10 @@ void explain_failure(const ExaminedMove& examined, const Setup& setup) {
   const auto has_window = [&](const fight::MovePointer& each) {
     return std::ranges::count(each->intervals, window->name, &fight::Interval::name) > 0;
   };
+  if (window != nullptr && window->name == "Block" && setup.contenders[player]->idle()->is_the_games) {
+    return warn("while the game's idle plays, so does the game's block",
+                "give the fighter a stance of their own first, such as builtin:idle");
+  }
   if (window != nullptr && std::ranges::none_of(setup.contenders[player]->moves(), has_window))
     return warn(fmt::format("no move has an interval named '{}'", window->name), "check the spelling of that name");
   if (examined.requires_that(Kind::controllable) && window != nullptr) {
@@ -136,7 +140,12 @@ void check_lead(const ExaminedMove& examined, const Cue& cue) {
   if (input.taps.empty() || input.holds.size() != 1 || !is_direction(input.holds[0])) return;
   // A hand that means to press two keys together is still this far out.
   constexpr int usual_lead_ticks = 3;
-  if (fight::starts_after_lead(cue, examined.move, usual_lead_ticks)) return;
+  // The cue may lie at the very edge of a move's range, which the first key's step then leaves.
+  for (const double nearer : {0, 20, -20}) {
+    Cue moved = cue;
+    moved.setup.distance -= nearer;
+    if (fight::starts_after_lead(moved, examined.move, usual_lead_ticks)) return;
+  }
   examined.warn("move.input"_code, "conditions",
                 fmt::format("{} starts it only if both go down on one tick, since {} alone starts another move",
                             to_string(input), to_string(input.holds[0])),

@@ -155,6 +155,13 @@ TEST_CASE("the tutorial's commands run as written") {
   CHECK(std::count_if(moves.items().begin(), moves.items().end(),
                       [](const Json& move) { return move["type"].text() == "ATTACK"; }) == 2);
   CHECK(here.run({"validate", "local.ronin.zip", "--strict", "--motion"}).status == 0);
+  CHECK(here.run({"validate", "local.master.zip", "--strict", "--motion"}).status == 0);
+  const Json combo =
+      here.run({"spar", "local.master", "--distance", "200", "--unguarded", "--keys", "2:Punch,32:Punch,62:Kick"})
+          .json["result"];
+  Strings landed;
+  for (const Json& hit : combo["hits"].items()) landed.push_back(hit["move"].text());
+  CHECK(join(landed) == "slash, backslash, finisher");
 }
 
 }  // namespace charpipe::test

@@ -35,7 +35,7 @@ class Install(unittest.TestCase):
         report = self.output(prefix / "bin/charpipe", "import", prefix / "share/charpipe/sample/ronin.glb", "--json")
         self.assertTrue(json.loads(report)["ok"])
         self.assertIn("grow\\-cloth", (prefix / "share/man/man1/charpipe.1").read_text())
-        script = 'source "$0"; COMP_WORDS=(charpipe import --gr); COMP_CWORD=2; _charpipe; echo "${COMPREPLY[*]}"'
+        script = 'source "$0"; COMP_WORDS=(charpipe import --gro); COMP_CWORD=2; _charpipe; echo "${COMPREPLY[*]}"'
         self.assertEqual(self.output("bash", "-c", script, prefix / "share/bash-completion/completions/charpipe"), "--grow-cloth\n")
 
     def test_a_program_written_for_the_first_release_links_the_installed_library(self):

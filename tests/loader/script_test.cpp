@@ -115,7 +115,7 @@ TEST_CASE("unmodelled parts of the API draw a note and no error") {
         "string.format('%d', sf2.state.get('n'))", "for i = 1, sf2.random.int(1, 3) do end",
         "string.rep('x', sf2.random.int(1, 3))", "move.priority = tonumber(sf2.settings.get('a')) + 1",
         "move.id = 'z' .. tostring(sf2.settings.get('a'))", "move.intervals[1].type = sf2.settings.get('a')",
-        "sf2.warriors.register { id = 'w', items = { sf2.items.register_weapon {} } }",
+        "sf2.warriors.register { id = 'w', items = { sf2.items.register_ranged {} } }",
         "sf2.assets.sprite('core:ui/other')", "move.timeline[1] = { projectile = { a = 1 } }"}) {
     INFO(line);
     CHECK(summary(validated(with_edit(main_lua, "--edit", line)), true) == "note lua.not-checked");

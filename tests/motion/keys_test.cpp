@@ -115,10 +115,20 @@ TEST_CASE("every built-in move passes the checks, and its blow lands as its cont
     INFO(name);
     const moves::MadeMove move = built_in(name, standard_skeleton());
     for (const motion::Measure& measure : move.measures) CHECK(measure.passes());
-    for (const Json& hit : move.report["hits"].items()) {
-      CHECK(std::abs(hit["frame"].number() - 60 * move.contract.windup.value_or(0)) <= 0.5);
-      CHECK(move.script.reach.value_or(0) > 140);
-    }
+    CHECK(move.report["grip_error_cm"].number() < 1);
+    if (move.report["hits"].size() == 0) continue;
+    CHECK(std::abs(move.report["hits"][0]["frame"].number() - 60 * move.contract.windup.value_or(0)) <= 0.5);
+    CHECK(move.script.reach.value_or(0) > 140);
+  }
+}
+
+TEST_CASE("the kicks lean the trunk as far as the game's do") {
+  for (const auto& [name, least_degrees] : {std::pair{"front_kick", 35}, {"high_kick", 60}, {"back_kick", 75}}) {
+    double most = 0;
+    for (const Pose& pose : built_in(name, standard_skeleton()).clip.poses())
+      most = std::max(most, degrees(std::acos(unit(pose[point::neck] - pose[point::pivot]).y)));
+    INFO(name);
+    CHECK(most > least_degrees);
   }
 }
 

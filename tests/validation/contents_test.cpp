@@ -179,13 +179,25 @@ TEST_CASE("default ids keep what the game's alphabet allows") {
 }
 
 TEST_CASE("a sound must be 16-bit PCM") {
-  const auto wav = [](std::uint16_t bits) {
+  const auto wav = [](std::uint16_t bits, std::uint16_t tag = 1, std::uint32_t data_size = 4) {
     std::string bytes = "RIFFsizeWAVEfmt ";
-    append(bytes, std::array<std::uint16_t, 10>{16, 0, 1, 1, 8000, 0, 16000, 0, 2, bits});
+    append(bytes, std::array<std::uint16_t, 10>{16, 0, tag, 1, 8000, 0, 16000, 0, 2, bits});
+    bytes += "data";
+    append(bytes, std::array<std::uint32_t, 2>{data_size, 0});
     return summary(validated(with_file("assets/hit.wav", bytes)));
   };
   CHECK(wav(16).empty());
   CHECK(wav(24) == "warning asset.audio-format");
+  CHECK(wav(16, 0xFFFE) == "warning asset.audio-format");
+  CHECK(wav(16, 1, 400) == "warning asset.audio-format");
+}
+
+TEST_CASE("a sprite must say what it is, and name a picture") {
+  const auto sprite = [](const std::string& text) {
+    return summary(validated(with_file("assets/sprites/a.asset", text)));
+  };
+  CHECK(sprite("texture=textures/a.png\n") == "error asset.sprite");
+  CHECK(sprite("type=sprite\r\ntexture=textures/gone.png\r\n") == "warning asset.sprite");
 }
 
 TEST_CASE("many small packed models cannot stand for gigabytes") {

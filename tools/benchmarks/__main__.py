@@ -4,6 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from bosses import bosses
 from characters import corpus, export, fidelity, rigging
 from fights import fights
 from game_files import formats, preview
@@ -13,7 +14,7 @@ from motion import library, moves
 from scale import scale
 from wild import fbx, strikes, wild
 
-PARTS = {part.__name__: part for part in (corpus, fbx, wild, strikes, fidelity, formats, preview, moves, library, fights, export, rigging, scale, limits, damage)}
+PARTS = {part.__name__: part for part in (corpus, fbx, wild, strikes, fidelity, formats, preview, moves, library, fights, bosses, export, rigging, scale, limits, damage)}
 
 if not SHARED.is_dir():
     sys.exit(f"the benchmarks need the reference material in {SHARED}")

@@ -33,6 +33,7 @@ struct CharacterOptions {
   std::string character;      ///< Which of a pack's.
   /// From 0, the model's own build, to 1, the game's. Empty goes as far as the limbs need to be seen.
   std::optional<double> proportions = 0;
+  bool empty_hands = false;  ///< Leaves out the props that the hands hold, unless they are included by name.
 };
 
 struct SurfaceReport {

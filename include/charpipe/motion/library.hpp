@@ -15,7 +15,8 @@ inline constexpr std::string_view library_names =
     "head_hit head_snap head_spin head_whip chin_lift crumple stagger body_fold winded liver_hit rib_hit jackknife "
     "chest_push blown_back spin_out crushed leg_buckle thigh_hit swept knockdown launched thrown "
     "karate_stance boxer_stance brawler_stance step_forward step_back jump duck roll bow taunt fist_raised defeat slam "
-    "sword_stance sword_slash sword_backslash sword_overhead sword_thrust sword_rising sword_low sword_spin "
+    "salute weapon_raised sword_stance sword_slash sword_backslash sword_overhead sword_thrust sword_rising sword_low "
+    "sword_spin "
     "sword_block "
     "staff_stance staff_strike staff_butt staff_thrust staff_overhead staff_rising staff_sweep staff_block";
 

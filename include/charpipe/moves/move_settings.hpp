@@ -46,7 +46,7 @@ struct MoveSettings {
   // For CREDITS.md.
   std::optional<std::string> credit, licence;
   // Its place in a whole fighter.
-  std::optional<std::string> role, after, weapon, stance;
+  std::optional<std::string> role, after, weapon, stance, guard_action;
   std::optional<std::array<double, 2>> window;
   std::optional<Strings> hears;
   std::optional<double> exaggerate;
