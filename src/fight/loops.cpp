@@ -6,8 +6,11 @@
 namespace charpipe::fight {
 namespace {
 
-/// A string of this many attacks that has begun to repeat is taken to go on for ever.
+/// A string of this many attacks that has begun to repeat is taken to go on for ever, if it does so for as many again.
 constexpr int longest_string = 8;
+/// A reeling victim may be out of reach at first, and back in it later.
+constexpr std::array delays_ticks{0, 9, 21};
+constexpr std::size_t most_loops = 3;
 /// The search gives up on an opener after trying this many attacks.
 constexpr int most_tries = 3000;
 constexpr int longest_stun_ticks = 600;
@@ -20,7 +23,10 @@ class StringSearch {
   std::vector<const Move*> extend(const Fight& fight, std::vector<const Move*> string) {
     if (size_of(string) >= longest_string) {
       const auto earlier = std::find(string.rbegin() + 1, string.rend(), string.back());
-      if (earlier != string.rend()) return {earlier.base(), string.end()};
+      if (earlier != string.rend()) {
+        const std::vector<const Move*> turn(earlier.base(), string.end());
+        return repeats(fight, turn, 0) ? turn : std::vector<const Move*>();
+      }
     }
     // Repeating a move is the likeliest loop, so those already in the string are tried first.
     std::vector<const Option*> options;
@@ -29,8 +35,7 @@ class StringSearch {
         options.insert(std::ranges::count(string, option.move) > 0 ? options.begin() : options.end(), &option);
     }
     for (const Option* option : options) {
-      // A reeling victim may be out of reach at first, and back in it later.
-      for (const int delay_ticks : {0, 9, 21, 39}) {
+      for (const int delay_ticks : delays_ticks) {
         if (++tries_ > most_tries) return {};
         const std::optional<Fight> landed = follow(fight, *option, delay_ticks);
         if (!landed) continue;
@@ -43,12 +48,21 @@ class StringSearch {
   }
 
  private:
+  bool repeats(const Fight& fight, const std::vector<const Move*>& turn, std::size_t done) {
+    if (done >= longest_string && done % turn.size() == 0) return true;
+    const Option& option = *std::ranges::find(attacks_, turn[done % turn.size()], &Option::move);
+    return std::ranges::any_of(delays_ticks, [&](int delay_ticks) {
+      const std::optional<Fight> landed = ++tries_ > most_tries ? std::nullopt : follow(fight, option, delay_ticks);
+      return landed && repeats(*landed, turn, done + 1);
+    });
+  }
+
   /// The fight once the option has landed, if that is before the victim could act.
   static std::optional<Fight> follow(Fight fight, const Option& option, int delay_ticks) {
     // Keys go down this early, so that the move starts on the first tick that it can.
     constexpr int lead_ticks = 2;
     const Fighter& attacker = fight.fighter(player);
-    const int free_at = frame_data(*attacker.move).free_at;
+    const int free_at = frame_data(*attacker.move).free_at, own_free_at = frame_data(*option.move).free_at;
     int entered_at = -1;
     for (const int end = fight.tick() + longest_stun_ticks; fight.tick() < end;) {
       const bool is_ready = option.leader != nullptr
@@ -62,6 +76,8 @@ class StringSearch {
       const Hit& last = fight.log().hits.back();
       const bool is_new = entered_at >= 0 && attacker.move_ticks <= fight.tick() - entered_at;
       if (is_new && last.tick == fight.tick() - 1 && last.move == option.move) return fight;
+      // A miss can be tried again while the victim still reels.
+      if (is_new && attacker.move == option.move && attacker.move_ticks >= own_free_at) entered_at = -1;
       const Fighter& victim = fight.fighter(opponent);
       if (!victim.is_busy() && !victim.pending) break;
     }
@@ -106,10 +122,12 @@ std::vector<Loop> find_loops(Setup setup, int side, const Repertoire& attacks) {
         found[i] = {loop_from(setup, attacks[i], attacks, at_the_wall), at_the_wall};
     }
   });
+  std::ranges::stable_sort(found, {}, [](const Loop& loop) { return loop.moves.size(); });
   std::vector<Loop> loops;
   for (const Loop& loop : found) {
     const auto is_same = [&](const Loop& known) { return std::ranges::is_permutation(known.moves, loop.moves); };
-    if (!std::ranges::all_of(loop.moves, &Move::is_the_games) && std::ranges::none_of(loops, is_same))
+    if (loops.size() < most_loops && !std::ranges::all_of(loop.moves, &Move::is_the_games) &&
+        std::ranges::none_of(loops, is_same))
       loops.push_back(loop);
   }
   return loops;
