@@ -8,12 +8,16 @@ namespace {
 void run_build(const Arguments& arguments, Report& report) {
   const std::string folder = report.subject = arguments.required("MOD");
   project::BuildOptions options{arguments.has("--force"), arguments.has("--check"), arguments.all("--remove")};
+  options.warrior = arguments.text("--warrior");
+  if (options.remove.empty() && !has_any(arguments, boss_options()))
+    arguments.forbid("--warrior", "without --remove or an option of the boss");
+  if (!options.warrior.empty()) arguments.forbid("--player", "to a fighter of a ladder");
   if (options.check) arguments.forbid("--remove", "together with --check");
   if (options.check) forbid(arguments, boss_options(), "together with --check");
   if (has_any(arguments, boss_options())) {
     options.edit = [&](project::Recipe& recipe) {
       apply_about_options(arguments, recipe);
-      apply_boss_options(arguments, recipe);
+      apply_boss_options(arguments, project::fighter_named(recipe, options.warrior, folder));
     };
   }
   const project::Built built = project::rebuild(folder, options, load_options(arguments), report.diagnostics);
@@ -38,6 +42,7 @@ Command build_command() {
       {"MOD", "DIR", "The mod's folder"},
       {"--check", "", "Change nothing, and fail if the mod is out of date"},
       {"--remove", "NAME", "Take this move, gear or fighter out of the mod and its recipe; repeat for more", true},
+      {"--warrior", "NAME", "--remove and the options of the boss are about this fighter of the ladder"},
       {"--force", "", "Overwrite generated files that were edited by hand"},
       blender_option,
       outside_option};

@@ -45,7 +45,8 @@ Json own_action(const project::Recipe& recipe, const Json& settings) {
 void add_own_actions(const Arguments& arguments, project::Recipe& recipe, Report& report) {
   Diagnostics said_later;
   const Json found = moves::moves_for(
-      roles_in(source::load_scene(recipe.source, load_options(arguments), said_later), recipe.character));
+      roles_in(source::load_scene(recipe.source, load_options(arguments), said_later), recipe.character),
+      !project::wielded(project::all_gear(recipe, project::recipe_name)).empty());
   if (found.size() == 0)
     report.diagnostics.warning("take.no-motion"_code, {recipe.source}, "none of the model's animations suits a role",
                                "see them with --list-actions");
@@ -109,8 +110,9 @@ void import_one(const Arguments& arguments, Report& report) {
   report.subject = arguments.required("--source");
   const bool is_added = arguments.has("--into");
   is_added ? arguments.forbid("--output --output-dir --mod-id --rig --modelz", "together with --into")
-           : arguments.forbid("--force", "without --into");
+           : arguments.forbid("--force --warrior", "without --into");
   if (!gear_kind_of(arguments).empty()) return import_gear(arguments, report);
+  arguments.forbid("--warrior", "without --weapon, --helm or --armor; --name replaces a fighter of the ladder");
   if (!is_added) arguments.forbid("--name", "to a new fighter; --mod-id and --title name that");
   if (arguments.has("--list-actions")) return list_actions(report.subject, arguments, report);
   std::string folder;
@@ -130,11 +132,16 @@ void import_one(const Arguments& arguments, Report& report) {
   }
   const std::string name = file_name(made["warrior"].text()),
                     pictures = is_added ? join_path(folder, "ladder/" + name) : folder;
+  Strings reasons = made["reasons"].texts();
+  for (const Json& row : made["gear"].items()) {
+    for (const std::string& doubt : row["doubts"].texts()) reasons.push_back(row["id"].text() + ": " + doubt);
+  }
+  const char* verdict = reasons.empty() ? "good" : "doubtful";
   report.result = Json::object({{"output", folder},
                                 {"id", file_name(folder)},
                                 {"preview", join_path(pictures, "preview.png")},
-                                {"verdict", made["verdict"]},
-                                {"reasons", made["reasons"]},
+                                {"verdict", verdict},
+                                {"reasons", reasons},
                                 {"import", made}});
   is_added ? report.say("Added '{}' to the ladder of {}", name, folder) : report.say("Wrote {}", folder);
   const std::string method =
@@ -156,8 +163,8 @@ void import_one(const Arguments& arguments, Report& report) {
                                                      : ""),
                clip["samples"].integer());
   }
-  report.say("  verdict   {}", made["verdict"].text());
-  for (const std::string& reason : made["reasons"].texts()) report.say("            - {}", reason);
+  report.say("  verdict   {}", verdict);
+  for (const std::string& reason : reasons) report.say("            - {}", reason);
   report.say("Look at {}, then put the mod in the game with charpipe install.", join_path(pictures, "preview.png"));
 }
 
@@ -222,6 +229,7 @@ Command import_command() {
       {"--no-look-moves", "", "Leave out the helm that gives Shadow the fighter's moves"},
       {"--into", "MOD", "Add the gear to this mod, or the fighter to its ladder"},
       {"--name", "NAME", "What the recipe calls that gear or fighter (default: from the file)"},
+      {"--warrior", "NAME", "With --into: give the gear to this fighter of the ladder"},
       {"--force", "", "With --into: overwrite edited files that have to change"},
       {"--moves", "FILE", "A move list that several fighters share; repeat for more", true},
       {"--credit", "TEXT", "Who made the model, for CREDITS.md"},

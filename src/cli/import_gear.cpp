@@ -32,12 +32,13 @@ void import_gear(const Arguments& arguments, Report& report) {
   const std::string name = item["parts"].size() == 1 ? item["parts"][0].text() : source;
   if (!item.has("title")) item.set("title", project::title_from(name));
   const std::string id = arguments.text("--name", project::name_from(name, kind));
+  const std::string warrior = arguments.text("--warrior");
   std::string folder = arguments.text("--into");
   project::Built built;
   if (arguments.has("--into")) {
     const auto add = [&](project::Recipe& recipe) {
       apply_about_options(arguments, recipe);
-      project::set_gear(recipe, id, item);
+      project::set_gear(project::fighter_named(recipe, warrior, folder), id, item);
     };
     built = project::rebuild(folder, {.force = arguments.has("--force"), .edit = add}, load_options(arguments),
                              report.diagnostics);
@@ -48,21 +49,20 @@ void import_gear(const Arguments& arguments, Report& report) {
     project::set_gear(recipe, id, item);
     built = project::import_character(recipe, folder, load_options(arguments), report.diagnostics);
   }
-  const Json& row =
-      *std::ranges::find_if(built.report["gear"].items(), [&](const Json& each) { return each["id"].text() == id; });
-  Strings reasons;
-  for (const Diagnostic& found : report.diagnostics.all()) {
-    if (found.code == "gear.doubtful") reasons.push_back(found.message);
-  }
+  const bool is_a_rungs = built.ladder.has(warrior);
+  const std::string pictures = is_a_rungs ? join_path(folder, "ladder/" + warrior) : folder;
+  const Json& row = *std::ranges::find_if((is_a_rungs ? built.ladder[warrior] : built.report)["gear"].items(),
+                                          [&](const Json& each) { return each["id"].text() == id; });
+  const Strings reasons = row["doubts"].texts();
   report.result = Json::object({{"output", folder},
                                 {"id", file_name(folder)},
-                                {"preview", join_path(folder, "gear/" + id + ".png")},
+                                {"preview", join_path(pictures, "gear/" + id + ".png")},
                                 {"verdict", reasons.empty() ? "good" : "doubtful"},
                                 {"reasons", reasons},
                                 {"gear", row},
                                 {"changed", built.changed}});
   arguments.has("--into") ? report.say("Added '{}' to {}", id, folder) : report.say("Wrote {}", folder);
-  describe_gear(row, folder, report);
+  describe_gear(row, pictures, report);
   report.say("  verdict   {}", report.result["verdict"].text());
 }
 

@@ -25,6 +25,7 @@ std::vector<Option> move_options() {
   std::vector<Option> options{
       {"--into", "MOD", "Add the move to this mod and its recipe, or replace the one of its name"},
       {"--name", "NAME", "a-z, 0-9 and _ (default: from the technique or the file)"},
+      {"--warrior", "NAME", "With --into: give it to this fighter of the ladder"},
       {"--force", "", "With --into: overwrite edited files that this move has to change"}};
   std::string_view group;
   for (const moves::MoveSetting& setting : moves::move_settings()) {
@@ -40,7 +41,7 @@ moves::MoveSettings move_settings_of(const Arguments& arguments, const std::stri
   if (arguments.has("--name")) project::require_move_name(arguments.text("--name"), {});
   if (arguments.has("--key") && lower(arguments.text("--key")) != "none")
     moves::parse_controls(arguments.text("--key"), {});
-  if (!arguments.has("--into")) arguments.forbid("--force --hit-move --after --window", "without --into");
+  if (!arguments.has("--into")) arguments.forbid("--force --warrior --hit-move --after --window", "without --into");
   return moves::parse_move_settings(settings);
 }
 
@@ -48,8 +49,9 @@ void run_into(const Arguments& arguments, const moves::MoveSettings& settings, R
   arguments.forbid("--output", "together with --into");
   arguments.forbid("--rig", "together with --into: the mod's recipe names its rig");
   const std::string folder = arguments.required("--into");
-  const project::Built built = project::add_move(folder, arguments.text("--name"), settings, arguments.has("--force"),
-                                                 load_options(arguments), report.diagnostics);
+  const project::Built built =
+      project::add_move(folder, arguments.text("--name"), settings, arguments.has("--force"), load_options(arguments),
+                        report.diagnostics, arguments.text("--warrior"));
   const moves::MoveScript& script = built.moves[0].script;
   const std::string keys = join(script.controls, "+"), &role = built.moves[0].report["role"].text();
   report.say("Added '{}' to {}, {}", script.id, folder,
@@ -61,8 +63,10 @@ void run_into(const Arguments& arguments, const moves::MoveSettings& settings, R
   describe_move(built.moves[0], report);
   report.result.set("output", folder);
   report.result.set("changed", built.changed);
-  report.say("Watch it with: charpipe preview {} --clip {}", folder, script.id);
-  if (script.hurts()) report.say("Test it with:  charpipe spar {} --move {}", folder, script.id);
+  const std::string warrior = arguments.text("--warrior"), whose = warrior.empty() ? "" : " --warrior " + warrior,
+                    name = warrior.empty() ? script.id : warrior + "." + script.id;
+  report.say("Watch it with: charpipe preview {}{} --clip {}", folder, whose, name);
+  if (script.hurts()) report.say("Test it with:  charpipe spar {}{} --move {}", folder, whose, name);
 }
 
 void describe_measures(const std::vector<motion::Measure>& measures, Report& report) {

@@ -79,9 +79,12 @@ void run_spar(const Arguments& arguments, Report& report) {
                                      ? own
                                      : sparring::open_corner(arguments.text("--opponent", path),
                                                              arguments.text("--opponent-warrior"), report.diagnostics);
+  const auto readied = [&](const sparring::Corner& corner, const std::string& weapon_option) {
+    return sparring::armed(arguments.has("--even") ? sparring::evened(corner) : corner, arguments.text(weapon_option),
+                           report.diagnostics);
+  };
   const sparring::Match match(
-      sparring::armed(own, arguments.text("--weapon"), report.diagnostics),
-      sparring::armed(other, arguments.text("--opponent-weapon"), report.diagnostics),
+      readied(own, "--weapon"), readied(other, "--opponent-weapon"),
       arguments.has("--mod-only") ? fight::Company::mod_only : fight::Company::with_the_games_moves);
   fight::Setup setup = match.setup();
   setup.distance = distance.value_or(setup.distance);
@@ -115,6 +118,7 @@ Command spar_command() {
            {"--output", "FILE", "Draw the exchange: a .html, .png, .gif or .json"},
            {"--opponent", "MOD", "Another mod's fighter (default: the fighter's double)"},
            {"--mod-only", "", "Leave out the stand-ins for the game's own moves"},
+           {"--even", "", "Leave out levels, attributes and extra health bars"},
            {"--unguarded", "", "The opponent never blocks"},
            {"--move", "NAME", "Only this move's card"},
            {"--bouts", "N", "Play this many rounds with both sides choosing at random"},

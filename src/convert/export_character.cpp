@@ -86,7 +86,7 @@ source::Transform to_gltf_space(const source::Scene& scene, const fit::Character
 }
 
 /// A mod's moves by name, as paths of their clips. It also gives the request the mod's source and options.
-Json open_mod(CharacterExport& request) {
+Json open_mod(CharacterExport& request, Diagnostics& diagnostics) {
   const std::string folder = request.source;
   const project::Recipe recipe = project::read_recipe(folder);
   if (recipe.source.empty()) refuse("usage"_code, {folder}, "this mod has only gear, and no character to export");
@@ -95,6 +95,8 @@ Json open_mod(CharacterExport& request) {
                fmt::format("the source '{}' is not there", recipe.source),
                "the model is exported from its source; put it back, or correct its path in the recipe");
   }
+  if (const Json gear = project::all_gear(recipe, join_path(folder, project::recipe_name)); gear.size() > 0)
+    diagnostics.note("export.gear"_code, {folder}, "the character is exported without " + join_some(gear.keys()));
   request.source = recipe.source;
   request.options = recipe.character;
   Json moves = project::all_moves(recipe, join_path(folder, project::recipe_name));
@@ -108,7 +110,7 @@ Json open_mod(CharacterExport& request) {
 ExportedCharacter export_character(const CharacterExport& request, const source::LoadOptions& load,
                                    Diagnostics& diagnostics) {
   CharacterExport resolved = request;
-  const Json moves = is_folder(request.source) ? open_mod(resolved) : Json();
+  const Json moves = is_folder(request.source) ? open_mod(resolved, diagnostics) : Json();
   const Strings clip_sources = resolve_sources(request.clips, moves);
   source::LoadOptions with_looks = load;
   with_looks.looks = true;

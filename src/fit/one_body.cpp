@@ -240,6 +240,10 @@ LeftOut find_spare_props(const std::vector<Surface>& surfaces, const Character& 
       }
       return box.diagonal() < least_prop_share_of_body * working_size;
     });
+    if (held.size() == 1 && !options.empty_hands && options.include.empty())
+      diagnostics.note(
+          "mesh.held-prop"_code, {},
+          fmt::format("the {} hand holds {}, which is drawn but never hits", rig::side_name(side), held[0].name));
     if (held.size() < (options.empty_hands ? 1 : 2)) continue;
     const auto is_kept = [&](const Outfit& prop) {
       return std::ranges::any_of(options.include, [&](const std::string& pattern) { return is_wanted(prop, pattern); });
@@ -252,6 +256,11 @@ LeftOut find_spare_props(const std::vector<Surface>& surfaces, const Character& 
       for (const Surface* surface : prop.surfaces)
         left_out[surface->mesh] = options.empty_hands ? "a prop in the weapon's way" : "a spare prop";
     }
+    if (options.empty_hands && !spare.empty())
+      diagnostics.note(
+          "mesh.held-prop"_code, {},
+          fmt::format("the {} hand lets go of {} to take the weapon", rig::side_name(side), join_some(spare)),
+          "`--wield NAME` makes one of those the weapon, and `--include NAME` keeps one as it is");
     if (!is_chosen)
       diagnostics.note("mesh.stacked-props"_code, {},
                        fmt::format("the {} hand held {} props at once; it keeps {}, and not {}", rig::side_name(side),

@@ -1,3 +1,4 @@
+#include "charpipe/anatomy/names.hpp"
 #include "charpipe/base/files.hpp"
 #include "charpipe/rig/skeleton.hpp"
 #include "fitting.hpp"
@@ -27,6 +28,16 @@ constexpr FormInfo forms[] = {{"a blade on a handle", {"OneHandedSword", "Katana
                               {"a point on a shaft", {"OneHandedSword", "Spear", "Knives"}, 0},
                               {"a pole", {"OneHandedSword", "Staff", "Batons"}, 14}};
 
+std::string name_of(const GearOptions& options) {
+  return options.parts.empty() ? source::model_name(options.source) : options.parts[0];
+}
+
+bool is_named_as_no_melee_weapon(const std::string& name) {
+  return std::ranges::any_of(anatomy::name_words(name), [](const std::string& word) {
+    return is_one_of(word, "bow longbow crossbow gun pistol rifle shotgun shield buckler quiver arrow");
+  });
+}
+
 /// Shape cannot tell a dagger from a stubby sword, since files do not keep to real sizes. A name can.
 std::string_view family_by_name(const std::string& name, Form form) {
   const auto says = [&](std::string_view list) {
@@ -37,6 +48,7 @@ std::string_view family_by_name(const std::string& name, Form form) {
     if (says("claymore great zweih nodachi 2h two")) return "TwoHanded";
     if (says("sword katana blade")) return "Katana";
   }
+  if (form != Form::blade && says("club maul cudgel")) return "TwoHandedBlunt";
   if (says("glaive halberd naginata")) return "Glaive";
   if (says("spear trident lance pike")) return "Spear";
   return says("staff") && form != Form::blade ? "Staff" : "";
@@ -60,7 +72,7 @@ FittedWeapon choose_family(const WeaponShape& shape, const GearOptions& options)
     return {*family, "as asked"};
   }
   const FormInfo& form = forms[static_cast<int>(shape.form)];
-  const std::string name = lower(options.parts.empty() ? source::model_name(options.source) : options.parts[0]);
+  const std::string name = lower(name_of(options));
   const rig::Weapon* named = rig::find_weapon_family(family_by_name(name, shape.form));
   if (named != nullptr && options.hold.value_or(named->hold) == named->hold)
     return {*named, fmt::format("{}, and by its name", form.description)};
@@ -113,6 +125,10 @@ FittedWeapon fit_weapon(Prop& prop, const GearOptions& options, Diagnostics& dia
   constexpr double pommel = 4, fist_width = 11;
   const WeaponShape shape = weapon_shape(prop, options.flip);
   if (!shape.doubt.empty()) diagnostics.warning("gear.doubtful"_code, {options.source}, shape.doubt);
+  if (options.family.empty() && is_named_as_no_melee_weapon(name_of(options)))
+    diagnostics.warning("gear.doubtful"_code, {options.source},
+                        "by its name it is not for striking, but it will be swung",
+                        "charpipe makes only weapons that strike; `--family` says which kind to swing it as");
   FittedWeapon fitted = choose_family(shape, options);
   rig::Weapon& weapon = fitted.weapon;
   weapon.hold = options.hold.value_or(weapon.hold);

@@ -75,8 +75,10 @@ void fit_over(const Box& body, const Prop& prop, const GearOptions& options, fit
   constexpr double room = 1.12;
   const Box shell = shell_of(prop.surface_points(8000));
   const double across = options.size * room * body.size().x / std::max(shell.size().x, epsilon);
-  const double upward =
-      options.kind == Kind::helm ? across : options.size * body.size().y / std::max(shell.size().y, epsilon);
+  // On a broad, low head, a helm that kept its proportions would cover the body too.
+  constexpr double most_helm_heads = 1.4;
+  const double as_tall = options.size * body.size().y / std::max(shell.size().y, epsilon);
+  const double upward = options.kind == Kind::helm ? std::min(across, most_helm_heads * as_tall) : as_tall;
   const auto crown = [](const Box& box) { return Vec3{box.center().x, box.high.y, box.center().z}; };
   const Vec3 lift = y_axis * (options.kind == Kind::helm ? (room - 1) / 2 * body.size().x : 0);
   for (Vec3& position : mesh.positions) {
@@ -117,6 +119,17 @@ void face_forward(Prop& prop, bool flip) {
   for (const Vec3 each : turned)
     ahead += each.y < shell.high.y ? 0 : each.x > shell.high.x ? 1 : each.x < shell.low.x ? -1 : 0;
   if ((ahead > least_plume_share * size_of(turned)) != flip) prop.move({rotation(y_axis, pi)});
+}
+
+std::string wearable_doubt(const Prop& prop, Kind kind) {
+  constexpr double most_lopsided = 4, most_slender = 2.5, flattest_armor = 0.85;
+  const Vec3 size = prop.bounds().size(), shell = shell_of(prop.surface_points(8000)).size();
+  if (std::max({size.x, size.y, size.z}) > most_lopsided * std::min({size.x, size.y, size.z}) ||
+      shell.y > most_slender * (kind == Kind::helm ? 1 : 1.5) * shell.x)
+    return fmt::format("it is too long or too flat to go round a {}", kind == Kind::helm ? "head" : "trunk");
+  return kind == Kind::armor && size.y < flattest_armor * std::min(size.x, size.z)
+             ? "it is deeper than it is tall, so the file may have it lying down"
+             : "";
 }
 
 rig::Model item_model(const std::string& id, const Prop& prop, fit::SkinMesh mesh, const GearOptions& options) {

@@ -17,6 +17,8 @@ rig::Model weapon_model(const std::string& id, const fit::SkinMesh& mesh, const 
 
 /// Turns a helm or armour to face +X.
 void face_forward(Prop& prop, bool flip);
+/// Why a prop may be no helm or armour; empty if it looks like one.
+std::string wearable_doubt(const Prop& prop, Kind kind);
 /// The standard skeleton, and the item as its next document. It draws the head or the body too, as the game's do.
 rig::Model item_model(const std::string& id, const Prop& prop, fit::SkinMesh mesh, const GearOptions& options);
 /// `wearer`, and the item as a further skin.

@@ -59,7 +59,11 @@ std::vector<motion::NamedPose> poses_for(const std::optional<rig::Weapon>& weapo
 /// A weapon has its attack edges drawn over it.
 std::string preview_of(rig::Model model, const std::optional<rig::Weapon>& weapon, const std::string& title) {
   const int first_edge = model.documents.back().first_edge;
-  if (!model.documents.back().proportions) skin::add_plain_body(model);
+  if (!model.documents.back().proportions) {
+    rig::Model plain = rig::standard_skeleton();
+    skin::add_plain_body(plain);
+    model.begin_document("the plain body").capsules = plain.documents.back().capsules;
+  }
   skin::Evaluator evaluator(model);
   const render::Figure figure(model);
   std::vector<render::Cell> cells;
@@ -97,6 +101,8 @@ Gear make_gear(const std::string& id, const GearOptions& options, const rig::Mod
     gear.report.set("metres", rounded(prop.bounds().size().x * rig::metres_per_unit, 2));
   } else {
     face_forward(prop, options.flip);
+    if (const std::string doubt = wearable_doubt(prop, options.kind); !doubt.empty())
+      diagnostics.warning("gear.doubtful"_code, {options.source}, doubt, "check the file, and that it stands upright");
   }
   const fit::SkinMesh whole = prop.whole(), mesh = reduced(whole, most_vertices);
   const double overlap = side_overlap(whole, mesh, prop.bounds().diagonal());

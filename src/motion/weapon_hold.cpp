@@ -87,6 +87,37 @@ void clear_the_torso(Posture& posture, const rig::Pose& pose, const rig::Weapon&
 Mat3 weapon_axes(const Mat3& hand_axes, int side) { return hand_axes * grip_of(side); }
 Mat3 hand_axes_for(const Mat3& weapon_axes, int side) { return weapon_axes * transpose(grip_of(side)); }
 
+double aim_weapon(Motion& motion, const rig::Weapon& weapon) {
+  constexpr double allowed_radians = radians(25), easing_frames = 14, least_striking_butt = 60;
+  double largest = 0;
+  for (const Blow& blow : motion.blows) {
+    const Limb limb = blow.strike.limb;
+    if (limb.is_foot || limb.part != Limb::Part::end || (limb.side == rig::right && weapon.hold == rig::Hold::one))
+      continue;
+    const int side = weapon.hold == rig::Hold::paired ? limb.side : rig::left;
+    const Mat3 hand = to_posture(motion.poses[blow.frame]).arms[side].axes;
+    Vec3 point = weapon_axes(hand, side).a;
+    if (point.x < 0 && -weapon.butt_u > std::max(least_striking_butt, 0.7 * weapon.tip_u)) point = -point;
+    const double turn = std::acos(std::clamp(point.x, -1.0, 1.0)) - allowed_radians;
+    if (turn <= 0) continue;
+    largest = std::max(largest, turn);
+    const Vec3 axis_in_hand = transpose(hand) * unit(cross(point, x_axis), z_axis);
+    const int last = motion.last_frame();
+    for (int frame = 1; frame < last; ++frame) {
+      const double rise = 1 - (blow.first_active - frame) / std::clamp<double>(blow.first_active, 1, easing_frames),
+                   fall =
+                       1 - (frame - blow.last_active) / std::clamp<double>(last - blow.last_active, 1, easing_frames),
+                   share = std::min({rise, fall, 1.0});
+      if (share <= 0) continue;
+      Posture posture = to_posture(motion.poses[frame]);
+      Mat3& axes = posture.arms[side].axes;
+      axes = axes * rotation(axis_in_hand, turn * share * share * (3 - 2 * share));
+      motion.poses[frame] = to_points(posture);
+    }
+  }
+  return largest;
+}
+
 rig::Pose holding(const rig::Pose& pose, const rig::Weapon& weapon) {
   Posture posture = to_posture(pose);
   LimbPosture &lead = posture.arms[rig::left], &rear = posture.arms[rig::right];

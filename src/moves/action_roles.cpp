@@ -101,10 +101,13 @@ ActionRole role_for(const std::string& action, const Traits& traits) {
   const bool is_named = std::ranges::any_of(signs, [&](const Sign& sign) { return says(sign.words); });
   for (const Sign& sign : signs) {
     if ((is_named ? !says(sign.words) : sign.needs_a_name) || !sign.holds(traits)) continue;
-    constexpr int unnamed = 100, armed = 10;
-    return {action, std::string(sign.role), fmt::format("{}{}", is_named ? "its name says so, and " : "", sign.motion),
+    constexpr int unnamed = 100;
+    return {action,
+            std::string(sign.role),
+            fmt::format("{}{}", is_named ? "its name says so, and " : "", sign.motion),
             !traits.strikes.empty() && traits.strikes[0].limb.is_foot,
-            size_of(said) + (is_named ? 0 : unnamed) + (says("h sword dualwield weapon staff shield") ? armed : 0)};
+            size_of(said) + (is_named ? 0 : unnamed),
+            says("h sword dualwield weapon staff shield axe spear slash stab chop slice")};
   }
   return {action, "",
           is_named ? "its motion does not bear out its name" : "neither its name nor its motion suits a role"};
@@ -124,11 +127,13 @@ std::vector<ActionRole> suggest_roles(const source::Scene& scene, const motion::
   return roles;
 }
 
-Json moves_for(const std::vector<ActionRole>& roles) {
+Json moves_for(const std::vector<ActionRole>& roles, bool is_armed) {
   constexpr std::array<std::string_view, 4> ways{"", "Forward+", "Back+", "Down+"};
   constexpr double usual_damage = 0.11;
   std::vector<ActionRole> ranked = roles;
-  std::ranges::stable_sort(ranked, {}, &ActionRole::rank);
+  constexpr int other_hands = 10;
+  std::ranges::stable_sort(
+      ranked, {}, [&](const ActionRole& each) { return each.rank + (each.is_armed == is_armed ? 0 : other_hands); });
   Json moves = Json::object();
   std::array<std::size_t, 2> attacks{};
   for (const ActionRole& each : ranked) {

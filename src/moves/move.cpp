@@ -177,6 +177,13 @@ MadeMove make(const std::string& name, const LoadedTake& loaded, const rig::Rig&
   std::optional<int> opening_frame;
   if (!motion.blows.empty() && takes_game_pace(loaded, options))
     opening_frame = bring_to_game_pace(motion, loaded.take, options, diagnostics);
+  if (weapon && loaded.take.origin != motion::Take::Origin::keys && !options.raw) {
+    if (const double turn = motion::aim_weapon(motion, *weapon); turn > radians(10))
+      diagnostics.note("move.weapon"_code, {},
+                       fmt::format("the wrist is turned by {:.0f} degrees, so that the weapon meets the opponent",
+                                   turn / radians(1)));
+  }
+  if (is_standard) warn_if_unlike_its_role(settings, motion, diagnostics);
   move.clip = loaded.bound.value_or(rig::Clip());
   for (int i = 0; loaded.bound && i < size_of(motion.poses); ++i) motion.poses[i] = move.clip.pose(i);
   rig::Pose stance =

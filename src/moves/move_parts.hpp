@@ -19,6 +19,9 @@ MoveScript derive_script(const std::string& name, const MoveSettings& settings, 
                          const rig::Clip& clip, std::optional<int> opening_frame, const rig::Model& body,
                          const std::optional<rig::Weapon>& weapon, Diagnostics& diagnostics);
 
+/// A step that goes nowhere, say, or a defeat that ends standing.
+void warn_if_unlike_its_role(const MoveSettings& settings, const motion::Motion& motion, Diagnostics& diagnostics);
+
 Json move_report(const MadeMove& move, const LoadedTake& loaded, const motion::Motion& motion);
 
 }  // namespace charpipe::moves

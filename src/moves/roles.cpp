@@ -1,5 +1,6 @@
 #include "charpipe/moves/roles.hpp"
 
+#include "charpipe/rig/skeleton.hpp"
 #include "move_parts.hpp"
 
 namespace charpipe::moves {
@@ -31,7 +32,33 @@ const NamedRole& role_named(const MoveSettings& settings) {
                             &NamedRole::name);
 }
 
+/// Empty if the motion suits the role.
+std::string_view misfit_of(const std::string& role, const std::vector<rig::Pose>& poses) {
+  constexpr double least_stride = 15, least_toe_lift = 15, least_duck = 25, highest_fallen_neck = 150;
+  const auto ever = [&](const auto& holds) { return std::ranges::any_of(poses, holds); };
+  const double travel = (poses.back()[rig::point::pivot] - poses[0][rig::point::pivot]).x;
+  if (role == "step_forward" && travel < least_stride) return "does not travel forward";
+  if (role == "step_back" && travel > -least_stride) return "does not travel backward";
+  if (role == "jump" && !ever([](const rig::Pose& pose) {
+        return std::min(pose[rig::point::toe[0]].y, pose[rig::point::toe[1]].y) > least_toe_lift;
+      }))
+    return "never leaves the floor";
+  if (is_one_of(role, "duck roll back_roll") && !ever([](const rig::Pose& pose) {
+        return pose[rig::point::neck].y < rig::guard_pose()[rig::point::neck].y - least_duck;
+      }))
+    return "never gets the head down";
+  if (role == "roll" && travel < least_stride) return "does not travel forward";
+  if (role == "back_roll" && travel > -least_stride) return "does not travel backward";
+  return role == "defeat" && poses.back()[rig::point::neck].y > highest_fallen_neck ? "ends standing" : "";
+}
+
 }  // namespace
+
+void warn_if_unlike_its_role(const MoveSettings& settings, const motion::Motion& motion, Diagnostics& diagnostics) {
+  const std::string role = settings.role.value_or("");
+  if (const std::string_view misfit = misfit_of(role, motion.poses); !misfit.empty())
+    diagnostics.warning("move.role"_code, {}, fmt::format("it has the role {}, but {}", role, misfit));
+}
 
 MoveSettings with_role_defaults(MoveSettings settings, const MoveSettings& asked) {
   using S = MoveSettings;

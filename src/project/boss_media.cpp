@@ -21,9 +21,15 @@ Part make_gear_part(const std::string& id, const PartOrder& order, const rig::Mo
       settings["size"].number(1),
       settings["flip"].boolean()};
   gear::Gear made;
-  blaming(options.source, diagnostics,
-          [&](Diagnostics& found) { made = gear::make_gear(id, options, wearer, load, found); });
+  Strings doubts;
+  blaming(options.source, diagnostics, [&](Diagnostics& found) {
+    made = gear::make_gear(id, options, wearer, load, found);
+    for (const Diagnostic& each : found.all()) {
+      if (each.code == "gear.doubtful") doubts.push_back(each.message);
+    }
+  });
   out_report = made.report;
+  out_report.set("doubts", doubts);
   if (!order.context.is_null()) out_report.set("context", order.context);
   Part part{{{order.report_path, out_report.dump(2) + "\n"},
              {fmt::format("gear/{}.png", id), std::move(made.preview_png)},
@@ -35,7 +41,7 @@ Part make_gear_part(const std::string& id, const PartOrder& order, const rig::Mo
   return part;
 }
 
-Part make_portrait_part(const Recipe& recipe, source::LoadOptions load) {
+Part make_portrait_part(const Recipe& recipe, source::LoadOptions load, Diagnostics& diagnostics) {
   const std::string path = "assets/textures/portrait.png";
   if (const std::string& file = recipe.boss["portrait"].text(); !file.empty())
     return {{{path, gear::portrait_from(source::read_input(file, load), file)}}, {file}};
@@ -45,6 +51,13 @@ Part make_portrait_part(const Recipe& recipe, source::LoadOptions load) {
   source::Scene scene = source::load_scene(recipe.source, load, said_already);
   Part part{{}, {source::stored_file(recipe.source)}};
   part.inputs.insert(part.inputs.end(), scene.other_files.begin(), scene.other_files.end());
+  const auto is_plain = [&](const source::Material& each) {
+    return each.picture.empty() && distance(each.color, scene.materials[0].color) < 0.01;
+  };
+  if (said_already.has("export.texture") || std::ranges::all_of(scene.materials, is_plain))
+    diagnostics.note("boss.picture"_code, {recipe.source},
+                     "the model's textures were not found, or it has none, so its portrait is plain",
+                     "put the textures beside the model, or give a picture with --portrait");
   part.files[path] = gear::portrait_of(std::move(scene), recipe.character);
   return part;
 }

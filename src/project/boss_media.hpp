@@ -8,7 +8,7 @@ namespace charpipe::project {
 /// `wearer` is the fighter whom a helm or armour is cut to, or null.
 Part make_gear_part(const std::string& id, const PartOrder& order, const rig::Model* wearer,
                     const source::LoadOptions& load, Json& out_report, Diagnostics& diagnostics);
-Part make_portrait_part(const Recipe& recipe, source::LoadOptions load);
+Part make_portrait_part(const Recipe& recipe, source::LoadOptions load, Diagnostics& diagnostics);
 /// Refuses any file that the game could not play.
 Part make_sounds_part(const Json& boss, const source::LoadOptions& load);
 

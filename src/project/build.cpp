@@ -23,7 +23,16 @@ class Builder {
         data_(recipe_, diagnostics),
         fighter_(recipe_, "", store_, data_, diagnostics) {}
 
-  FighterBuilder& fighter() { return fighter_; }
+  void add_move(const std::string& warrior, const std::string& name, const moves::MoveSettings& settings) {
+    Recipe& owner = fighter_named(recipe_, warrior, folder_);
+    if (&owner == &recipe_) {
+      fighter_.add(name, settings);
+      return generate(Scope::missing_parts);
+    }
+    moves::MadeMove move = add_to_rung(recipe_, owner, name, settings, store_, data_, diagnostics_);
+    generate(Scope::stale_parts);
+    built_.moves.insert(built_.moves.begin(), std::move(move));
+  }
 
   void generate(Scope scope) {
     const FighterFacts facts = fighter_.generate(scope);
@@ -122,10 +131,14 @@ void check_before_titling(Recipe recipe, const std::string& folder) {
   check_recipe(recipe, folder);
 }
 
-void remove_named(Recipe& recipe, const std::string& name, const std::string& recipe_file) {
-  const bool is_a_move = all_moves(recipe, recipe_file).has(name);
-  if (!is_a_move && std::erase_if(recipe.ladder, [&](const Recipe& rung) { return rung.id == name; }) > 0) return;
-  if (is_a_move || !recipe.gear.has(name)) return remove_move(recipe, name, recipe_file);
+/// A name is a move's before it is a fighter's or an item's, unless it begins ladder/ or gear/.
+void remove_named(Recipe& recipe, const std::string& wanted, const std::string& recipe_file) {
+  const bool is_gear = wanted.starts_with("gear/"), is_rung = wanted.starts_with("ladder/");
+  const std::string name = is_gear || is_rung ? wanted.substr(wanted.find('/') + 1) : wanted;
+  const bool is_a_move = all_moves(recipe, recipe_file).has(wanted);
+  if (!is_a_move && !is_gear && std::erase_if(recipe.ladder, [&](const Recipe& rung) { return rung.id == name; }) > 0)
+    return;
+  if (is_a_move || is_rung || !recipe.gear.has(name)) return remove_move(recipe, wanted, recipe_file);
   recipe.gear = moves::overlaid(recipe.gear, Json::object({{name, {}}}));
   if (recipe.source.empty() && recipe.gear.size() == 0)
     refuse("json.value"_code, {recipe_file}, fmt::format("'{}' is all that this mod has", name),
@@ -140,6 +153,16 @@ Recipe open_recipe(const RecipeFile& stored, const std::string& folder, Diagnost
 }
 
 }  // namespace
+
+Recipe& fighter_named(Recipe& recipe, const std::string& warrior, const std::string& folder) {
+  if (warrior.empty() || warrior == "authored_character") return recipe;
+  Strings names;
+  for (Recipe& rung : recipe.ladder) {
+    if (names.emplace_back(rung.id) == warrior) return rung;
+  }
+  refuse("preview.warrior"_code, {folder}, fmt::format("the ladder has no fighter '{}'", warrior),
+         suggest(warrior, names, names.empty() ? "leave out --warrior" : "it has " + join_some(names)));
+}
 
 Built import_character(Recipe recipe, const std::string& folder, const source::LoadOptions& load,
                        Diagnostics& diagnostics) {
@@ -160,14 +183,16 @@ Built rebuild(const std::string& folder, const BuildOptions& options, const sour
   const FolderLock lock = hold_folder(folder);
   const RecipeFile stored(folder);
   Recipe recipe = open_recipe(stored, folder, diagnostics);
-  for (const std::string& name : options.remove) remove_named(recipe, name, join_path(folder, recipe_name));
+  for (const std::string& name : options.remove)
+    remove_named(fighter_named(recipe, options.warrior, folder), name, join_path(folder, recipe_name));
   if (options.edit) {
     options.edit(recipe);
     check_before_titling(recipe, folder);
   }
   Builder builder(std::move(recipe), folder, load, {options.force, options.remove.empty() && !options.edit},
                   diagnostics);
-  builder.generate(options.remove.empty() || options.edit ? Scope::stale_parts : Scope::missing_parts);
+  builder.generate(options.remove.empty() || options.edit || !options.warrior.empty() ? Scope::stale_parts
+                                                                                      : Scope::missing_parts);
   return builder.publish_changes(stored, options.check);
 }
 
@@ -182,13 +207,13 @@ void warn_if_outdated(const std::string& folder, const source::LoadOptions& load
 }
 
 Built add_move(const std::string& folder, const std::string& name, const moves::MoveSettings& settings, bool force,
-               const source::LoadOptions& load, Diagnostics& diagnostics) {
+               const source::LoadOptions& load, Diagnostics& diagnostics, const std::string& warrior) {
   if (!name.empty()) require_move_name(name, {});
   const FolderLock lock = hold_folder(folder);
   const RecipeFile stored(folder);
   Builder builder(open_recipe(stored, folder, diagnostics), folder, load, {force}, diagnostics);
-  builder.fighter().add(name, moves::parse_move_settings(moves::with_paths_from(moves::settings_json(settings), ".")));
-  builder.generate(Scope::missing_parts);
+  builder.add_move(warrior, name,
+                   moves::parse_move_settings(moves::with_paths_from(moves::settings_json(settings), ".")));
   return builder.publish_changes(stored, false);
 }
 

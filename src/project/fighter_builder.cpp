@@ -155,7 +155,7 @@ void FighterBuilder::generate_media(Scope scope) {
   for (const PartOrder& order : media_orders()) {
     if (store_.keep(order, scope)) continue;
     store_.require_sources(order.settings, location(order.settings.has("source") ? "character" : "boss"));
-    store_.record(order, order.name == portrait_part ? make_portrait_part(recipe_, store_.load())
+    store_.record(order, order.name == portrait_part ? make_portrait_part(recipe_, store_.load(), diagnostics_)
                                                      : make_sounds_part(recipe_.boss, store_.load()));
   }
 }
@@ -170,7 +170,7 @@ moves::MadeMove FighterBuilder::make(const std::string& name, moves::MoveSetting
   return moves::at_game_rate(moves::make_move(name, settings, data_.body(), sources, diagnostics));
 }
 
-void FighterBuilder::add(const std::string& wanted_name, moves::MoveSettings settings) {
+const moves::MadeMove& FighterBuilder::add(const std::string& wanted_name, moves::MoveSettings settings) {
   generate_body(Scope::missing_parts);
   const Json moves = all_moves(recipe_, recipe_file());
   settings = in_keeping_with(std::move(settings), moves, sources_.weapon.has_value());
@@ -179,7 +179,7 @@ void FighterBuilder::add(const std::string& wanted_name, moves::MoveSettings set
   Json entry = moves::settings_json(settings);
   const Json& key = entry.set("key", move.script.controls.empty() ? "none" : join(move.script.controls, "+"));
   move.report.set("settings", moves::overlaid(move.report["settings"], Json::object({{"key", key}})).sorted());
-  if (store_.earlier_parts.contains(move_part(name))) {
+  if (rung_.empty() ? store_.earlier_parts.contains(move_part(name)) : moves.has(name)) {
     // Two strikes of one capture can get one name by chance; a keyed move that is baked again is the same move.
     if (wanted_name.empty() &&
         !(is_keyed(moves::identify(settings.source)) && moves[name]["source"].text() == settings.source))
@@ -188,6 +188,7 @@ void FighterBuilder::add(const std::string& wanted_name, moves::MoveSettings set
     diagnostics_.note("move.replaced"_code, {store_.folder()}, fmt::format("the earlier '{}' is replaced", name));
   }
   set_move(recipe_, name, entry);
+  return move;
 }
 
 void FighterBuilder::generate_moves(Scope scope) {

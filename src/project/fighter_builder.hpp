@@ -36,7 +36,7 @@ class FighterBuilder {
   FighterBuilder(Recipe& recipe, std::string rung, PartStore& store, GameData& data, Diagnostics& diagnostics);
 
   /// Makes a move that is not in the recipe yet, and puts it there with the name and key that it turns out to have.
-  void add(const std::string& wanted_name, moves::MoveSettings settings);
+  const moves::MadeMove& add(const std::string& wanted_name, moves::MoveSettings settings);
   FighterFacts generate(Scope scope);
   /// The parts that are not good any more. Nothing is made, and a missing source is refused.
   Strings stale_parts();

@@ -97,7 +97,7 @@ class FighterScript {
                                                  item["strength"]}}));
     }
     lua_ += "\n" + lua_call(variable, "sf2.items.register_" + kind, fields);
-    const int level = item["level"].integer(kind == "weapon" ? 1 : 2);
+    const int level = item["level"].integer(std::max(recipe_.boss["level"].integer(1), kind == "weapon" ? 1 : 2));
     if (item["shop"].boolean(true))
       lua_ += listing(variable, kind, level, item["price"].integer(price_at_level(level)));
   }

@@ -12,6 +12,7 @@ PartOrder rung_order(const Recipe& mod, const Recipe& rung, GameData& data, cons
   // The rest is about the fight, whose script is written anew each time.
   for (const std::string_view key : words("portrait level power critical_chance health_bars aggression music sounds"))
     boss.set(key, rung.boss[key]);
+  if (!boss.has("level")) boss.set("level", mod.boss["level"]);
   return {rung_part(rung.id),
           Json::object({{"character", character},
                         {"boss", boss},
@@ -22,12 +23,25 @@ PartOrder rung_order(const Recipe& mod, const Recipe& rung, GameData& data, cons
           rung_path(rung.id, "import.json")};
 }
 
+moves::MadeMove add_to_rung(const Recipe& mod, Recipe& rung, const std::string& name,
+                            const moves::MoveSettings& settings, const PartStore& store, GameData& data,
+                            Diagnostics& diagnostics) {
+  Recipe own = rung;
+  own.id = mod.id;
+  PartStore parts(own, store.folder(), store.load(), false);
+  FighterBuilder builder(own, rung.id, parts, data, diagnostics);
+  moves::MadeMove move = builder.add(name, settings);
+  rung.moves = own.moves;
+  return move;
+}
+
 Part make_rung_part(const Recipe& mod, Recipe& rung, PartStore& store, GameData& data, Json& out_report,
                     Diagnostics& diagnostics) {
   Recipe own = rung;
   own.id = mod.id;
   own.modelz = mod.modelz;
   if (own.boss.is_null()) own.boss = Json::object();
+  if (!own.boss.has("level") && mod.boss.has("level")) own.boss.set("level", mod.boss["level"]);
   PartStore parts(own, store.folder(), store.load(), false);
   const FighterFacts facts = FighterBuilder(own, rung.id, parts, data, diagnostics).generate(Scope::stale_parts);
   rung.title = own.title;

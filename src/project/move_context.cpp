@@ -24,6 +24,11 @@ moves::MoveSettings in_keeping_with(moves::MoveSettings settings, const Json& mo
   const Json own = with_keyed_settings(moves::settings_json(settings));
   const bool is_for_the_victim = lower(own["key"].text()) == "none" && !own.has("role") && !own.has("hears");
   if (is_for_the_victim || own["mapping"].has("bindings")) return settings;
+  if (own["role"].text() == "throw") {
+    constexpr double usual_throw_damage = 0.15;
+    if (!own.has("hit_move") && !own.has("hit_type")) settings.hit_move = "thrown";
+    if (!own.has("damage")) settings.damage = usual_throw_damage;
+  }
   if (is_armed && !own.has("weapon")) settings.weapon = "own";
   if (is_a_stance(own) || own.has("stance") || own.has("guard") || own.has("raw")) return settings;
   const bool loops = own["loop"].boolean() || own["role"].text().starts_with("step_");

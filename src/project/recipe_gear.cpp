@@ -1,4 +1,6 @@
 // The gear of a recipe.
+#include <set>
+
 #include "charpipe/moves/move_settings.hpp"
 #include "charpipe/project/recipe.hpp"
 #include "move_lists.hpp"
@@ -15,6 +17,12 @@ std::string wielded(const Json& gear) {
 
 Json all_gear(const Recipe& recipe, const std::string& recipe_file) {
   Json gear = recipe.gear;
+  // Of each kind the fighter wears the last.
+  std::set<std::string> kinds;
+  for (int i = gear.size() - 1; i >= 0 && !recipe.source.empty(); --i) {
+    if (gear[i]["worn"].boolean(true) && !kinds.insert(gear[i]["kind"].text()).second)
+      gear.set(recipe.gear.keys()[i], moves::overlaid(gear[i], Json::object({{"worn", false}})));
+  }
   for (const std::string& file : wielded(gear).empty() ? recipe.move_lists : Strings()) {
     const Json list = read_move_list(file, recipe_file);
     if (!list.has("weapon")) continue;
@@ -26,10 +34,7 @@ Json all_gear(const Recipe& recipe, const std::string& recipe_file) {
 
 void set_gear(Recipe& recipe, const std::string& id, const Json& settings) {
   const bool is_worn = settings["worn"].boolean(true);
-  for (const std::string& other : Strings(recipe.gear.keys())) {
-    if (is_worn && !recipe.source.empty() && recipe.gear[other]["kind"] == settings["kind"])
-      recipe.gear.set(other, moves::overlaid(recipe.gear[other], Json::object({{"worn", false}})));
-  }
+  recipe.gear = moves::overlaid(recipe.gear, Json::object({{id, {}}}));
   recipe.gear.set(id, settings);
   if (!is_worn || recipe.source.empty() || absolute_path(settings["source"].text()) != absolute_path(recipe.source))
     return;

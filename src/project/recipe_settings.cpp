@@ -74,7 +74,9 @@ SettingTable gear_settings() {
 }
 
 std::string name_from(const std::string& source, const std::string& fallback) {
-  const std::string name = modfile::name_from(moves::input_stem(source));
+  const std::string stem = modfile::default_mod_id(moves::input_stem(source)).substr(std::string_view("local.").size());
+  const bool has_letters = !modfile::name_from(moves::input_stem(source)).empty();
+  const std::string name = has_letters ? modfile::name_from(stem[0] < 'a' ? fallback + "_" + stem : stem) : "";
   return name.empty() || is_one_of(name, reserved_names) ? fallback : name;
 }
 

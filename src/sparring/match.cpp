@@ -133,6 +133,12 @@ Corner armed(Corner corner, const std::string& weapon, Diagnostics& diagnostics)
   return corner;
 }
 
+Corner evened(Corner corner) {
+  corner.outfit.attributes.clear();
+  corner.outfit.health_bars = 1;
+  return corner;
+}
+
 Match::Match(Corner first, Corner second, fight::Company company)
     : corners_{std::move(first), std::move(second)}, company_(company) {
   for (const int side : {player, opponent}) contenders_.push_back(contender_in(side, corners_[side].outfit));
@@ -154,6 +160,17 @@ void report_doubts(const Match& match, fight::Doubts in_play, Diagnostics& diagn
         "spar.unjudged"_code, {},
         fmt::format("{} wears an item that charpipe does not know, and is played unarmed", match.corner(side).title),
         "name the subtype of a weapon with --weapon or --opponent-weapon");
+  }
+  const auto power = [&](int side) {
+    const auto& attributes = match.corner(side).outfit.attributes;
+    return attributes.contains("WarriorPower") ? attributes.at("WarriorPower") : 0;
+  };
+  if (const double lead = power(player) - power(opponent); lead != 0) {
+    diagnostics.warning("spar.unjudged"_code, {},
+                        fmt::format("{} leads by {:g} WarriorPower, and every 10 double a blow here; the game narrows "
+                                    "such a lead by rules that charpipe does not play",
+                                    match.corner(lead > 0 ? player : opponent).title, std::abs(lead)),
+                        "to compare their moves alone, add --even");
   }
   for (const auto& [move, what] : in_play)
     diagnostics.warning("spar.unjudged"_code, {"", 0, "move " + move}, fmt::format("{} could not be judged", what));

@@ -158,6 +158,9 @@ void check_shadows(const ExaminedMove& examined, Setup setup) {
   const bool is_a_direction = own.holds.empty() && own.taps.size() == 1 && is_direction(own.taps[0]);
   const fight::Condition* range = fight::find_requirement(move.conditions, Kind::distance);
   const bool has_a_range = range != nullptr && range->max < fight::usual_distance;
+  const bool is_unarmed =
+      std::ranges::any_of(setup.contenders[fight::player]->outfit().items,
+                          [](const fight::Item& item) { return item.type == "Weapon" && item.subtype == "Fists"; });
   Strings hidden;
   for (const fight::CoreMove& core : fight::core_moves()) {
     const bool is_close = !core.close_range_heel.empty(), has_its_keys = own.includes(core.input);
@@ -165,7 +168,8 @@ void check_shadows(const ExaminedMove& examined, Setup setup) {
     const bool is_replaced = has_its_keys && (!is_close || has_a_range);
     const bool comes_first = is_a_direction && core.input.holds == own.taps;
     const bool may_hide = (has_its_keys || core.input.includes(own)) && (move.priority >= core.priority || comes_first);
-    if (core.input.empty() || is_replaced || !may_hide || (!core.weapon.empty() && core.weapon != "Fists")) continue;
+    const bool is_theirs = core.weapon.empty() || (core.weapon == "Fists" && is_unarmed);
+    if (core.input.empty() || is_replaced || !may_hide || !is_theirs) continue;
     setup.distance = is_close ? close_distance : fight::usual_distance;
     if (outcome_of(setup, has_its_keys ? own : core.input, comes_first ? 3 : 0) == &move) hidden.push_back(core.name);
   }

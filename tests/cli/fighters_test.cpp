@@ -137,6 +137,58 @@ TEST_CASE("a helm is cut to the fighter, and comes off again") {
   CHECK(here.files() == before);
 }
 
+TEST_CASE("a weapon that is taken away gives way to the one before it, and a doubtful one makes the verdict doubtful") {
+  const WithMod here;
+  here.write("épée.obj", obj_of(sword_boxes()));
+  here.write("2H_Hammer.obj", obj_of(hammer_boxes()));
+  REQUIRE(here.say("import épée.obj --weapon --into local.hero").status == 0);
+  REQUIRE(here.say("import 2H_Hammer.obj --weapon --into local.hero").status == 0);
+  CHECK(contains(here.read("local.hero/scripts/character.lua"), "weapon_2h_hammer.wielded"));
+  REQUIRE(here.say("build local.hero --remove gear/weapon_2h_hammer").status == 0);
+  CHECK(contains(here.read("local.hero/scripts/character.lua"), "epee.wielded"));
+  CHECK(here.say("import épée.obj --helm --output local.hat").json["result"]["verdict"].text() == "doubtful");
+  here.write("long_bow.obj", obj_of(sword_boxes()));
+  const Outcome archer = here.say("import hero.glb --wield long_bow.obj --level 9 --output local.archer");
+  CHECK(archer.json["result"]["verdict"].text() == "doubtful");
+  CHECK(contains(here.read("local.archer/scripts/character.lua"), "level = 9, price"));
+  CHECK(here.say("spar local.archer --opponent local.hero --bouts 1").has("spar.unjudged"));
+  CHECK_FALSE(here.say("spar local.archer --opponent local.hero --bouts 1 --even").has("spar.unjudged"));
+}
+
+TEST_CASE("a fighter of the ladder has the boss's level, and takes moves and gear of their own") {
+  const WithMod here;
+  here.write("blade.obj", obj_of(sword_boxes()));
+  REQUIRE(here.say("build local.hero --level 7").status == 0);
+  REQUIRE(here.say("import hero.glb --into local.hero --name guard").status == 0);
+  REQUIRE(here.say("import blade.obj --weapon --into local.hero --warrior guard").status == 0);
+  REQUIRE(here.say("bake builtin:front_kick --into local.hero --warrior guard --damage 0.1").status == 0);
+  const auto script = [&] { return here.read("local.hero/scripts/ladder/guard/character.lua"); };
+  for (const char* part : {"level = 7", "guard.blade.wielded", "guard.front_kick"}) CHECK(contains(script(), part));
+  CHECK(here.say("build local.hero --check").status == 0);
+  REQUIRE(here.say("build local.hero --warrior guard --remove front_kick --level 3").status == 0);
+  CHECK_FALSE(contains(script(), "guard.front_kick"));
+  CHECK(contains(script(), "level = 3"));
+  CHECK(here.say("build local.hero --warrior gaurd --level 2").has("preview.warrior"));
+}
+
+TEST_CASE("a motion that does not suit its role is said to, and a captured throw throws") {
+  const WithMod here;
+  CHECK(here.say("retarget take.bvh --strike 1 --into local.hero --name a --role throw").status == 0);
+  CHECK(contains(here.script("a"), "thrown"));
+  CHECK(here.say("bake builtin:bow --into local.hero --name b --role defeat").has("move.role"));
+  CHECK(here.say("bake builtin:bow --into local.hero --name c --role jump").has("move.role"));
+}
+
+TEST_CASE("a captured blow lands with the point of the weapon") {
+  const WithMod here;
+  const Outcome made = here.say("retarget hero.glb --action Punch --weapon Katana --damage 0.1 --output cut");
+  REQUIRE(made.status == 0);
+  const rig::Pose pose =
+      rig::Clip::decode(here.read("cut/retargeted.bytes"), "").pose(made.json["result"]["hits"][0]["frame"].integer());
+  const int tip = rig::point::weapon[rig::left];
+  CHECK(unit(pose[tip] - pose[tip + 1]).x > 0.85);
+}
+
 TEST_CASE("a boss keeps its user's text out of the Lua, and a ladder is made again only where it changed") {
   const WithMod here;
   const std::string text = R"(Ça "va" ]] ${x} \n)";

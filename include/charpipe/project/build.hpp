@@ -24,7 +24,11 @@ struct BuildOptions {
   bool check = false;  ///< Writes nothing, and reports an error if anything would change.
   Strings remove;      ///< Moves, gear or fighters of the ladder to take out of the recipe first.
   std::function<void(Recipe&)> edit;  ///< A further change to it.
+  std::string warrior;                ///< The fighter of the ladder whom `remove` is about.
 };
+
+/// A fighter of the ladder, or the mod's own for an empty name. Refuses an unknown one.
+Recipe& fighter_named(Recipe& recipe, const std::string& warrior, const std::string& folder);
 
 /// Makes again the parts of a mod whose sources or settings have changed. Files that the user added stay, and so do
 /// generated files that the user edited, unless they would have to change: that is refused without `force`.
@@ -35,8 +39,9 @@ Built rebuild(const std::string& folder, const BuildOptions& options, const sour
 void warn_if_outdated(const std::string& folder, const source::LoadOptions& load, Diagnostics& diagnostics);
 
 /// Adds a move to a mod and its recipe, or replaces the one of that name. No other source is read. The new move is
-/// the first of the result's. `force` overwrites only the edited files that have to change.
+/// the first of the result's. `force` overwrites only the edited files that have to change. A `warrior` of the ladder
+/// is made again whole.
 Built add_move(const std::string& folder, const std::string& name, const moves::MoveSettings& settings, bool force,
-               const source::LoadOptions& load, Diagnostics& diagnostics);
+               const source::LoadOptions& load, Diagnostics& diagnostics, const std::string& warrior = {});
 
 }  // namespace charpipe::project

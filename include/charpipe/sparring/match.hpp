@@ -23,6 +23,9 @@ Corner open_corner(const std::string& path, const std::string& warrior, Diagnost
 /// With a weapon of this subtype, if it is not empty. Warns of one that no move is locked to.
 Corner armed(Corner corner, const std::string& weapon, Diagnostics& diagnostics);
 
+/// With no attributes of its own and one bar of health.
+Corner evened(Corner corner);
+
 class Match {
  public:
   /// As in the game, each is offered the other mod's moves too, unless both are copies of one mod.
