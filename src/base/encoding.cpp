@@ -66,6 +66,14 @@ std::string escaped_above(unsigned char highest, std::string_view json) {
   return bytes;
 }
 
+std::string percent_encoded(std::string_view path) {
+  std::string text;
+  for (const char c : path)
+    text += is_lower_alphanumeric(lower({&c, 1}), "-._~/") ? std::string(1, c)
+                                                           : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  return text;
+}
+
 std::string percent_decoded(std::string_view text) {
   std::string bytes;
   for (std::size_t i = 0; i < text.size(); ++i) {

@@ -12,20 +12,6 @@ constexpr std::string_view blanks = " \t\r\n\f\v";
 
 bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      const std::size_t best = std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)});
-      diagonal = row[j];
-      row[j] = best;
-    }
-  }
-  return row.back();
-}
-
 /// Up to 15 digits and a power of ten are both exact, so their quotient is the correctly rounded value.
 std::optional<double> parse_short_decimal(std::string_view text) {
   const bool negative = text.starts_with('-');
@@ -154,6 +140,20 @@ bool matches_glob(std::string_view pattern, std::string_view text) {
     }
   }
   return wanted.find_first_not_of('*', p) == std::string::npos;
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t best = std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)});
+      diagonal = row[j];
+      row[j] = best;
+    }
+  }
+  return row.back();
 }
 
 std::string suggest(std::string_view wrong, const Strings& known, std::string otherwise) {

@@ -1,11 +1,12 @@
 #include "charpipe/project/build.hpp"
 
+#include "batch.hpp"
 #include "fighter_options.hpp"
 
 namespace charpipe::cli {
 namespace {
 
-void run_build(const Arguments& arguments, Report& report) {
+void build_one(const Arguments& arguments, Report& report) {
   const std::string folder = report.subject = arguments.required("MOD");
   project::BuildOptions options{arguments.has("--force"), arguments.has("--check"), arguments.all("--remove")};
   options.warrior = arguments.text("--warrior");
@@ -35,11 +36,25 @@ void run_build(const Arguments& arguments, Report& report) {
   report.say("  files    {}", join_some(built.changed, 12));
 }
 
+void run_build(const Arguments& arguments, Report& report) {
+  if (!is_pack(arguments)) return build_one(arguments, report);
+  arguments.forbid("--remove --warrior", "to several mods");
+  Strings mods = mods_named(arguments);
+  const Strings named = arguments.all("MOD");
+  // A folder of mods may hold other people's too.
+  std::erase_if(mods, [&](const std::string& mod) {
+    if (path_exists(join_path(mod, project::recipe_name)) || std::ranges::count(named, mod) > 0) return false;
+    report.diagnostics.note("pack.skipped"_code, {mod}, "this has no recipe, so it is left as it is");
+    return true;
+  });
+  run_each({"MOD", mods}, arguments, report, build_one);
+}
+
 }  // namespace
 
 Command build_command() {
   std::vector<Option> options{
-      {"MOD", "DIR", "The mod's folder"},
+      {"MOD", "DIR", "The mod's folder; or several, or a folder of them", true},
       {"--check", "", "Change nothing, and fail if the mod is out of date"},
       {"--remove", "NAME", "Take this move, gear or fighter out of the mod and its recipe; repeat for more", true},
       {"--warrior", "NAME", "--remove and the options of the boss are about this fighter of the ladder"},
@@ -50,7 +65,7 @@ Command build_command() {
   return {"build",
           "Bring a mod up to date with its recipe, charpipe.json, and its sources",
           options,
-          {"build local.ninja", "build local.ninja --check", "build local.ninja --remove roundhouse",
+          {"build local.ninja", "build Mods --check", "build local.ninja --remove roundhouse",
            "build local.ninja --style karate --level 6"},
           run_build};
 }

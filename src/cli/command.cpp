@@ -6,10 +6,10 @@
 namespace charpipe::cli {
 
 const std::vector<Command>& all_commands() {
-  static const std::vector<Command> commands{import_command(),  retarget_command(), build_command(),   bake_command(),
-                                             moves_command(),   validate_command(), preview_command(), spar_command(),
-                                             package_command(), install_command(),  inspect_command(), export_command(),
-                                             manual_command()};
+  static const std::vector<Command> commands{
+      import_command(),   retarget_command(), build_command(),  bake_command(),    moves_command(),
+      validate_command(), preview_command(),  spar_command(),   package_command(), diff_command(),
+      install_command(),  inspect_command(),  export_command(), manual_command()};
   return commands;
 }
 
@@ -18,7 +18,7 @@ const std::vector<Option>& common_options() {
       {"--json", "", "Print one JSON object, on failure too"},
       {"--strict", "", "Exit with 1 if there are warnings"},
       {"--ignore", "CODE", "Drop diagnostics with this code; repeat for more", true},
-      {"--format", "NAME", "text, json, or github for workflow annotations"},
+      {"--format", "NAME", "text, json, or for CI github, sarif or junit; for diff also markdown"},
       {"--jobs", "N", "The most threads to use (default: one for each core)"}};
   return options;
 }

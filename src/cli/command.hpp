@@ -86,6 +86,7 @@ Command validate_command();
 Command preview_command();
 Command spar_command();
 Command package_command();
+Command diff_command();
 Command install_command();
 Command inspect_command();
 Command export_command();

@@ -16,18 +16,23 @@ namespace {
 /// Read before parsing, so that wrong usage is reported in the format that was asked for.
 Format format_of(const Strings& words) {
   const auto asks_for = [&](const std::string& name) {
-    const Strings pair{"--format", name};
-    return std::count(words.begin(), words.end(), "--format=" + name) > 0 ||
-           std::search(words.begin(), words.end(), pair.begin(), pair.end()) != words.end();
+    const auto is_its_pair = [&](const std::string& one, const std::string& next) {
+      return one == "--format" && lower(next) == name;
+    };
+    return std::ranges::any_of(words, [&](const std::string& word) { return lower(word) == "--format=" + name; }) ||
+           std::ranges::adjacent_find(words, is_its_pair) != words.end();
   };
   bool has_json_flag = false;
   for (const std::string& word : words) has_json_flag = flag_setting(word, "--json").value_or(has_json_flag);
   if (has_json_flag || asks_for("json")) return Format::json;
+  if (asks_for("sarif")) return Format::sarif;
+  if (asks_for("junit")) return Format::junit;
   return asks_for("github") ? Format::github : Format::text;
 }
 
-void apply_common_options(const Arguments& arguments) {
-  arguments.choice("--format", "text json github");
+void apply_common_options(const Command& command, const Arguments& arguments) {
+  arguments.choice("--format",
+                   command.name == "diff" ? "text json markdown github sarif junit" : "text json github sarif junit");
   set_job_count(arguments.integer("--jobs", 1, 1024).value_or(0));
   for (const std::string& code : arguments.all("--ignore")) {
     if (documented_fix(code).empty())
@@ -57,7 +62,7 @@ ExitStatus run_command(const Strings& words) {
       [&] {
         invocation = parse_command_line(all_commands(), words);
         if (invocation.command == nullptr) return;
-        apply_common_options(invocation.arguments);
+        apply_common_options(*invocation.command, invocation.arguments);
         const Ticker ticker;
         invocation.command->run(invocation.arguments, report);
       },

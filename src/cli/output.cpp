@@ -2,15 +2,15 @@
 
 #include "charpipe/base/desktop.hpp"
 #include "charpipe/base/system.hpp"
+#include "ci_formats.hpp"
 
 namespace charpipe::cli {
-namespace {
 
-/// Names come from other people's files, and must not steer the terminal or start a line of their own.
 std::string printable(std::string_view text) {
   std::u32string letters = code_points(text);
   std::replace_if(
-      letters.begin(), letters.end(), [](char32_t c) { return c < 0x20 || (c >= 0x7F && c < 0xA0); }, U'\uFFFD');
+      letters.begin(), letters.end(),
+      [](char32_t c) { return c < 0x20 || (c >= 0x7F && c < 0xA0) || c == 0xFFFE || c == 0xFFFF; }, U'\uFFFD');
   return to_utf8(letters);
 }
 
@@ -28,6 +28,8 @@ std::string as_text(const Diagnostic& diagnostic, bool color, bool with_hint) {
       to_string(diagnostic.severity), color ? "\033[0m" : "", printable(message_of(diagnostic)), diagnostic.code);
   return with_hint && !diagnostic.hint.empty() ? text + fmt::format("  hint: {}\n", printable(diagnostic.hint)) : text;
 }
+
+namespace {
 
 std::string as_annotation(const Diagnostic& diagnostic) {
   const auto data = [](std::string_view text) {
@@ -60,6 +62,8 @@ Json as_json(const Diagnostic& diagnostic) {
 bool print_bytes(std::string_view bytes) { return print_to(Stream::output, bytes); }
 
 bool print_report(const Report& report, ExitStatus status, Format format) {
+  if (format == Format::sarif) return print_bytes(as_sarif(report, status));
+  if (format == Format::junit) return print_bytes(as_junit(report, status));
   if (format == Format::json) {
     Json diagnostics = Json::array();
     for (const Diagnostic& diagnostic : report.diagnostics.all()) diagnostics.push(as_json(diagnostic));

@@ -1,8 +1,8 @@
 #include "charpipe/project/package.hpp"
 
+#include "batch.hpp"
 #include "charpipe/modfile/ids.hpp"
 #include "charpipe/project/build.hpp"
-#include "command.hpp"
 
 namespace charpipe::cli {
 namespace {
@@ -55,7 +55,20 @@ void package_loose(const Arguments& arguments, Report& report) {
 }
 
 void run_package(const Arguments& arguments, Report& report) {
-  arguments.has("MOD") ? package_folder(arguments, report) : package_loose(arguments, report);
+  if (!arguments.has("MOD")) arguments.forbid("--output-dir", "to loose files");
+  if (!is_pack(arguments))
+    return arguments.has("MOD") ? package_folder(arguments, report) : package_loose(arguments, report);
+  if (modfile::is_zip_path(arguments.text("--output")))
+    wrong_usage("several mods make a ZIP each", "name a folder for them with --output-dir");
+  Strings mods = mods_named(arguments);
+  const Strings named = arguments.all("MOD");
+  std::erase_if(mods, [&](const std::string& mod) {
+    if (!modfile::is_zip_path(mod) || std::ranges::count(named, mod) > 0) return false;
+    report.diagnostics.note("pack.skipped"_code, {mod}, "this is a ZIP already");
+    return true;
+  });
+  run_each({"MOD", mods, [](const std::string& mod) { return file_name(mod) + ".zip"; }}, arguments, report,
+           package_folder);
 }
 
 }  // namespace
@@ -63,7 +76,8 @@ void run_package(const Arguments& arguments, Report& report) {
 Command package_command() {
   return {"package",
           "Validate a mod and write its ZIP, or make a preview mod from loose files",
-          {{"MOD", "DIR", "The mod's folder"},
+          {{"MOD", "DIR", "The mod's folder; or several, or a folder of them", true},
+           output_folder_option,
            {"--output", "PATH", "The ZIP (default: <id>.zip), or for loose files the new mod's folder"},
            rig_option,
            skin_option,
@@ -74,7 +88,7 @@ Command package_command() {
            {"--title", "TEXT", "1 to 80 characters"},
            {"--playable", "", "Play as the fighter, not only against it"},
            {"--modelz", "", "Write the models compressed"}},
-          {"package local.ninja",
+          {"package local.ninja", "package Mods --output-dir dist",
            "package --rig body.xml --skin skin.xml --animation kick.bytes --output local.kick --playable"},
           run_package};
 }

@@ -1,9 +1,10 @@
 #include "charpipe/render/preview.hpp"
 
+#include "batch.hpp"
 #include "charpipe/base/desktop.hpp"
 #include "charpipe/base/parallel.hpp"
 #include "charpipe/preview/shows.hpp"
-#include "command.hpp"
+#include "charpipe/project/build.hpp"
 #include "pictures.hpp"
 
 namespace charpipe::cli {
@@ -33,7 +34,7 @@ std::vector<render::Show> load_shows(const Arguments& arguments, Report& report)
   if (arguments.has("--clip")) arguments.forbid("--animation", "together with --clip");
   if (!arguments.has("--animation"))
     arguments.forbid("--mid-frames", "without --animation: a mod's moves state their own");
-  const Strings mods = arguments.all("MOD");
+  const Strings mods = mods_named(arguments);
   if (mods.empty()) {
     arguments.forbid("--clip --warrior", "without a mod");
     return {preview::show_of_files(arguments.text("--rig"), arguments.all("--skin"), options, report.diagnostics)};
@@ -41,21 +42,37 @@ std::vector<render::Show> load_shows(const Arguments& arguments, Report& report)
   arguments.forbid("--skin", "to a mod, which names its own");
   const validation::Game game{rig::load_rig(arguments.text("--rig"), report.diagnostics)};
   report.diagnostics.stop_on_errors();
+  std::vector<std::optional<render::Show>> made(mods.size());
+  std::vector<Diagnostics> found(mods.size());
+  std::vector<ExitStatus> statuses(mods.size());
+  parallel_for(size_of(mods), [&](int i) {
+    statuses[i] = run_guarded([&] { made[i] = preview::show_of_mod(mods[i], game, options, found[i]); }, found[i]);
+    project::warn_if_outdated(mods[i], options.load, found[i]);
+  });
   std::vector<render::Show> shows;
-  shows.reserve(mods.size());
-  for (const std::string& path : mods) shows.push_back(preview::show_of_mod(path, game, options, report.diagnostics));
+  for (int i = 0; i < size_of(mods); ++i) {
+    report.diagnostics.absorb(found[i], mods.size() > 1 ? mods[i] : "");
+    if (std::optional<render::Show>& show = made[i]) shows.push_back(std::move(*show));
+  }
+  const ExitStatus worst = std::ranges::max(statuses);
+  if (shows.empty()) throw Failure(worst, {});
+  report.has_failed = worst != ExitStatus::done;
+  report.could_run = worst != ExitStatus::could_not_run;
   return shows;
 }
 
+std::string stem_of_mod(const std::string& mod) { return modfile::is_zip_path(mod) ? file_stem(mod) : file_name(mod); }
+
 std::string default_output(const Arguments& arguments) {
-  const Strings mods = arguments.all("MOD");
+  const Strings mods = mods_named(arguments);
   if (mods.size() != 1) return mods.empty() ? "preview.html" : "roster.png";
-  return (modfile::is_zip_path(mods[0]) ? file_stem(mods[0]) : file_name(mods[0])) + ".html";
+  return stem_of_mod(mods[0]) + ".html";
 }
 
-void run_preview(const Arguments& arguments, Report& report) {
+void preview_one(const Arguments& arguments, Report& report) {
   const std::string output = arguments.text("--output", default_output(arguments)), kind = file_extension(output);
-  if (arguments.all("MOD").size() > 1 && kind != ".png") wrong_usage("several mods make a roster, which is a .png");
+  if (mods_named(arguments).size() > 1 && kind != ".png")
+    wrong_usage("several mods make a roster, which is a .png", "for a file of each, give --output-dir");
   if (!arguments.has("MOD") && !arguments.has("--rig") && !arguments.has("--skin") && !arguments.has("--equipment") &&
       !arguments.has("--animation"))
     wrong_usage("there is nothing to preview", "name a mod, or give --skin or --animation");
@@ -86,13 +103,26 @@ void run_preview(const Arguments& arguments, Report& report) {
   report.say("Wrote {}: {}", output, join_some(clips));
 }
 
+void run_preview(const Arguments& arguments, Report& report) {
+  if (!arguments.has("--output-dir")) arguments.forbid("--as", "without --output-dir");
+  if (!arguments.has("MOD")) arguments.forbid("--output-dir", "without a mod");
+  if (!arguments.has("--output-dir")) return preview_one(arguments, report);
+  arguments.forbid("--open", "together with --output-dir");
+  const std::string extension = "." + arguments.choice("--as", "html png gif json");
+  picture_options(arguments, join_path(arguments.text("--output-dir"), "any" + extension));
+  run_each({"MOD", mods_named(arguments), [&](const std::string& mod) { return stem_of_mod(mod) + extension; }},
+           arguments, report, preview_one);
+}
+
 }  // namespace
 
 Command preview_command() {
   return {"preview",
           "Draw a fighter as the game will: a page, a contact sheet, a movie or numbers",
-          {{"MOD", "PATH", "A mod's folder or ZIP; several make a roster", true},
+          {{"MOD", "PATH", "A mod's folder or ZIP; several, or a folder of them, make a roster", true},
            {"--output", "FILE", "A .html (the default), .png, .gif or .json"},
+           {"--output-dir", "DIR", "Draw each mod by itself, into this folder"},
+           {"--as", "KIND", "What is drawn there: html (the default), png, gif or json"},
            {"--open", "", "Show the result in your browser or picture viewer"},
            {"--clip", "NAME", "One of the mod's own moves"},
            {"--warrior", "ID", "Which of the mod's fighters (default: the first)"},
@@ -122,7 +152,7 @@ Command preview_command() {
           {"preview local.ninja", "preview local.ninja --animation kick.bytes --mid-frames 2 --output kick.gif",
            "preview local.ninja --clip uppercut --versus local.knight --output duel.gif",
            "preview local.ninja --view all --classes --output check.png",
-           "preview local.ninja local.knight --output roster.png"},
+           "preview local.ninja local.knight --output roster.png", "preview Mods --output-dir sheets --as png"},
           run_preview};
 }
 

@@ -1,8 +1,8 @@
+#include "batch.hpp"
 #include "charpipe/fight/trials.hpp"
 #include "charpipe/modfile/ids.hpp"
 #include "charpipe/preview/fights.hpp"
 #include "charpipe/sparring/reports.hpp"
-#include "command.hpp"
 #include "pictures.hpp"
 #include "spar_text.hpp"
 
@@ -58,7 +58,7 @@ void play_exchange(const Arguments& arguments, const sparring::Match& match, con
   report.say("Wrote {}", output);
 }
 
-void run_spar(const Arguments& arguments, Report& report) {
+void spar_one(const Arguments& arguments, Report& report) {
   const std::string path = report.subject = arguments.required("MOD");
   const std::array keys{presses_of(arguments, "--keys"), presses_of(arguments, "--opponent-keys")};
   const bool is_exchange = arguments.has("--keys") || arguments.has("--opponent-keys") || arguments.has("--ticks");
@@ -104,12 +104,18 @@ void run_spar(const Arguments& arguments, Report& report) {
   describe_cards(report);
 }
 
+void run_spar(const Arguments& arguments, Report& report) {
+  if (!is_pack(arguments)) return spar_one(arguments, report);
+  arguments.forbid("--output", "to several mods");
+  run_each({"MOD", mods_named(arguments)}, arguments, report, spar_one);
+}
+
 }  // namespace
 
 Command spar_command() {
   return {"spar",
           "Play a mod's moves by the game's fight rules: each move's card, one exchange, or whole bouts",
-          {{"MOD", "PATH", "A mod's folder or ZIP"},
+          {{"MOD", "PATH", "A mod's folder or ZIP; or several, or a folder of them", true},
            {"--keys", "KEY", "The player's TICK:KEY or FROM-TO:KEY, such as 10:Punch; repeat for more", true},
            {"--opponent-keys", "KEY", "The opponent's; Forward is the way that each faces at the start", true},
            {"--distance", "UNITS", "Pelvis to pelvis at the start (default: 200)"},

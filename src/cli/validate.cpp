@@ -1,5 +1,6 @@
 #include "charpipe/validation/validate.hpp"
 
+#include "charpipe/project/build.hpp"
 #include "charpipe/validation/check_motion.hpp"
 #include "move_options.hpp"
 
@@ -42,14 +43,21 @@ void validate_loose(const validation::LooseFiles& files, const Arguments& argume
 
 void validate_mods(const Strings& paths, const Arguments& arguments, Report& report) {
   validation::Game game;
-  game.skeleton = rig::load_rig(arguments.text("--rig"), report.diagnostics, &game.equipment);
+  std::string rig = arguments.text("--rig");
+  if (arguments.has("--game")) game.catalog = validation::read_catalog(arguments.required("--game"));
+  if (const auto models = game.catalog.names.find("gamedata/models/");
+      rig.empty() && models != game.catalog.names.end() && models->second.contains("mdl_skeleton"))
+    rig = validation::game_root(arguments.text("--game"));
+  game.skeleton = rig::load_rig(rig, report.diagnostics, &game.equipment);
   report.diagnostics.stop_on_errors();
   Json mods = Json::array();
   arguments.forbid("--loop --mid-frames", "to a mod, whose moves state their own");
-  const auto check_motion = [&](const validation::CheckedMod& checked, validation::Verdict& verdict) {
+  const source::LoadOptions load = load_options(arguments);
+  const auto check_more = [&](const validation::CheckedMod& checked, validation::Verdict& verdict) {
     if (arguments.has("--motion")) verdict.details = to_json(validation::check_motion(checked, verdict.diagnostics));
+    project::warn_if_outdated(verdict.path, load, verdict.diagnostics);
   };
-  for (const validation::Verdict& verdict : validation::validate_paths(paths, game, check_motion)) {
+  for (const validation::Verdict& verdict : validation::validate_paths(paths, game, check_more)) {
     const bool valid = passes(verdict.diagnostics, arguments);
     report.diagnostics.absorb(verdict.diagnostics, verdict.path);
     report.could_run = report.could_run && verdict.could_run;
@@ -76,6 +84,7 @@ void run_validate(const Arguments& arguments, Report& report) {
   if (!has_loose && mods.empty())
     wrong_usage("there is nothing to validate", "name a mod's folder or ZIP, or give --rig, --skin or --animation");
   if (has_loose && !mods.empty()) wrong_usage("mods and loose files cannot be validated in one run");
+  if (has_loose) arguments.forbid("--game", "to loose files; --rig takes the game's folder");
   if (!arguments.has("--motion")) arguments.forbid("--loop --mid-frames", "without --motion");
   std::erase_if(loose.clips, [&](const std::string& path) {
     if (path_exists(path)) return false;
@@ -93,6 +102,7 @@ Command validate_command() {
   return {"validate",
           "Check mods or loose files by the game's rules, reporting every fault",
           {{"PATH", "PATH", "A mod's folder, a ZIP, or a folder of those", true},
+           {"--game", "DIR", "The game's folder or a checkout of it, to check the ids and the mods that these use"},
            rig_option,
            skin_option,
            {"--equipment", "FILE", "A weapon, armor or helmet model worn under the skins", true},

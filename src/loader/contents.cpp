@@ -47,8 +47,11 @@ void index_asset(const FileEntry& entry, Contents& contents, Diagnostics& diagno
                       fmt::format("this and {} both have the id '{}'", existing->second.path, id));
 }
 
-void read_texts(Contents& contents, Diagnostics& diagnostics) {
-  std::map<std::string, std::pair<std::string, modfile::Texts>> languages;
+/// Each with its file.
+using TextsByLanguage = std::map<std::string, std::pair<std::string, modfile::Texts>>;
+
+TextsByLanguage read_texts(Contents& contents, Diagnostics& diagnostics) {
+  TextsByLanguage languages;
   for (const auto& entry : contents.assets) {
     const std::string &path = entry.second.path, file = contents.tree.label(path);
     if (!path.starts_with("localizations/") || file_extension(path) != ".toml") continue;
@@ -73,25 +76,26 @@ void read_texts(Contents& contents, Diagnostics& diagnostics) {
                           "this key is not in localizations/eng.toml");
     }
   }
+  return languages;
 }
 
-/// The rules of the text files are not known to bind texts that the Lua registers, so these only warn.
-void check_registered_texts(const Contents& contents, Diagnostics& diagnostics) {
+/// `is_whole` if the script ran to its end.
+void check_registered_texts(const Contents& contents, const TextsByLanguage& files, bool is_whole,
+                            Diagnostics& diagnostics) {
   const auto key_of = [](const Registration* text) { return modfile::normalized_path(text->fields["id"].text()); };
   std::set<std::string> english = contents.text_keys;
   for (const Registration* text : contents.all("localization")) {
-    const std::string language = lower(text->fields["language"].text());
-    if (!is_lower_alphanumeric(language, "_-") && !language.empty())
-      diagnostics.warning("localization.file"_code, text->place,
-                          fmt::format("'{:.40}' cannot name a language", language), "use a name such as eng");
-    if (language == "eng" && !english.insert(key_of(text)).second && contents.text_keys.contains(key_of(text)))
-      diagnostics.warning("localization.duplicate"_code, text->place,
-                          fmt::format("'{}' is in localizations/eng.toml too", key_of(text)));
+    const std::string language = lower(trim(text->fields["language"].text()));
+    if (language == "eng" || !text->fields["language"].is_string()) english.insert(key_of(text));
+    if (const auto file = files.find(language); file != files.end() && file->second.second.contains(key_of(text)))
+      diagnostics.error("localization.duplicate"_code, text->place,
+                        fmt::format("'{}' is in localizations/{}.toml too", key_of(text), language));
   }
   for (const Registration* text : contents.all("localization")) {
-    if (text->fields["language"].is_string() && text->fields["id"].is_string() && !english.contains(key_of(text)))
-      diagnostics.warning("localization.fallback"_code, text->place,
-                          fmt::format("'{}' has no English text", key_of(text)));
+    if (is_whole && text->fields["id"].is_string() && !english.contains(key_of(text)))
+      diagnostics.error("localization.fallback"_code, text->place,
+                        fmt::format("'{}' has no English text", key_of(text)),
+                        "register it with language = \"eng\" too");
   }
 }
 
@@ -109,7 +113,7 @@ const Asset* Contents::find_asset(const Json& reference) const {
 
 const Registration* Contents::find(const std::string& qualified_id) const {
   for (const Registration& registration : registrations) {
-    if (registration.id == qualified_id) return &registration;
+    if (registration.id == qualified_id && !qualified_id.empty()) return &registration;
   }
   return nullptr;
 }
@@ -151,7 +155,7 @@ Contents read_contents(modfile::Tree tree, Diagnostics& diagnostics) {
         fmt::format("the id is '{}' but the folder is called '{}'", manifest.id, contents.tree.folder_name));
   }
   for (const FileEntry& entry : contents.tree.entries) index_asset(entry, contents, diagnostics);
-  read_texts(contents, diagnostics);
+  const TextsByLanguage file_texts = read_texts(contents, diagnostics);
   if (manifest.entrypoint.empty()) {
     if (contents.assets.contains("scripts/main") && !diagnostics.has("manifest.entrypoint")) {
       diagnostics.warning("manifest.no-entrypoint"_code, {file},
@@ -166,8 +170,8 @@ Contents read_contents(modfile::Tree tree, Diagnostics& diagnostics) {
                       fmt::format("there is no file {}", manifest.entrypoint));
     return contents;
   }
-  contents.registrations = run_entrypoint(contents, diagnostics);
-  check_registered_texts(contents, diagnostics);
+  const bool is_whole = run_entrypoint(contents, diagnostics);
+  check_registered_texts(contents, file_texts, is_whole, diagnostics);
   return contents;
 }
 

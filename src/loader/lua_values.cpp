@@ -24,9 +24,17 @@ std::string key_at(lua_State* lua, int index) {
   return key.starts_with('$') || key.starts_with('[') ? fmt::format("\"{}\"", key) : key;
 }
 
+std::string key_of_handle(const Json& handle) { return handle_kind(handle) + " " + handle_id(handle); }
+
 }  // namespace
 
 Json make_handle(std::string_view kind, const std::string& id) { return Json::object({{"$kind", kind}, {"$id", id}}); }
+
+bool has_mark(lua_State* lua, int index, const char* mark) {
+  if (luaL_getmetafield(lua, index, mark) == 0) return false;
+  lua_pop(lua, 1);
+  return true;
+}
 
 Json LuaValues::read(lua_State* lua, int index, const Place& place, int depth) {
   bytes_copied_ += 2 * sizeof(Json) + (lua_type(lua, index) == LUA_TSTRING ? lua_rawlen(lua, index) : 0);
@@ -45,17 +53,25 @@ Json LuaValues::read(lua_State* lua, int index, const Place& place, int depth) {
     case LUA_TTABLE:
       return read_table(lua, lua_absindex(lua, index), place, depth);
     default:
-      return make_handle("function", "");
+      return read_function(lua, index);
   }
+}
+
+Json LuaValues::read_function(lua_State* lua, int index) {
+  const auto [known, is_new] =
+      handles_.try_emplace(lua_topointer(lua, index), make_handle("function", std::to_string(handles_.size())));
+  if (is_new) {
+    luaL_checkstack(lua, 2, nullptr);
+    lua_pushvalue(lua, index);
+    references_[key_of_handle(known->second)] = luaL_ref(lua, LUA_REGISTRYINDEX);
+  }
+  return known->second;
 }
 
 Json LuaValues::read_table(lua_State* lua, int index, const Place& place, int depth) {
   luaL_checkstack(lua, 4, nullptr);
   if (const auto handle = handles_.find(lua_topointer(lua, index)); handle != handles_.end()) return handle->second;
-  if (luaL_getmetafield(lua, index, "charpipe_unknown") != 0) {
-    lua_pop(lua, 1);
-    return make_handle("unknown", "");
-  }
+  if (has_mark(lua, index, "charpipe_unknown")) return make_handle("unknown", "");
   std::size_t count = 0;
   double highest = 0;
   bool only_positions = true;
@@ -76,8 +92,13 @@ Json LuaValues::read_table(lua_State* lua, int index, const Place& place, int de
   if (count > most_keys) refuse("lua.field"_code, place, fmt::format("a table passed to sf2 has {} keys", count));
   // Lua's own order changes from run to run.
   std::map<std::string, Json> members;
-  for (lua_pushnil(lua); lua_next(lua, index) != 0; lua_pop(lua, 1))
+  for (lua_pushnil(lua); lua_next(lua, index) != 0; lua_pop(lua, 1)) {
+    if (lua_istable(lua, -2) && has_mark(lua, -2, "charpipe_unknown")) {
+      lua_pop(lua, 2);
+      return make_handle("unknown", "");
+    }
     members[key_at(lua, -2)] = read(lua, -1, place, depth + 1);
+  }
   Json object;
   for (auto& [key, value] : members) object.set(key, std::move(value));
   return object;
@@ -85,8 +106,12 @@ Json LuaValues::read_table(lua_State* lua, int index, const Place& place, int de
 
 void LuaValues::push(lua_State* lua, const Json& value) {
   luaL_checkstack(lua, 3, nullptr);
-  if (!handle_kind(value).empty()) {
-    const std::string key = value.dump();
+  if (handle_kind(value) == "unknown") {
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, maker_of_unknowns);
+    lua_pushstring(lua, handle_id(value).c_str());
+    lua_call(lua, 1, 1);
+  } else if (!handle_kind(value).empty()) {
+    const std::string key = key_of_handle(value);
     if (!references_.contains(key)) {
       lua_newtable(lua);
       handles_[lua_topointer(lua, -1)] = value;
@@ -101,6 +126,8 @@ void LuaValues::push(lua_State* lua, const Json& value) {
     }
   } else if (value.is_string()) {
     lua_pushlstring(lua, value.text().data(), value.text().size());
+  } else if (value.is_number()) {
+    lua_pushnumber(lua, value.number());
   } else {
     value.is_null() ? lua_pushnil(lua) : lua_pushboolean(lua, value.boolean() ? 1 : 0);
   }

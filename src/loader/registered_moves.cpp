@@ -63,11 +63,11 @@ std::pair<std::string, std::string> trigger_of(const RegisteredMove& move) {
   return {join(keys, "+"), join({others.begin(), others.end()})};
 }
 
-std::vector<RegisteredMove> registered_moves(const Contents& contents) {
+std::vector<RegisteredMove> registered_moves(const Contents& contents, std::string_view kind) {
   constexpr std::size_t most_values = 500'000;
   std::vector<RegisteredMove> found;
   std::size_t values = 0;
-  for (const Registration* registration : contents.all("move")) {
+  for (const Registration* registration : contents.all(kind)) {
     RegisteredMove& move = found.emplace_back(RegisteredMove{registration});
     std::set<const Registration*> seen;
     lay_in_templates(contents, registration->fields, move.fields, seen);

@@ -3,226 +3,260 @@
 #include "charpipe/modfile/ids.hpp"
 #include "lua_values.hpp"
 
-namespace charpipe::loader {
+namespace charpipe::loader::api {
 namespace {
-
-using rules::At;
-
-struct Registrar {
-  std::string_view function, kind, category;
-};
-
-constexpr Registrar registrars[] = {{"items.register_armor", "item", "items/armor"},
-                                    {"items.register_weapon", "item", "items/weapon"},
-                                    {"items.register_helm", "item", "items/helm"},
-                                    {"warriors.register", "warrior", "warriors"},
-                                    {"moves.register", "move", "moves"},
-                                    {"moves.register_template", "move template", "move-templates"},
-                                    {"tactics.register", "tactic", "tactics"},
-                                    {"locations.register", "location", "locations"},
-                                    {"zones.register", "zone", "zones"},
-                                    {"battles.register", "battle", "battles"},
-                                    {"rewards.register", "reward", "rewards"},
-                                    {"fights.register", "fight", "fights"},
-                                    {"modes.register", "mode", "modes"},
-                                    {"quests.register", "quest", "quests"},
-                                    {"localization.register", "localization", "localization"}};
-
-constexpr std::string_view other_functions =
-    "assets.model assets.sprite assets.binary assets.audio assets.exists assets.qualify localization.key items.get "
-    "warriors.get_template "
-    "locations.name tactics.name log.debug log.info log.warn log.error mod.log mod.warn mod.error";
-
-/// In the game, but not modelled here.
-constexpr std::string_view unmodelled =
-    "achievements actors audio behaviors counters enchantments events extensions forge fx itemsets locales perks price "
-    "profile progression "
-    "projectiles raids random rules scenes services settings shop state story timers ui underworld visuals world "
-    "assets.replace battles.set_locked "
-    "battles.reveal battles.focus fights.patch items.register_ranged items.register_magic "
-    "items.register_consumable "
-    "items.register_free items.register_seal items.alias items.tombstone items.set_innate_perks "
-    "items.set_tactic_subtype items.set_subtype "
-    "items.set_presentation items.set_initial_profile items.set_default_enchantments localization.text "
-    "localization.patch locations.select_dojo "
-    "locations.selected_dojo locations.reset_dojo locations.dojo_picker modes.resolve modes.cancel modes.is_pending "
-    "moves.register_trigger "
-    "moves.replace moves.patch moves.fork moves.extend_item_lock moves.remove_item_lock moves.exclude_item "
-    "moves.extend_perk_lock "
-    "moves.remove_perk_lock quests.suppress warriors.register_template zones.get";
-
-/// What the game's own generated mods use, and so is known to exist.
-constexpr std::string_view known_core_ids =
-    "core:warrior-templates/default core:warrior-templates/man_kungfu core:items/weapon/fists "
-    "core:ui/users/character_savage "
-    "core:textures/locations/battlefield/battlefield_bg1.back_1 core:gamedata/models/mdl_skeleton "
-    "core:gamedata/models/mdl_head";
 
 constexpr std::size_t most_registrations = 4096;
 
-Place place_of(const At& at) { return {at.call.file, at.call.line, at.path}; }
 std::string local_part(const std::string& qualified_id) { return qualified_id.substr(qualified_id.find(':') + 1); }
+std::string spelt_in_lua(const std::string& name) { return contains(name, ":") ? name : "sf2." + name; }
+
+bool wants_a_string(const Type& type) { return type.kind >= Kind::string && type.kind <= Kind::reference; }
+
+/// The names that could stand where `name` does: namespaces, or the members of its namespace or object.
+Strings neighbours_of(const std::string& prefix) {
+  std::set<std::string> found;
+  const auto add = [&](const std::string& name) {
+    if (prefix.empty() ? !contains(name, ":") : name.starts_with(prefix))
+      found.insert(prefix.empty() ? name.substr(0, name.find('.')) : name.substr(prefix.size()));
+  };
+  for (const auto& function : table().functions) add(function.first);
+  for (const auto& [space, constants] : table().constants) {
+    for (const auto& constant : constants) add(space + "." + constant.first);
+  }
+  for (const char* name : {"mod.id", "mod.name", "mod.version"}) add(name);
+  return {found.begin(), found.end()};
+}
 
 }  // namespace
 
-Json Api::description() const {
-  Json functions, battles;
-  for (const Registrar& registrar : registrars) functions.push(registrar.function);
-  for (const std::string_view name : words(other_functions)) functions.push(name);
-  for (const std::string_view type : words("DUMMY TUTORIAL CHALLENGE BOSSES TOURNAMENT STORY SURVIVAL FRIENDLY AUTO AI "
-                                           "HIDDEN FAKE PVP FINAL FINAL_TITAN")) {
-    battles.set(type, lower(type));
-  }
-  const modfile::Manifest& manifest = contents_.manifest;
-  const Json tactics = Json::object(
-      {{"TABULAR", "tabular"}, {"RANDOM", "random"}, {"LINEAR", "linear"}, {"EXPONENTIAL", "exponential"}});
-  const Json own = Json::object({{"id", manifest.id}, {"name", manifest.name}, {"version", manifest.version}});
-  return Json::object({{"functions", functions},
-                       {"constants", Json::object({{"mod", own}, {"battles", battles}, {"tactics", tactics}})}});
+At At::entry(int index) const {
+  return {value[index], call, this, value.is_array() ? fmt::format("[{}]", index + 1) : value.keys()[index]};
 }
 
-void Api::note_unmodelled(const std::string& name, const Place& place) {
-  handed_out_unknown_value_ = true;
-  registers_unmodelled_ = registers_unmodelled_ || contains(name, ".register") || name == "items.alias";
-  if (is_one_of(name, unmodelled))
-    return diagnostics_.note("lua.not-checked"_code, place,
-                             fmt::format("sf2.{} was not checked: charpipe does not model it", name));
+Place At::place() const {
+  Strings path;
+  for (const At* at = this; at->parent != nullptr; at = at->parent) path.insert(path.begin(), at->key);
+  const std::string& name = call.function.name;
+  Place found{call.place.file, call.place.line, spelt_in_lua(name)};
+  for (const std::string& step : path) found.location += (step.starts_with('[') ? "" : ".") + step;
+  if (const auto script = call.game.scripts.find(found.file);
+      script != call.game.scripts.end() && call.function.takes_table)
+    found.line = script->second.line_of_field(found.line, name.substr(name.find('.') + 1), path);
+  return found;
+}
+
+void At::report(Severity severity, Code code, std::string message, std::string hint) const {
+  call.game.diagnostics.report(severity, code, place(), std::move(message), std::move(hint));
+}
+
+void At::fail(std::string message, std::string hint) const {
+  report(Severity::error, "lua.field"_code, std::move(message), std::move(hint));
+}
+
+StandIn::StandIn(const Contents& mod, Misses misses, Diagnostics& found)
+    : contents(mod), diagnostics(found), misses_(misses) {}
+
+Json StandIn::description() const {
+  Json functions, constants;
+  for (const auto& function : table().functions) functions.push(function.first);
+  for (const auto& [space, members] : table().constants) {
+    Json& own = constants.set(space, {});
+    for (const auto& [name, value] : members) own.set(name, value);
+  }
+  const modfile::Manifest& manifest = contents.manifest;
+  constants.set("mod", Json::object({{"id", manifest.id}, {"name", manifest.name}, {"version", manifest.version}}));
+  return Json::object({{"functions", functions}, {"constants", constants}});
+}
+
+Json StandIn::resolve_missing(const std::string& name, const Place& place) {
+  const std::string prefix = name.substr(0, name.find_first_of(".:") + 1), member = name.substr(prefix.size());
+  const auto removed = table().removed.find(name);
+  const bool was_removed = removed != table().removed.end();
+  const Strings known = neighbours_of(prefix);
+  const std::string meant = was_removed ? removed->second : prefix + near_miss(member, known);
+  if (meant == prefix) {
+    handed_out_unknown_value = true;
+    diagnostics.warning("lua.unknown-api"_code, place,
+                        fmt::format("{:.80} is not known to be in the game's API", spelt_in_lua(name)),
+                        suggest(member, known));
+    return true;
+  }
+  met_a_miss = true;
+  // A method is only asked about when it is called.
+  const bool is_nil = misses_ == Misses::nil && !contains(name, ":");
+  if (!is_nil || !was_removed) {
+    diagnostics.report(
+        is_nil ? Severity::warning : Severity::error, "lua.unknown-api"_code, place,
+        fmt::format("{:.80} {}, so it is nil", spelt_in_lua(name),
+                    was_removed ? "was removed from the game" : "is not in the game's API"),
+        fmt::format(was_removed ? fmt::runtime("write {}") : fmt::runtime("did you mean '{}'?"), spelt_in_lua(meant)));
+  }
+  return is_nil ? Json() : Json(meant);
+}
+
+const Registration* StandIn::maker_of(const std::string& id) const {
+  const auto found = makers_.find(id);
+  return found == makers_.end() ? nullptr : &registrations[found->second];
+}
+
+void StandIn::require_capability(const std::string& capability, const Place& place) {
+  if (std::ranges::count(contents.manifest.capabilities, capability) > 0 || !lacking_.insert(capability).second) return;
+  const std::string slip = near_miss(capability, contents.manifest.capabilities);
+  const bool is_real = std::ranges::any_of(
+      table().functions, [&](const auto& each) { return std::ranges::count(each.second.needs, slip) > 0; });
+  diagnostics.error("lua.capability"_code, place, "this call needs the capability " + capability,
+                    slip.empty() || is_real ? fmt::format("add \"{}\" to capabilities in mod.toml", capability)
+                                            : fmt::format("mod.toml spells it \"{}\"", slip));
+}
+
+void StandIn::require_own(const At& at, const Type& type, const std::string& id) {
+  const std::string local = local_part(id);
   Strings known;
-  for (const std::string& function : description()["functions"].texts())
-    known.push_back(contains(name, ".") ? function : function.substr(0, function.find('.')));
-  diagnostics_.warning("lua.unknown-api"_code, place,
-                       fmt::format("sf2.{:.80} is not known to be in the game's API", name), suggest(name, known));
+  if (type.kind == Type::Kind::asset) {
+    const Asset* asset = contents.find_asset(id);
+    if (asset != nullptr && type.word != "any" && asset->kind != type.word)
+      at.report(Severity::error, "lua.asset"_code,
+                fmt::format("{} is a {} asset, not a {}", asset->path, asset->kind, type.word));
+    if (asset != nullptr) return;
+    for (const auto& entry : contents.assets) known.push_back(entry.first);
+    const bool has_extension = contents.find_asset(with_extension(id, "")) != nullptr;
+    return at.report(Severity::error, "lua.asset"_code, fmt::format("the mod has no asset '{}'", local),
+                     has_extension ? "leave the extension off an asset id" : suggest(local, known));
+  }
+  const std::string name = local.substr(type.word.size() + 1), prefix = id.substr(0, id.size() - name.size());
+  const bool is_text = type.word == "localization";
+  if (makers_.contains(id) || (is_text && contents.text_keys.contains(name))) return;
+  if (is_text) known.assign(contents.text_keys.begin(), contents.text_keys.end());
+  for (const auto& maker : makers_) {
+    if (maker.first.starts_with(prefix)) known.push_back(maker.first.substr(prefix.size()));
+  }
+  at.report(
+      Severity::error, is_text ? "lua.text"_code : "lua.id"_code,
+      is_text ? fmt::format("the mod has no text '{}'", name) : fmt::format("the mod has not registered {} by now", id),
+      suggest(name, known));
 }
 
-std::string Api::qualify(const At& reference) {
-  if (handle_kind(reference.value) == "unknown") return {};
-  const std::string& text = reference.value.text();
+std::string StandIn::resolve(const At& at, const Type& type) {
+  const std::string& text = at.value.text();
   const std::size_t colon = text.find(':');
-  const std::string owner = colon == std::string::npos ? contents_.manifest.id : text.substr(0, colon),
-                    path = text.substr(colon + 1);
-  if (!reference.value.is_string()) {
-    reference.expected("an id as a string");
-  } else if (const std::string fault = modfile::asset_path_fault(path); !fault.empty()) {
-    diagnostics_.error("lua.id"_code, place_of(reference), fmt::format("'{:.120}' is not a valid id: {}", text, fault));
-  } else if (owner != contents_.manifest.id && !contents_.manifest.depends_on(owner)) {
-    diagnostics_.error(
-        "lua.dependency"_code, place_of(reference),
-        fmt::format("'{:.120}' belongs to '{}', which mod.toml does not list as a dependency", text, owner));
-  } else {
-    return owner + ":" + modfile::normalized_path(path);
+  const bool is_bare = colon == std::string::npos, is_asset = type.kind == Type::Kind::asset;
+  const std::string owner = !is_bare ? text.substr(0, colon) : type.owner == "stock" ? "core" : contents.manifest.id;
+  const std::string path = (is_bare && !is_asset ? type.word + "/" : "") + text.substr(colon + 1);
+  std::string id = owner + ":" + modfile::normalized_path(path);
+  const auto refused = [&](Code code, const std::string& why, std::string hint = {}) {
+    at.report(Severity::error, code, fmt::format("'{:.120}' {}", text, why), std::move(hint));
+    return std::string();
+  };
+  if (const std::string fault = modfile::asset_path_fault(path); !fault.empty())
+    return refused("lua.id"_code, "is not a valid id: " + fault);
+  if (!is_asset && (is_bare ? !is_one_of(type.owner, "bare stock") : !local_part(id).starts_with(type.word + "/"))) {
+    return refused("lua.id"_code, "is not a whole id of the right kind",
+                   fmt::format("write MOD:{}/{}NAME, where MOD is core for the game's own", type.word,
+                               type.word == "items" ? "KIND/" : ""));
   }
-  return {};
+  if (owner != contents.manifest.id && !contents.manifest.depends_on(owner))
+    return refused("lua.dependency"_code,
+                   fmt::format("belongs to '{}', which mod.toml does not list as a dependency", owner));
+  if (type.word == "name") return id;
+  is_own(id) ? require_own(at, type, id) : references.push_back({id, is_asset ? type.word : "", at.place()});
+  return id;
 }
 
-void Api::note_foreign(const std::string& qualified_id, const At& reference) {
-  if (!is_one_of(qualified_id, known_core_ids)) reference.not_checked(fmt::format("whether '{}' exists", qualified_id));
-}
-
-void Api::require_capability(const At& at) {
-  const Strings& held = contents_.manifest.capabilities;
-  if (lacks_capability_ || std::find(held.begin(), held.end(), "content.register") != held.end()) return;
-  lacks_capability_ = true;
-  diagnostics_.error("lua.capability"_code, place_of(at), "this call needs the capability content.register");
-}
-
-Json Api::get_asset(std::string_view kind, const At& reference) {
-  const std::string id = qualify(reference);
-  const Asset* asset = contents_.find_asset(id);
-  if (!id.empty() && !is_own(id)) {
-    note_foreign(id, reference);
-  } else if (!id.empty() && asset == nullptr) {
-    Strings ids;
-    for (const auto& entry : contents_.assets) ids.push_back(entry.first);
-    const bool has_extension = contents_.find_asset(with_extension(id, "")) != nullptr;
-    diagnostics_.error("lua.asset"_code, place_of(reference), fmt::format("the mod has no asset '{}'", local_part(id)),
-                       has_extension ? "leave the extension off an asset id" : suggest(local_part(id), ids));
-  } else if (asset != nullptr && asset->kind != kind) {
-    diagnostics_.error("lua.asset"_code, place_of(reference),
-                       fmt::format("{} is a {} asset, not a {}", asset->path, asset->kind, kind));
+void StandIn::check_timing(const Call& call) {
+  using When = Function::When;
+  const When when = call.function.when;
+  const Place place{call.place.file, call.place.line, spelt_in_lua(call.function.name)};
+  if (when == When::load && !is_loading()) {
+    diagnostics.error("lua.timing"_code, place,
+                      fmt::format("this works only while the mod loads, and {} runs later", callback),
+                      "call it in the entrypoint, and keep what it returns in a local");
+  } else if (when == When::profile && is_loading()) {
+    diagnostics.error("lua.timing"_code, place, "no profile is loaded while the entrypoint runs, so the game throws");
+  } else if (when == When::play && is_loading()) {
+    diagnostics.warning("lua.timing"_code, place,
+                        "this is for callbacks: while the entrypoint runs, it fails or does nothing");
   }
-  return make_handle(kind, id);
+  for (const std::string& capability : call.function.needs) require_capability(capability, place);
 }
 
-Json Api::get_text(const At& reference) {
-  require_capability(reference);
-  std::string id = qualify(reference);
-  if (!id.empty() && !contains(reference.value.text(), ":"))
-    id = fmt::format("{}:localization/{}", contents_.manifest.id, local_part(id));
-  if (!id.empty() && !is_own(id)) {
-    note_foreign(id, reference);
-  } else if (!id.empty() && (!contains(id, ":localization/") || !text_keys_.contains(id.substr(id.find('/') + 1)))) {
-    diagnostics_.error("lua.text"_code, place_of(reference),
-                       fmt::format("the mod has no text '{}'", reference.value.text()));
+std::string StandIn::add(const At& input) {
+  const Function& function = input.call.function;
+  const std::string& local = input.value["id"].text();
+  const auto id_field = std::ranges::find(function.input->fields, "id", &Field::key);
+  std::string id;
+  if (!function.category.empty()) {
+    id = fmt::format("{}:{}/{}", contents.manifest.id, function.category,
+                     id_field->type->kind == Type::Kind::id ? modfile::normalized_path(local) : local);
+    const std::string variant = lower(trim(input.value[function.by].text()));
+    if (!local.empty() && !taken.try_emplace(id + " " + variant, input.call.place).second)
+      input["id"].report(Severity::error, "lua.duplicate"_code, fmt::format("{} is registered twice", id));
+    if (++registered_ids_ + contents.text_keys.size() > most_registrations) {
+      refuse("lua.registrations"_code, input.call.place,
+             fmt::format("the mod registers more than {} things, texts included", most_registrations));
+    }
   }
-  return make_handle("localization", id);
+  const bool makes_a_handle = !function.result.empty() && function.result[0].starts_with('@');
+  if (id.empty() && makes_a_handle) id = fmt::format("{}:{}", contents.manifest.id, registrations.size());
+  const std::string kind = function.name == "moves.replace" ? "replacement"
+                           : makes_a_handle                 ? replace_all(function.result[0].substr(1), "_", " ")
+                                                            : function.name;
+  makers_.try_emplace(id.empty() ? function.name : id, registrations.size());
+  registrations.push_back({kind, id, input.value, input.call.place, function.name});
+  return id;
 }
 
-Json Api::get_definition(std::string_view kind, std::string_view category, const At& reference) {
-  require_capability(reference);
-  const std::string id = qualify(reference);
-  if (id.empty()) return make_handle(kind, id);
-  if (!local_part(id).starts_with(category) || (is_own(id) && !ids_.contains(id) && !registers_unmodelled_)) {
-    diagnostics_.error("lua.id"_code, place_of(reference),
-                       fmt::format("there is no {} '{}'; such an id looks like core:{}name", kind, id, category));
-  } else if (!is_own(id)) {
-    note_foreign(id, reference);
-  }
-  return make_handle(kind, id);
+Json StandIn::result_of(const At& input, std::string id) {
+  const Strings& result = input.call.function.result;
+  if (result.empty()) return {};
+  if (result[0].starts_with('@')) return make_handle(replace_all(result[0].substr(1), "_", " "), id);
+  if (!input.call.result.is_null()) return input.call.result;
+  if (result[0] == "each") return Json::array({make_handle("unknown", result[1])});
+  if (result[0] == "bool" && !is_loading()) return answer;
+  if (const Registration* setting = maker_of(handle_id(input.value["setting"])); result[0] == "bool")
+    return setting != nullptr && setting->fields["default"].boolean();
+  for (const Json& value : input.value.items()) id = id.empty() && result[0] == "id" ? handle_id(value) : id;
+  handed_out_unknown_value = handed_out_unknown_value || id.empty();
+  return result[0] == "id" && !id.empty() ? Json(id) : make_handle("unknown", "");
 }
 
-void Api::check_references(std::string_view kind, const At& table) {
-  if (kind == "move" && table.value["animation"].is_string()) get_asset("binary", table["animation"]);
-  if (kind == "localization") text_keys_.insert(modfile::normalized_path(table.value["id"].text()));
-  if (const std::string& text = handle_id(table.value["display_name"]);
-      kind == "item" && !text.empty() && !is_own(text)) {
-    table["display_name"].fail("an item's name must be one of this mod's own texts");
+Json StandIn::call(const std::string& name, const std::vector<Json>& arguments, const Place& place) {
+  const Function& function = table().functions.at(name);
+  const std::vector<Field>& fields = function.input->fields;
+  Json value = function.takes_table && !arguments.empty() ? arguments[0] : Json();
+  if (!function.takes_table) value = Json::object();
+  for (std::size_t i = 0; !function.takes_table && i < std::min(arguments.size(), fields.size()); ++i) {
+    const bool is_coerced = arguments[i].is_number() && wants_a_string(*fields[i].type);
+    // In play it may have been set by something that was not tried.
+    const bool is_unset = arguments[i].is_null() && !is_loading() && fields[i].is_required;
+    value.set(fields[i].key, is_unset     ? make_handle("unknown", "")
+                             : is_coerced ? Json(arguments[i].dump())
+                                          : arguments[i]);
+  }
+  Call call{function, place, *this};
+  check_timing(call);
+  const At input{value, call};
+  check(input, *function.input);
+  const bool is_a_lookup = !function.takes_table && !fields.empty() &&
+                           (fields[0].type->kind == Type::Kind::asset || fields[0].type->kind == Type::Kind::reference);
+  if (is_a_lookup) return result_of(input, call.resolved_id);
+  const bool is_kept = is_loading() && (function.when == Function::When::load ||
+                                        (!function.result.empty() && function.result[0].starts_with('@')));
+  return result_of(input, is_kept ? add(input) : "");
+}
+
+void StandIn::finish_loading() {
+  std::set<std::string> in_raids;
+  for (const Registration& each : registrations) {
+    for (const Json& fight : each.function == "raids.register" ? each.fields["fights"].items() : std::vector<Json>())
+      in_raids.insert(handle_id(fight));
+  }
+  for (const Registration& each : registrations) {
+    const Registration* battle = each.kind == "fight" ? maker_of(handle_id(each.fields["battle"])) : nullptr;
+    if (battle != nullptr && battle->fields["type"].text() == "raid" && !in_raids.contains(each.id))
+      diagnostics.error("lua.field"_code, each.place, "this fight is in a raid battle, but in no raid",
+                        "list it in sf2.raids.register");
   }
 }
 
-Json Api::add(const std::string& function, const At& table) {
-  const Registrar& registrar = *std::find_if(std::begin(registrars), std::end(registrars),
-                                             [&](const Registrar& each) { return each.function == function; });
-  require_capability(table);
-  if (!rules_.contains(function))
-    rules_.emplace(function, function.starts_with("moves.") ? rules::move_rule(registrar.kind != "move")
-                                                            : rules::content_rule(function));
-  rules_.at(function)(table);
-  check_references(registrar.kind, table);
-
-  const std::string& local = table.value["id"].text();
-  const std::string id =
-      fmt::format("{}:{}/{}", contents_.manifest.id, registrar.category, modfile::normalized_path(local));
-  if (const std::string fault = modfile::asset_path_fault(local); !local.empty() && !fault.empty()) {
-    diagnostics_.error("lua.id"_code, place_of(table["id"]),
-                       fmt::format("'{:.120}' is not a valid id: {}", local, fault));
-  } else if (!local.empty() && !ids_.insert(id + lower(table.value["language"].text())).second) {
-    diagnostics_.error("lua.duplicate"_code, place_of(table["id"]), fmt::format("{} is registered twice", id));
-  }
-  if (registrations_.size() + contents_.text_keys.size() >= most_registrations) {
-    refuse("lua.registrations"_code, table.call,
-           fmt::format("the mod registers more than {} things, texts included", most_registrations));
-  }
-  registrations_.push_back({std::string(registrar.kind), id, table.value, table.call});
-  return registrar.kind == "mode" ? Json() : make_handle(registrar.kind, id);
-}
-
-Json Api::call(const std::string& function, const Json& argument, const Place& place) {
-  const At at{argument, "sf2." + function, place, diagnostics_};
-  const std::string member = function.substr(function.find('.') + 1);
-  if (member.starts_with("register")) return add(function, at);
-  if (function == "assets.qualify") return qualify(at);
-  if (function == "assets.exists") {
-    const std::string id = qualify(at);
-    if (!id.empty() && !is_own(id)) note_foreign(id, at);
-    return !id.empty() && (!is_own(id) || contents_.find_asset(id) != nullptr);
-  }
-  if (function.starts_with("assets.")) return get_asset(member, at);
-  if (function == "localization.key") return get_text(at);
-  if (function == "items.get") return get_definition("item", "items/", at);
-  if (function == "warriors.get_template") return get_definition("warrior template", "warrior-templates/", at);
-  if (member != "name") return {};
-  rules::handle(function == "tactics.name" ? "tactic" : "location")(at);
-  return handle_id(argument).empty() ? "unknown" : handle_id(argument);
-}
-
-}  // namespace charpipe::loader
+}  // namespace charpipe::loader::api

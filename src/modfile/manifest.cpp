@@ -183,7 +183,8 @@ class Parser {
   void close_dependency() {
     if (dependency_line_ == 0) return;
     const Place place{file_, dependency_line_};
-    const Dependency& last = manifest_.dependencies.back();
+    Dependency& last = manifest_.dependencies.back();
+    last.line = dependency_line_;
     if (dependency_seen_.size() != 2)
       diagnostics_.error("manifest.dependency"_code, place, "a dependency needs both id and version");
     if (last.id == "core" && !version_in_range("1.0.0", last.version).value_or(true)) {

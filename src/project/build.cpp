@@ -106,6 +106,17 @@ class Builder {
     return stale;
   }
 
+  /// The files that every build writes, and that the next would write otherwise. It is for a mod with no stale part.
+  Strings stale_scripts() {
+    generate(Scope::missing_parts);
+    Strings stale;
+    for (const auto& [path, digest] : store_.after) {
+      if (const auto before = store_.before.find(path); before == store_.before.end() || before->second != digest)
+        stale.push_back(path);
+    }
+    return stale;
+  }
+
  private:
   PartOrder order_of(const Recipe& rung) { return rung_order(recipe_, rung, data_, join_path(folder_, recipe_name)); }
 
@@ -198,9 +209,12 @@ Built rebuild(const std::string& folder, const BuildOptions& options, const sour
 
 void warn_if_outdated(const std::string& folder, const source::LoadOptions& load, Diagnostics& diagnostics) {
   // A mod that came without its sources cannot be judged, and is no worse for that.
+  if (!path_exists(join_path(folder, recipe_name))) return;
   Diagnostics ignored;
   Strings stale;
   attempt(ignored, [&] { stale = Builder(read_recipe(folder), folder, load, {}, ignored).stale_parts(); });
+  if (stale.empty() && !ignored.has_errors())
+    attempt(ignored, [&] { stale = Builder(read_recipe(folder), folder, load, {}, ignored).stale_scripts(); });
   if (stale.empty()) return;
   diagnostics.warning("build.outdated"_code, {folder}, "a build would change " + join_some(stale),
                       "run charpipe build on it first");

@@ -146,14 +146,15 @@ void add_offered_moves(Recipe& recipe, const Json& offered) {
   };
   const Json shared = shared_moves(recipe, recipe_name), own = recipe.moves;
   const bool is_armed = !wielded(all_gear(recipe, recipe_name)).empty();
-  // A style's moves are laid over its own stance, and its steps join that.
+  // A style's moves are laid over its own stance, and its steps join that. Its reactions hear far more than one action
+  // could.
   const bool has_a_stance =
       std::ranges::any_of(shared.items(), [&](const Json& each) { return slot_of(each) == "stance"; });
   Strings names = offered.keys();
   std::ranges::stable_partition(names, [](const std::string& name) { return name == "stance"; });
   for (const std::string& offered_name : names) {
     const Json& settings = offered[offered_name];
-    if (has_a_stance && is_one_of(slot_of(settings), "stance step_forward step_back")) continue;
+    if (has_a_stance && is_one_of(slot_of(settings), "stance step_forward step_back reaction")) continue;
     const auto is_in_its_slot = [&](const Json& other) {
       return other.has("source") && slot_of(other) == slot_of(settings);
     };

@@ -109,4 +109,18 @@ void add_weapon_edges(Model& model, const Weapon& weapon) {
   }
 }
 
+const std::map<std::string, Strings>& stock_weapon_edges() {
+  static const std::map<std::string, Strings> edges = [] {
+    std::map<std::string, Strings> found;
+    for (const std::string_view line : lines(embedded_file("weapon_subtypes.txt"))) {
+      if (line.empty() || line.starts_with('#')) continue;
+      const auto names = words(line.substr(line.find(':') + 1));
+      for (const std::string_view subtype : words(line.substr(0, line.find(':'))))
+        found[std::string(subtype)] = {names.begin(), names.end()};
+    }
+    return found;
+  }();
+  return edges;
+}
+
 }  // namespace charpipe::rig

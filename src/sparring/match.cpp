@@ -93,7 +93,8 @@ Corner open_corner(const std::string& path, const std::string& warrior, Diagnost
   Diagnostics found;
   const validation::CheckedMod mod = validation::load_mod(modfile::open_tree(path, found), {}, found);
   for (const Diagnostic& diagnostic : found.all()) {
-    const bool is_needed = diagnostic.code.starts_with("lua.") || diagnostic.code.starts_with("manifest.") ||
+    const bool is_needed = (diagnostic.code.starts_with("lua.") && diagnostic.code != "lua.callback") ||
+                           diagnostic.code.starts_with("manifest.") ||
                            is_one_of(file_extension(diagnostic.place.file), ".xml .modelz");
     const bool was_cut_short =
         diagnostic.code == "lua.stopped" || contains(diagnostic.message, "not checked past here");
@@ -105,10 +106,10 @@ Corner open_corner(const std::string& path, const std::string& warrior, Diagnost
                         fmt::format("this is played, but the game would not load it: it has {}",
                                     counted(found.count(Severity::error), "error")));
   }
-  for (const Diagnostic& diagnostic : found.all()) {
-    if (diagnostic.code == "lua.not-checked" && contains(diagnostic.message, "sf2.moves.") &&
-        !contains(diagnostic.message, "register_trigger"))
-      diagnostics.warning("spar.unjudged"_code, diagnostic.place, diagnostic.message);
+  for (const loader::Registration& each : mod.contents.registrations) {
+    if (each.function.starts_with("moves.") && !each.function.starts_with("moves.register"))
+      diagnostics.warning("spar.unjudged"_code, each.place,
+                          fmt::format("what sf2.{} does to the game's moves is not played", each.function));
   }
   return corner_of(mod, find_warrior(mod, warrior));
 }

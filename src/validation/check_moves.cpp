@@ -20,7 +20,14 @@ class MoveChecker {
               Diagnostics& diagnostics)
       : move_(move), fields_(move.fields), clip_(clip), fighter_(fighter), diagnostics_(diagnostics) {}
 
-  void check_playback() {
+  /// `small_body` is null for a fighter's move.
+  void check_playback(const SmallBody* small_body) {
+    is_a_fighters_ = small_body == nullptr;
+    if (small_body != nullptr && clip_ != nullptr && clip_->node_count() != small_body->points) {
+      diagnostics_.error("clip.node-count"_code, place("animation"),
+                         fmt::format("the clip has {} nodes, but {} has {}", clip_->node_count(), small_body->skeleton,
+                                     small_body->points));
+    }
     if (clip_ != nullptr) check_range();
     for (int i = 0; i < fields_["intervals"].size(); ++i)
       check_interval(fields_["intervals"][i], fmt::format("intervals[{}]", i + 1));
@@ -30,6 +37,7 @@ class MoveChecker {
       warn("move.timeline-late"_code, "timeline" + key,
            fmt::format("this never happens: the game stops counting at sample {}", last_ - 1));
     }
+    if (!is_a_fighters_) return;
     const rig::Model& model = fighter_.rig->model;
     if (const std::string& name = fields_["mirror_node"].text();
         !name.empty() && (model.find_node(name) < 0 || model.twin(model.find_node(name)) < 0)) {
@@ -38,7 +46,9 @@ class MoveChecker {
     }
     for (const char* point : {"pivot", "position"}) {
       const std::string& name = fields_["align"][point]["node"].text();
-      if (!name.empty() && model.find_node(name) < 0)
+      const bool is_its_own =
+          !fields_["align"][point].has("player") || is_one_of(fields_["align"][point]["player"].text(), "Me Enemy");
+      if (!name.empty() && is_its_own && model.find_node(name) < 0)
         warn("move.align"_code, fmt::format("align.{}", point), fmt::format("the fighter has no node '{}'", name));
     }
     if (!fields_.has("align"))
@@ -142,7 +152,7 @@ class MoveChecker {
   }
 
   void check_edge(const std::string& name, const std::string& field) {
-    if (fighter_.rig->model.find_edge(name) >= 0) return;
+    if (!is_a_fighters_ || fighter_.rig->model.find_edge(name) >= 0) return;
     if (fighter_.wears_unknown_equipment) {
       return diagnostics_.note(
           "lua.not-checked"_code, place(field),
@@ -163,6 +173,7 @@ class MoveChecker {
   const Fighter& fighter_;
   Diagnostics& diagnostics_;
   int first_ = 0, last_ = 0;
+  bool is_a_fighters_ = true;
 };
 
 }  // namespace
@@ -170,16 +181,22 @@ class MoveChecker {
 void check_moves(const CheckedMod& mod, const Game& game, Diagnostics& diagnostics) {
   const std::vector<loader::RegisteredMove> moves = mod.moves();
   std::set<std::string> started_by_others;
-  for (const loader::RegisteredMove& move : moves) collect_move_handles(move.fields, started_by_others);
+  for (const loader::Registration& each : mod.contents.registrations) {
+    if (each.kind != "tactic") collect_move_handles(each.fields, started_by_others);
+  }
   const Strings& capabilities = mod.contents.manifest.capabilities;
   const bool is_scripted = std::ranges::any_of(
       capabilities, [](const std::string& each) { return is_one_of(each, "combat.animation combat.actors"); });
   const Fighter anyone{"", std::make_shared<rig::Rig>(game.skeleton), true};
+  for (const loader::RegisteredMove& move : loader::registered_moves(mod.contents, "replacement"))
+    MoveChecker(move, mod.clip_of(move), anyone, diagnostics).check_playback(small_body_of(mod.contents, move));
   std::map<std::pair<std::string, std::string>, const loader::RegisteredMove*> by_trigger;
   for (const loader::RegisteredMove& move : moves) {
     const Fighter* own = mod.fighter_of(move);
     MoveChecker checker(move, mod.clip_of(move), own != nullptr ? *own : anyone, diagnostics);
-    checker.check_playback();
+    const SmallBody* small_body = small_body_of(mod.contents, move);
+    checker.check_playback(small_body);
+    if (small_body != nullptr) continue;
     if (!started_by_others.contains(move.registration->id)) checker.check_selection(is_scripted);
     const auto trigger = loader::trigger_of(move);
     const auto [earlier, is_first] = by_trigger.try_emplace(trigger, &move);

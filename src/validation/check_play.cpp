@@ -5,6 +5,7 @@
 #include "charpipe/base/parallel.hpp"
 #include "charpipe/rig/skeleton.hpp"
 #include "charpipe/validation/entrants.hpp"
+#include "checks.hpp"
 #include "examined_move.hpp"
 
 namespace charpipe::validation {
@@ -97,7 +98,9 @@ void check_play(const CheckedMod& mod, Diagnostics& diagnostics) {
   Testers testers(mod, moves);
   std::vector<std::optional<fight::Setup>> setups(moves.size());
   for (std::size_t i = 0; i < moves.size(); ++i) {
-    if (!is_for_a_fighter(*moves[i]) || rests_on_unmodelled_values(registered[i].fields)) continue;
+    if (!is_for_a_fighter(*moves[i]) || small_body_of(mod.contents, registered[i]) != nullptr ||
+        rests_on_unmodelled_values(registered[i].fields))
+      continue;
     setups[i] = {{testers.for_move(registered[i], *moves[i]), testers.wearing(fight::plain_outfit())}};
   }
   std::vector<Diagnostics> found(moves.size());

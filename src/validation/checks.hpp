@@ -32,6 +32,16 @@ void check_media(const loader::Contents& contents, Diagnostics& diagnostics);
 /// What the game accepts at registration but plays wrongly.
 void check_moves(const CheckedMod& mod, const Game& game, Diagnostics& diagnostics);
 
+void check_content(const loader::Contents& contents, Diagnostics& diagnostics);
+
+struct SmallBody {
+  std::string_view skeleton;
+  int points = 0;
+};
+/// Null for a fighter's move.
+const SmallBody* small_body_of(const loader::Contents& contents, const loader::RegisteredMove& move);
+bool fits_a_small_body(const rig::Clip& clip);
+
 void check_contracts(const CheckedMod& mod, Diagnostics& diagnostics);
 /// For a clip on its own, against the attacks that its sidecar lists.
 void check_contract(const rig::Sidecar& sidecar, const rig::Clip& clip, const std::string& file,

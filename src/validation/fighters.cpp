@@ -18,6 +18,19 @@ const loader::Asset* own_model(const loader::Contents& contents, const Json& han
   return asset != nullptr && asset->kind == "model" ? asset : nullptr;
 }
 
+/// The model of a ranged or magic item goes on its projectile.
+bool is_worn(const loader::Registration& item) {
+  return is_one_of(item.function, "items.register_weapon items.register_armor items.register_helm");
+}
+
+/// The four points of each of a projectile's skeletons, for its model to hang on.
+constexpr const char* projectile_points = R"(<Scene><Nodes>
+<Ranged-Node1_1 Type="Node" X="100" Y="0" Z="0"/><Ranged-Node2_1 Type="Node" X="0" Y="0" Z="0"/>
+<Ranged-Node3_1 Type="Node" X="0" Y="50" Z="0"/><Ranged-Node4_1 Type="Node" X="0" Y="0" Z="50"/>
+<Magic-Node1_1 Type="Node" X="100" Y="0" Z="0"/><Magic-Node2_1 Type="Node" X="0" Y="0" Z="0"/>
+<Magic-Node3_1 Type="Node" X="0" Y="50" Z="0"/><Magic-Node4_1 Type="Node" X="0" Y="0" Z="50"/>
+</Nodes><Edges/><Figures/></Scene>)";
+
 Outfit outfit_of(const loader::Contents& contents, const Json& warrior) {
   Outfit outfit{own_model(contents, warrior["body_model"])};
   bool has_weapon = false;
@@ -25,6 +38,7 @@ Outfit outfit_of(const loader::Contents& contents, const Json& warrior) {
     const loader::Registration* item = contents.find(loader::handle_id(handle));
     const loader::Asset* model = item == nullptr ? nullptr : own_model(contents, item->fields["model"]);
     const bool is_fists = loader::handle_id(handle) == "core:items/weapon/fists";
+    if (item != nullptr && !is_worn(*item)) continue;
     if (model != nullptr) outfit.equipment.push_back(model);
     has_weapon = has_weapon || is_fists || (model != nullptr && contains(item->id, ":items/weapon/"));
     outfit.wears_unknown_equipment = outfit.wears_unknown_equipment || (model == nullptr && !is_fists);
@@ -91,16 +105,18 @@ rig::Rig compose(const loader::Contents& contents, const Outfit& outfit, const G
 void check_weapon_edges(const loader::Contents& contents, const loader::Asset& asset, const rig::Model& model,
                         Diagnostics& diagnostics) {
   for (const loader::Registration* item : contents.all("item")) {
-    const rig::Weapon* family = rig::find_weapon_family(subtype_of(*item));
-    if (family == nullptr || !contains(item->id, ":items/weapon/") ||
+    const auto stock = rig::stock_weapon_edges().find(subtype_of(*item));
+    if (stock == rig::stock_weapon_edges().end() || stock->second.empty() || !contains(item->id, ":items/weapon/") ||
         own_model(contents, item->fields["model"]) != &asset)
       continue;
-    const Strings wanted = family->edge_names(rig::left);
-    if (std::ranges::any_of(wanted, [&](const std::string& edge) { return model.find_edge(edge) >= 0; })) continue;
+    if (std::ranges::any_of(stock->second, [&](const std::string& edge) { return model.find_edge(edge) >= 0; }))
+      continue;
+    const rig::Weapon* family = rig::find_weapon_family(stock->first);
     diagnostics.warning(
         "move.edge-unknown"_code, {contents.tree.label(asset.path)},
-        fmt::format("this weapon has none of the edges that the game's {} moves hit with", family->subtype),
-        "add " + join(wanted, " and "));
+        fmt::format("this weapon has none of the edges that the game's {} moves hit with", stock->first),
+        family != nullptr ? "add " + join(family->edge_names(rig::left), " and ")
+                          : "add some of " + join_some(stock->second));
   }
 }
 
@@ -139,15 +155,17 @@ std::vector<Fighter> compose_fighters(const loader::Contents& contents, const Ga
   for (const loader::Registration* warrior : contents.all("warrior"))
     outfits.emplace_back(warrior->id, outfit_of(contents, warrior->fields));
   const Outfit usual = usual_outfit(contents);
-  const bool script_fell_short =
-      diagnostics.has_errors() || diagnostics.has("lua.not-checked") || diagnostics.has("lua.stopped");
+  const bool script_fell_short = diagnostics.has_errors() || diagnostics.has("lua.stopped") ||
+                                 std::ranges::any_of(diagnostics.all(), [](const Diagnostic& each) {
+                                   return contains(each.message, "not checked past here");
+                                 });
   if (outfits.empty() && script_fell_short && (usual.body != nullptr || !usual.skins.empty()))
     outfits.emplace_back("", usual);
 
   // In a mod of gear, anyone who holds a weapon stands for its owner.
   for (const loader::Registration* item :
        outfits.empty() ? contents.all("item") : std::vector<const loader::Registration*>()) {
-    if (const loader::Asset* model = own_model(contents, item->fields["model"]))
+    if (const loader::Asset* model = is_worn(*item) ? own_model(contents, item->fields["model"]) : nullptr)
       outfits.emplace_back(item->id, Outfit{nullptr, {model}});
   }
 
@@ -167,6 +185,7 @@ std::vector<Fighter> compose_fighters(const loader::Contents& contents, const Ga
   for (const auto& entry : contents.assets) {
     if (entry.second.kind != "model" || used.contains(&entry.second)) continue;
     rig::Rig worn = game.skeleton;
+    rig::read_document(worn.model, projectile_points, "", rig::Strictness::equipment, diagnostics);
     add_document(contents, entry.second, rig::Strictness::equipment, worn, allowance, diagnostics);
     check_weapon_edges(contents, entry.second, worn.model, diagnostics);
   }

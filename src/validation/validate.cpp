@@ -2,6 +2,7 @@
 #include "charpipe/base/progress.hpp"
 #include "charpipe/validation/check_play.hpp"
 #include "checks.hpp"
+#include "pack.hpp"
 
 namespace charpipe::validation {
 namespace {
@@ -15,11 +16,19 @@ void check_clips(CheckedMod& mod, const Game& game, Diagnostics& diagnostics) {
     if (std::none_of(rigs.begin(), rigs.end(), [&](const rig::Rig* other) { return other->sha256 == rig->sha256; }))
       rigs.push_back(rig);
   };
+  std::set<std::string> of_new_moves;
   const Fighter* first = mod.fighters.empty() ? nullptr : mod.fighters.data();
   for (const loader::RegisteredMove& move : mod.moves()) {
     const loader::Asset* asset = mod.contents.find_asset(move.fields["animation"]);
-    if (asset != nullptr && asset->kind == "binary")
-      add(asset->path, move.warrior.empty() ? first : mod.fighter_of(move));
+    if (asset == nullptr || asset->kind != "binary") continue;
+    of_new_moves.insert(asset->path);
+    // check_moves counts the points of a projectile's clip.
+    small_body_of(mod.contents, move) != nullptr
+        ? void(rigs_by_clip[asset->path])
+        : add(asset->path, move.warrior.empty() ? first : mod.fighter_of(move));
+  }
+  for (const loader::Registration* move : mod.contents.all("replacement")) {
+    if (const loader::Asset* asset = mod.contents.find_asset(move->fields["animation"])) add(asset->path, nullptr);
   }
   for (const auto& [id, asset] : mod.contents.assets) {
     if (id.starts_with("animations/") && file_extension(asset.path) == ".bytes" && !rigs_by_clip.contains(asset.path))
@@ -31,9 +40,10 @@ void check_clips(CheckedMod& mod, const Game& game, Diagnostics& diagnostics) {
     attempt(diagnostics, [&] {
       const std::string &path = entry.first, bytes = tree.read(path, rig::largest_clip_bytes),
                         sidecar = rig::sidecar_path(path);
-      if (tree.find(sidecar) != nullptr)
+      if (tree.find(sidecar) != nullptr && !entry.second.empty())
         rig::check_sidecar(tree.read(sidecar, mebibyte), tree.label(sidecar), *entry.second[0], bytes, diagnostics);
       const rig::Clip& clip = mod.clips.emplace(path, rig::Clip::decode(bytes, tree.label(path))).first->second;
+      if (!of_new_moves.contains(path) && fits_a_small_body(clip)) return;
       for (const rig::Rig* rig : entry.second) rig::check_clip(clip, rig->model, tree.label(path), diagnostics);
     });
   }
@@ -59,22 +69,33 @@ void check_clip_files(const Strings& paths, const rig::Rig& body, Diagnostics& d
   }
 }
 
-/// Expands a folder of mods. What is in it but is no mod gets its verdict at once.
-void find_mods(const std::string& path, std::vector<Verdict>& verdicts) {
-  if (!is_folder(path) || path_exists(join_path(path, "mod.toml"))) return verdicts.push_back({path});
-  std::vector<Verdict> inside;
-  Diagnostics strays;
-  for (const std::string& name : list_names(path)) {
-    const std::string member = join_path(path, name);
-    if (modfile::is_zip_path(member) || (is_folder(member) && path_exists(join_path(member, "mod.toml")))) {
-      inside.push_back({member});
-    } else if (is_folder(member) && !name.starts_with('.')) {
-      strays.warning("mod.no-manifest"_code, {member}, "this folder has no mod.toml, so the game skips it");
-    }
+void warn_of_strays(const std::string& folder, Diagnostics& diagnostics) {
+  for (const std::string& name : list_names(folder)) {
+    const std::string member = join_path(folder, name);
+    if (is_folder(member) && !name.starts_with('.') && !path_exists(join_path(member, "mod.toml")))
+      diagnostics.warning("mod.no-manifest"_code, {member}, "this folder has no mod.toml, so the game skips it");
   }
-  if (inside.empty()) return verdicts.push_back({path});
-  inside[0].diagnostics = strays;
-  verdicts.insert(verdicts.end(), inside.begin(), inside.end());
+}
+
+/// All but what it takes from the game and from other mods.
+CheckedMod validate_alone(modfile::Tree tree, const Game& game, Diagnostics& diagnostics) {
+  CheckedMod mod = load_mod(std::move(tree), game, diagnostics);
+  check_contracts(mod, diagnostics);
+  // What is half read would only be faulted for the missing half.
+  const auto is_cut_short = [](const Diagnostic& each) {
+    return each.code == "lua.stopped" || contains(each.message, "not checked past here") ||
+           (each.severity == Severity::error &&
+            is_one_of(each.code,
+                      "lua.syntax lua.error lua.require lua.memory lua.time lua.instructions lua.registrations"));
+  };
+  const auto spoils_moves = [](const Diagnostic& each) {
+    return each.code == "lua.stopped" ||
+           (each.severity == Severity::error && (each.code.starts_with("lua.") || each.code.starts_with("move.")) &&
+            each.code != "lua.callback");
+  };
+  if (std::ranges::none_of(diagnostics.all(), is_cut_short)) check_content(mod.contents, diagnostics);
+  if (std::ranges::none_of(diagnostics.all(), spoils_moves)) check_play(mod, diagnostics);
+  return mod;
 }
 
 /// The game refuses two folders with one id. A ZIP beside its own folder is only the packaged copy.
@@ -123,15 +144,20 @@ CheckedMod load_mod(modfile::Tree tree, const Game& game, Diagnostics& diagnosti
 }
 
 CheckedMod validate_mod(modfile::Tree tree, const Game& game, Diagnostics& diagnostics) {
-  CheckedMod mod = load_mod(std::move(tree), game, diagnostics);
-  check_contracts(mod, diagnostics);
-  // Half-read moves would only be faulted for what is missing.
-  const auto spoils_moves = [](const Diagnostic& each) {
-    return each.code == "lua.stopped" ||
-           (each.severity == Severity::error && (each.code.starts_with("lua.") || each.code.starts_with("move.")));
-  };
-  if (std::ranges::none_of(diagnostics.all(), spoils_moves)) check_play(mod, diagnostics);
+  CheckedMod mod = validate_alone(std::move(tree), game, diagnostics);
+  check_references(member_of(mod.contents, diagnostics), {}, game.catalog, diagnostics);
   return mod;
+}
+
+Strings mods_at(const std::string& path) {
+  Strings inside;
+  for (const std::string& name :
+       is_folder(path) && !path_exists(join_path(path, "mod.toml")) ? list_names(path) : Strings()) {
+    const std::string member = join_path(path, name);
+    if (modfile::is_zip_path(member) || (is_folder(member) && path_exists(join_path(member, "mod.toml"))))
+      inside.push_back(member);
+  }
+  return inside.empty() ? Strings{path} : inside;
 }
 
 rig::Rig validate_loose_files(const LooseFiles& files, Diagnostics& diagnostics) {
@@ -162,14 +188,25 @@ rig::Rig validate_loose_files(const LooseFiles& files, Diagnostics& diagnostics)
 std::vector<Verdict> validate_paths(const Strings& paths, const Game& game,
                                     const std::function<void(const CheckedMod&, Verdict&)>& also) {
   std::vector<Verdict> verdicts;
-  for (const std::string& path : paths) find_mods(path, verdicts);
+  std::vector<PackEntry> entries;
+  for (const std::string& path : paths) {
+    const Strings found = mods_at(path);
+    for (const std::string& each : found) {
+      verdicts.push_back({each});
+      entries.push_back({.is_from_a_folder = each != path});
+    }
+    if (found[0] != path) warn_of_strays(path, verdicts[verdicts.size() - found.size()].diagnostics);
+  }
+  std::vector<Member> members(verdicts.size());
   expect_items(size_of(verdicts));
   parallel_for(size_of(verdicts), [&](int i) {
     Verdict& verdict = verdicts[i];
     try {
       const CheckedMod mod =
-          validate_mod(modfile::open_tree(verdict.path, verdict.diagnostics), game, verdict.diagnostics);
+          validate_alone(modfile::open_tree(verdict.path, verdict.diagnostics), game, verdict.diagnostics);
       verdict.id = mod.contents.manifest.id;
+      entries[i] = {&(members[i] = member_of(mod.contents, verdict.diagnostics)), &verdict.diagnostics,
+                    entries[i].is_from_a_folder};
       if (also) also(mod, verdict);
     } catch (const Failure& failure) {
       verdict.diagnostics.add(failure.diagnostic);
@@ -178,6 +215,9 @@ std::vector<Verdict> validate_paths(const Strings& paths, const Game& game,
     finish_item();
   });
   check_distinct_ids(verdicts);
+  std::erase_if(entries,
+                [](const PackEntry& entry) { return entry.member == nullptr || entry.member->manifest.id.empty(); });
+  check_pack(entries, game.catalog);
   return verdicts;
 }
 

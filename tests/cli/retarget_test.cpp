@@ -26,8 +26,9 @@ TEST_CASE("a capture becomes a damaging move of a mod, and the rest is left as i
                            "tactic_equivalent = \"FrontKick\"", "snd_swish3", "align = ", "direction = "})
     CHECK(contains(here.script("boot"), text));
   CHECK(contains(here.read("local.hero/CREDITS.md"), "boot: from take.bvh; Ann"));
-  CHECK(here.say("validate local.hero --strict --motion").status == 0);
+  CHECK(here.say("validate local.hero").has("build.outdated"));
   here.write("hero.glb", model);
+  CHECK(here.say("validate local.hero --strict --motion").status == 0);
   CHECK(here.say("package local.hero --strict").status == 0);
 }
 

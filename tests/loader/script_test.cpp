@@ -3,13 +3,12 @@
 namespace charpipe::test {
 TEST_CASE("scripts run in the game's sandbox") {
   check_lines(
-      "",
-      {"assert(not (pcall or xpcall or setmetatable or getmetatable or rawget or load or loadfile or dofile))",
-       "assert(not (os or io or debug or package or coroutine or utf8 or _G.sf2 or string.dump))",
-       "assert(bit32.band(6, 3) == 2 and tostring(3.0) == '3' and unpack({1}) == 1) print('quiet') sf2.log.info(_G)",
-       "assert(sf2.mod.id == 'local.test')",
-       "assert(sf2.assets.exists('Models/Body') and not sf2.assets.exists('models/none'))",
-       "assert(sf2.assets.qualify('A\\\\B') == 'local.test:a/b')"});
+      "", {"assert(not (pcall or xpcall or setmetatable or getmetatable or rawget or load or loadfile or dofile))",
+           "assert(not (os or io or debug or package or coroutine or utf8 or _G.sf2 or string.dump))",
+           "assert(bit32.band(6, 3) == 2 and tostring(3.0) == '3' and unpack({1}) == 1) print('quiet') sf2.log.info(1)",
+           "assert(sf2.mod.id == 'local.test')",
+           "assert(sf2.assets.exists('Models/Body') and not sf2.assets.exists('models/none'))",
+           "assert(sf2.assets.qualify('A\\\\B') == 'local.test:a/b')"});
   check_lines("error lua.error", {"io.open('mod.toml')", "pcall(print)", "error({})"});
   check_lines("error lua.syntax", {"local a = 7 // 2", "local a <const> = 1"});
   CHECK(summary(validated(with_file(main_lua, "\x1BLuaR"))) == "error lua.syntax");
@@ -61,7 +60,6 @@ TEST_CASE("registered fields are checked") {
                "move.conditions[4] = { character = 'hero' }",
                "move.conditions[4] = { character = {} }",
                "move.conditions[4] = { type = 'Keys' }",
-               "move.conditions[4] = { keys = { { key = 'Kick' } } }",
                "move.conditions[4] = { stage = 'Fight', mod = 'Stun' }",
                "move.conditions[4] = {{{{{{{{{{ stage = 'Fight' }}}}}}}}}}",
                "move.intervals[1] = { to = 3 }",
@@ -80,9 +78,10 @@ TEST_CASE("registered fields are checked") {
                "sf2.fights.register { id = 'f' }",
                "sf2.tactics.register { id = 't', type = 'random', on_decide = print }",
                "sf2.zones.register('z')"});
+  check_lines("error lua.field, error lua.unknown-field", {"move.conditions[4] = { keys = { { key = 'Kick' } } }"});
   check_lines("error lua.unknown-field",
-              {"move.actions = {}", "move.intervals[1].start = 0", "sf2.zones.register { id = 'z', 1 }"});
-  check_lines("warning lua.unknown-field", {"sf2.zones.register { id = 'z', colour = 1 }"});
+              {"move.actions = {}", "move.intervals[1].start = 0", "sf2.zones.register { id = 'z', 1 }",
+               "sf2.zones.register { id = 'z', colour = 1 }"});
   check_lines(
       "",
       {"move.conditions[4] = { any = { { keys = { 'Kick', { 'Kick', press = 'Hold' } } }, { not_animation = 'Block', "
@@ -107,33 +106,43 @@ TEST_CASE("ids and assets must exist") {
   check_lines("error lua.duplicate", {"sf2.warriors.register { id = 'HERO' }"});
 }
 
-TEST_CASE("unmodelled parts of the API draw a note and no error") {
-  for (const char* line :
-       {"local perk = sf2.perks.register { anything = 1 } move.locks = { { not_perk = perk } }",
-        "move.priority = sf2.settings.get('p') + 1",
-        "sf2.events.on('x' .. sf2.story.NAME, function() end) if sf2.random.next() > 1 then end",
-        "string.format('%d', sf2.state.get('n'))", "for i = 1, sf2.random.int(1, 3) do end",
-        "string.rep('x', sf2.random.int(1, 3))", "move.priority = tonumber(sf2.settings.get('a')) + 1",
-        "move.id = 'z' .. tostring(sf2.settings.get('a'))", "move.intervals[1].type = sf2.settings.get('a')",
-        "sf2.warriors.register { id = 'w', items = { sf2.items.register_ranged {} } }",
-        "sf2.assets.sprite('core:ui/other')", "move.timeline[1] = { projectile = { a = 1 } }"}) {
-    INFO(line);
-    CHECK(summary(validated(with_edit(main_lua, "--edit", line)), true) == "note lua.not-checked");
-  }
-  check_lines("warning lua.unknown-api", {"sf2.novelty.register {}", "sf2.moves.regster {}"});
+TEST_CASE("a name that may be newer than the table draws a warning, and what it gives passes for anything") {
+  check_lines("warning lua.unknown-api",
+              {"sf2.novelty.register {}", "sf2.items.register_pet {}", "move.priority = sf2.novelty.get('p') + 1",
+               "sf2.novelty.on('x' .. sf2.story.NAME, function() end) if sf2.random.next() > 1 then end",
+               "string.format('%d', sf2.novelty.get('n'))", "move.priority = tonumber(sf2.novelty.get('a')) + 1",
+               "move.id = 'z' .. tostring(sf2.novelty.get('a'))", "move.intervals[1].type = sf2.novelty.get('a')"});
+  check_lines("error lua.error, warning lua.unknown-api",
+              {"sf2.novelty.coins(1) setmetatable({}, {})", "local p = sf2.novelty.coins(1) ipairs(nil)",
+               "local p = sf2.novelty.coins(1) table.insert(nil, 1)", "sf2.novelty.coins(1) math.abs({})"});
+  check_lines("warning lua.stopped, warning lua.unknown-api", {"assert(sf2.novelty.get('a') == 1)"});
 }
 
-TEST_CASE("an unmodelled call hides no fault of the script's own") {
-  check_lines("error lua.error",
-              {"sf2.price.coins(1) setmetatable({}, {})", "local p = sf2.price.coins(1) ipairs(nil)",
-               "local p = sf2.price.coins(1) table.insert(nil, 1)", "sf2.price.coins(1) math.abs({})"});
-  check_lines("warning lua.stopped", {"assert(sf2.settings.get('a') == 1)"});
+TEST_CASE("a misspelt or removed name is an error, unless the script only asks whether it is there") {
+  check_lines("error lua.unknown-api",
+              {"sf2.zones.regsiter { id = 'z' }", "sf2.zone.register { id = 'z' }", "sf2.mod.warn('a')",
+               "sf2.price.Coins(1)", "sf2.tactics.register { id = sf2.tactics.TABULR }"});
+  check_lines("error lua.field, error lua.unknown-api", {"sf2.mod.log('a') move.priority = 'high'"});
+  check_lines("", {"local say = sf2.mod.log or sf2.log.info say('a')", "if sf2.mod.error then sf2.mod.error('a') end"});
+}
+
+TEST_CASE("a fault is reported at the line of its field") {
+  const auto line_of = [](const std::string& code) {
+    return validated(with_edit(main_lua, "--edit", code)).all().at(0).place.line - 19;
+  };
+  CHECK(line_of("sf2.quests.register {\n id = 'q', -- events = 1\n events = { 'session' },\n actions = {\n { type = "
+                "'story', lines = { [[\n}]], 'a,' } },\n"
+                "{ type = 'eclipse',\n ['enabled'] = 1 } } }") == 7);
+  CHECK(line_of("sf2.tactics.register({ id = 't',\n on_decide = function(a, b) if a then return nil, 1 end end,\n type "
+                "= 'no' })") == 2);
+  CHECK(line_of("local m = { strikes = 'x' }\nsf2.tactics.register { id = 't',\n memory = m }") == 2);
 }
 
 TEST_CASE("texts that the script registers are checked as the files are") {
   const std::string text = "sf2.localization.register { id = 'k', language = 'eng', value = 'v' } ";
-  check_lines("warning localization.fallback", {replace_all(text, "eng", "rus").c_str()});
-  check_lines("warning localization.file", {(text + replace_all(text, "eng", "r us")).c_str()});
+  check_lines("error localization.fallback", {replace_all(text, "eng", "rus").c_str()});
+  check_lines("error lua.field", {(text + replace_all(text, "eng", "r us")).c_str()});
+  check_lines("error localization.duplicate", {replace_all(text, "'k'", "'title'").c_str()});
   check_lines("error lua.duplicate", {(text + replace_all(text, "eng", "ENG")).c_str()});
 }
 

@@ -187,9 +187,9 @@ TEST_CASE("a sound must be 16-bit PCM") {
     return summary(validated(with_file("assets/hit.wav", bytes)));
   };
   CHECK(wav(16).empty());
-  CHECK(wav(24) == "warning asset.audio-format");
-  CHECK(wav(16, 0xFFFE) == "warning asset.audio-format");
-  CHECK(wav(16, 1, 400) == "warning asset.audio-format");
+  CHECK(wav(24) == "error asset.audio-format");
+  CHECK(wav(16, 0xFFFE) == "error asset.audio-format");
+  CHECK(wav(16, 1, 400) == "error asset.audio-format");
 }
 
 TEST_CASE("a sprite must say what it is, and name a picture") {
@@ -197,7 +197,7 @@ TEST_CASE("a sprite must say what it is, and name a picture") {
     return summary(validated(with_file("assets/sprites/a.asset", text)));
   };
   CHECK(sprite("texture=textures/a.png\n") == "error asset.sprite");
-  CHECK(sprite("type=sprite\r\ntexture=textures/gone.png\r\n") == "warning asset.sprite");
+  CHECK(sprite("type=sprite\r\ntexture=textures/gone.png\r\n") == "error asset.sprite");
 }
 
 TEST_CASE("many small packed models cannot stand for gigabytes") {

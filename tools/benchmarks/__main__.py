@@ -11,10 +11,11 @@ from game_files import formats, preview
 from harness import SHARED
 from hostile import damage, limits
 from motion import library, moves
+from packs import packs
 from scale import scale
 from wild import fbx, strikes, wild
 
-PARTS = {part.__name__: part for part in (corpus, fbx, wild, strikes, fidelity, formats, preview, moves, library, fights, bosses, export, rigging, scale, limits, damage)}
+PARTS = {part.__name__: part for part in (corpus, fbx, wild, strikes, fidelity, formats, preview, moves, library, fights, bosses, packs, export, rigging, scale, limits, damage)}
 
 if not SHARED.is_dir():
     sys.exit(f"the benchmarks need the reference material in {SHARED}")

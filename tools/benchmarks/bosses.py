@@ -29,7 +29,7 @@ def measure_balance(work: Path) -> None:
         report_of("import", SAMPLE, "--style", style, "--output", work / f"local.{style}")
     rows = []
     for one, other in (pair for styles in CLASSES for pair in combinations(styles, 2)):
-        results = [report_of("spar", work / f"local.{one}", "--opponent", work / f"local.{other}", "--bouts", "1000", *only) for only in ([], ["--mod-only"])]
+        results = [report_of("spar", work / f"local.{one}", "--opponent", work / f"local.{other}", "--bouts", "1000", *only) for only in ((), ("--mod-only",))]
         loops = sum(len(found) for result in results for found in result["loops"].values())
         rows.append([f"{one} against {other}", *(f"{result['wins']['player'] / 10:.0f}%" for result in results), loops])
     table("1,000 bouts | Won, with the game's moves too | With its own alone | Loops", rows)

@@ -18,19 +18,8 @@ def long_take(path: Path, minutes: int) -> Path:
     return path
 
 
-def many_mods(folder: Path, original: Path, count: int) -> Path:
-    for number in range(count):
-        copy = Path(shutil.copytree(original, folder / f"local.m{number}", ignore=shutil.ignore_patterns("preview.*")))
-        for path in (copy / "mod.toml", *copy.rglob("*.lua")):
-            path.write_text(path.read_text(encoding="utf-8").replace(original.name, copy.name), encoding="utf-8")
-    os.sync()  # Writing these out later would slow the run that is measured.
-    return folder
-
-
 def scale(work: Path) -> None:
-    model, output, original = SHARED / "corpus/models/m2m_sintel.glb", work / "local.out", work / "local.original"
-    report_of("import", model, "--output", original)
-    report_of("bake", "builtin:jab", "--into", original)
+    model, output = SHARED / "corpus/models/m2m_sintel.glb", work / "local.out"
 
     def importing(triangles: int) -> Run:
         subprocess.run([PROBE, "densify", CHARPIPE, model, work / "dense.glb", str(triangles)], check=True, capture_output=True)
@@ -42,9 +31,6 @@ def scale(work: Path) -> None:
     def retargeting(minutes: int) -> Run:
         return measure(CHARPIPE, "retarget", long_take(work / "long.bvh", minutes), "--strike", "20", "--output", output, repeats=3, clear=output)
 
-    def validating(count: int) -> Run:
-        return measure(CHARPIPE, "validate", many_mods(work / f"Mods{count}", original, count), repeats=3)
-
     def row(name: str, usual: int, run: Callable[[int], Run]) -> list[object]:
         small, large = succeeded(run(usual)), succeeded(run(10 * usual))
         return [name.format(f"{usual:,}"), *(f"{each.seconds:.2f} s, {each.megabytes:.0f} MB" for each in (small, large)),
@@ -53,5 +39,5 @@ def scale(work: Path) -> None:
     table(
         "Work | As stated | At ten times the size | Growth of time | Of memory",
         (row(*case) for case in (("Import {} triangles", 50_000, importing), ("Inspect a take of {} minutes", 3, inspecting),
-                                 ("Retarget a strike from {} minutes", 3, retargeting), ("Validate {} mods", 200, validating))),
+                                 ("Retarget a strike from {} minutes", 3, retargeting))),
     )

@@ -36,6 +36,8 @@ bool is_one_of(std::string_view word, std::string_view list);
 bool is_lower_alphanumeric(std::string_view text, std::string_view extra = {});
 /// `*` matches any run and `?` any one letter; case is ignored.
 bool matches_glob(std::string_view pattern, std::string_view text);
+/// The fewest bytes to add, drop or change.
+std::size_t edit_distance(std::string_view a, std::string_view b);
 /// "did you mean 'x'?" for the closest of `known`, or `otherwise` if none is close.
 std::string suggest(std::string_view wrong, const Strings& known, std::string otherwise = {});
 
@@ -65,6 +67,8 @@ int line_at(std::string_view text, std::size_t offset);
 
 /// JSON text with a byte for each character up to `highest`, and the rest as \u escapes.
 std::string escaped_above(unsigned char highest, std::string_view json);
+/// A path as part of a URI: all but letters, digits and -._~/ become %XX.
+std::string percent_encoded(std::string_view path);
 /// Turns each %XX into its byte.
 std::string percent_decoded(std::string_view text);
 

@@ -14,16 +14,31 @@ struct Asset {
   std::string kind;  ///< model, sprite, texture, audio, text or binary.
 };
 
-/// One call of a register function. In `fields`, a handle or function is an object that handle_kind recognises,
-/// and the number key n of a table that is not an array is spelt "[n]".
+/// One call that the mod made while it loaded. In `fields`, a handle or function is an object that handle_kind
+/// recognises, and the number key n of a table that is not an array is spelt "[n]".
 struct Registration {
   std::string kind;  ///< The kind of handle that the call returns: "warrior", "move", ...
-  std::string id;    ///< Qualified.
+  std::string id;    ///< Qualified; empty for a patch.
   Json fields;
+  Place place;
+  std::string function;  ///< Without "sf2.". It is also the kind, where the call returns no handle.
+};
+
+/// An id of the game's or of another mod's that the script uses.
+struct Reference {
+  std::string id;
+  std::string asset_kind;  ///< Empty for a definition.
+  Place place;
+  int version = 0;  ///< For an extension.
+};
+
+/// Something that only one mod may change, such as "the price of core:items/weapon/weapon_katana".
+struct Claim {
+  std::string what;
   Place place;
 };
 
-/// Empty for anything but a handle. "unknown" is a value from a part of the API that we do not model.
+/// Empty for anything but a handle. "unknown" is a value that only play can give.
 const std::string& handle_kind(const Json& value);
 /// A handle's qualified id; a string stands for itself.
 const std::string& handle_id(const Json& value);
@@ -34,6 +49,8 @@ struct Contents {
   std::map<std::string, Asset> assets;  ///< By id, without the mod's prefix.
   std::set<std::string> text_keys;
   std::vector<Registration> registrations;
+  std::vector<Reference> references;
+  std::vector<Claim> claims;
 
   /// The mod's own asset that a reference or handle means; null for any other.
   const Asset* find_asset(const Json& reference) const;

@@ -13,8 +13,8 @@ struct RegisteredMove {
   std::string keys;     ///< What starts it, such as "Forward (Hold)+Punch"; empty if no key does.
 };
 
-/// They point into `contents`.
-std::vector<RegisteredMove> registered_moves(const Contents& contents);
+/// They point into `contents`. The kind "replacement" gives those that take the place of one of the game's.
+std::vector<RegisteredMove> registered_moves(const Contents& contents, std::string_view kind = "move");
 
 /// The conditions and locks that must all hold.
 std::vector<const Json*> requirements(const Json& fields);

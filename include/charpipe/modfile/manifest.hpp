@@ -11,6 +11,7 @@ namespace charpipe::modfile {
 
 struct Dependency {
   std::string id, version;
+  int line = 0;
 };
 
 struct Manifest {

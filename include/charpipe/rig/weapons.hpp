@@ -1,6 +1,8 @@
 // Weapons as the game's moves see them: attack edges that hang on the skeleton's two weapon frames.
 #pragma once
 
+#include <map>
+
 #include "charpipe/base/text.hpp"
 #include "charpipe/rig/model.hpp"
 
@@ -39,5 +41,8 @@ Node node_fixed_to(const Model& model, const std::array<int, 4>& frame, std::str
 Node weapon_node(const Model& model, int side, std::string name, Vec3 uvw);
 /// Adds the edges and their ends to the last document of a model on the standard skeleton.
 void add_weapon_edges(Model& model, const Weapon& weapon);
+
+/// For every subtype that the game has moves for: the edges that they hit with, where those are known.
+const std::map<std::string, Strings>& stock_weapon_edges();
 
 }  // namespace charpipe::rig

@@ -7,6 +7,7 @@
 #include "charpipe/loader/registered_moves.hpp"
 #include "charpipe/rig/files.hpp"
 #include "charpipe/rig/sidecar.hpp"
+#include "charpipe/validation/catalog.hpp"
 
 namespace charpipe::validation {
 
@@ -14,6 +15,7 @@ namespace charpipe::validation {
 struct Game {
   rig::Rig skeleton = rig::standard_rig();
   rig::Equipment equipment;
+  Catalog catalog;
 };
 
 struct Fighter {
@@ -58,7 +60,11 @@ struct Verdict {
   Json details;  ///< For the caller's own checks.
 };
 
-/// Each path is a mod's folder, a ZIP, or a folder of those. Mods are checked in parallel, and come back in order.
+/// The mods and ZIPs in a folder of them; for any other path, that path.
+Strings mods_at(const std::string& path);
+
+/// Each path is a mod's folder, a ZIP, or a folder of those. Mods are checked in parallel, and then together. They
+/// come back in order.
 /// `also`, if given, is called with each mod and its verdict.
 std::vector<Verdict> validate_paths(const Strings& paths, const Game& game,
                                     const std::function<void(const CheckedMod&, Verdict&)>& also = {});
