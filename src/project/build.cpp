@@ -92,7 +92,8 @@ class Builder {
     return std::move(built_);
   }
 
-  /// The parts that a build would make again or remove. Fails if a source is missing.
+  /// The parts that a build would make again or remove, or else the scripts that it would change. Fails if a source is
+  /// missing.
   Strings stale_parts() {
     Strings stale = fighter_.stale_parts();
     for (const Recipe& rung : recipe_.ladder) {
@@ -103,15 +104,11 @@ class Builder {
       if (!store_.parts.contains(earlier.first) && std::ranges::count(stale, earlier.first) == 0)
         stale.push_back(earlier.first);
     }
-    return stale;
-  }
-
-  /// The files that every build writes, and that the next would write otherwise. It is for a mod with no stale part.
-  Strings stale_scripts() {
-    generate(Scope::missing_parts);
-    Strings stale;
-    for (const auto& [path, digest] : store_.after) {
-      if (const auto before = store_.before.find(path); before == store_.before.end() || before->second != digest)
+    // Some settings are only in the scripts, which every build writes.
+    for (const auto& [path, bytes] :
+         stale.empty() ? mod_scripts(recipe_, fighter_.facts(), join_path(folder_, recipe_name)) : FileSet()) {
+      if (const auto before = store_.before.find(path);
+          before == store_.before.end() || before->second != sha256(bytes))
         stale.push_back(path);
     }
     return stale;
@@ -213,8 +210,6 @@ void warn_if_outdated(const std::string& folder, const source::LoadOptions& load
   Diagnostics ignored;
   Strings stale;
   attempt(ignored, [&] { stale = Builder(read_recipe(folder), folder, load, {}, ignored).stale_parts(); });
-  if (stale.empty() && !ignored.has_errors())
-    attempt(ignored, [&] { stale = Builder(read_recipe(folder), folder, load, {}, ignored).stale_scripts(); });
   if (stale.empty()) return;
   diagnostics.warning("build.outdated"_code, {folder}, "a build would change " + join_some(stale),
                       "run charpipe build on it first");

@@ -291,7 +291,7 @@ Strings FighterBuilder::stale_parts() {
   const Json gear = all_gear(recipe_, recipe_file()), moves = resolved_moves(all_moves(recipe_, recipe_file()));
   for (const std::string& id : gear.keys()) facts_.gear.set(id, gear[id]).set("made", check(gear_order(id, gear[id])));
   for (const PartOrder& order : media_orders()) check(order);
-  for (const std::string& name : moves.keys()) check(move_order(name, moves));
+  for (const std::string& name : moves.keys()) facts_.moves.push(check(move_order(name, moves)));
   return stale;
 }
 

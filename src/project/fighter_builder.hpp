@@ -40,6 +40,8 @@ class FighterBuilder {
   FighterFacts generate(Scope scope);
   /// The parts that are not good any more. Nothing is made, and a missing source is refused.
   Strings stale_parts();
+  /// Of the gear and the moves, once either of those two has run.
+  const FighterFacts& facts() const { return facts_; }
 
   NewMod kind;
   std::vector<moves::MadeMove> made_moves;  ///< One that was added comes first.

@@ -1,4 +1,6 @@
 // The moves of a recipe: those of its shared lists, then its own.
+#include <mutex>
+
 #include "charpipe/modfile/ids.hpp"
 #include "charpipe/motion/library.hpp"
 #include "charpipe/moves/move_settings.hpp"
@@ -92,10 +94,18 @@ Json with_keyed_settings(const Json& settings) {
   const std::string& source = settings["source"].text();
   const moves::InputKind kind = moves::identify(source);
   if (!is_keyed(kind)) return settings;
-  const std::string text = kind == moves::InputKind::keyed_move
-                               ? read_file(source)
-                               : std::string(motion::library_move(source.substr(moves::builtin_prefix.size())));
-  return moves::overlaid(Json::parse(text, source)["settings"], settings);
+  if (kind == moves::InputKind::keyed_move)
+    return moves::overlaid(Json::parse(read_file(source), source)["settings"], settings);
+  // A build asks for these many times over.
+  static std::mutex mutex;
+  static std::map<std::string, Json> of_built_in;
+  const std::lock_guard lock(mutex);
+  if (!of_built_in.contains(source)) {
+    const Json move =
+        Json::parse(std::string(motion::library_move(source.substr(moves::builtin_prefix.size()))), source);
+    of_built_in[source] = move["settings"];
+  }
+  return moves::overlaid(of_built_in[source], settings);
 }
 
 void require_move_name(const std::string& name, const Place& place) {

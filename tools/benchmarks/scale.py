@@ -1,12 +1,10 @@
 """How time and memory grow when the input is ten times its usual size."""
 
-import os
-import shutil
 import subprocess
 from pathlib import Path
 from typing import Callable
 
-from harness import CHARPIPE, PROBE, SHARED, Run, measure, report_of, succeeded, table
+from harness import CHARPIPE, PROBE, SHARED, Run, measure, succeeded, table
 
 
 def long_take(path: Path, minutes: int) -> Path:
