@@ -5,7 +5,7 @@ local getmetatable, setmetatable, select, tostring, type = getmetatable, setmeta
 
 -- What rehearsal.lua and the host share with this file. `answer` is what any comparison with an unknown value gives.
 local stage = {
-  answer = false, touches = 0,
+  answer = false, touches = 0, field_values = {},
   globals = _G, math = math, setmetatable = setmetatable, concat = table.concat, ipairs = ipairs, pairs = pairs, type = type,
 }
 
@@ -16,7 +16,7 @@ local function unknown()
   stage.touches = stage.touches + 1
   return setmetatable({}, behaviour)
 end
-for _, event in ipairs { "index", "call", "concat", "add", "sub", "mul", "div", "mod", "pow", "unm" } do
+for _, event in ipairs { "concat", "add", "sub", "mul", "div", "mod", "pow", "unm" } do
   behaviour["__" .. event] = unknown
 end
 function behaviour.__lt()
@@ -24,6 +24,12 @@ function behaviour.__lt()
   return stage.answer
 end
 behaviour.__le = behaviour.__lt
+-- Nothing equals an unknown value, so a field may be given one of the values that the script compares it with.
+function behaviour.__index(_, key)
+  local value = stage.field_values[key]
+  if value == nil then return unknown() end
+  return value
+end
 function behaviour.__len() return stage.answer and 1 or 0 end
 function behaviour.__ipairs()
   return function(_, index) if index == 0 and stage.answer then return 1, unknown() end end, nil, 0

@@ -30,13 +30,24 @@ Json neutral(const Json& value, const loader::Contents& contents) {
   return copy;
 }
 
-/// Tables within tables become fields such as intervals[2].attack.hit.
+/// Tables within tables become fields such as intervals[Attack].attack.hit. An entry of a list goes by its name or its
+/// kind, so that one which is added or dropped does not make all after it differ.
 void add_flat(const std::string& path, const Json& value, Json& fields) {
   const auto is_table = [](const Json& item) { return item.is_object() || item.is_array(); };
   if (!value.is_object() && std::ranges::none_of(value.items(), is_table)) return void(fields.set(path, value));
+  std::map<std::string, int> uses;
   for (int i = 0; i < value.size(); ++i) {
-    const std::string key = value.is_array() ? fmt::format("[{}]", i + 1) : value.keys()[i];
-    add_flat(path + (path.empty() || key.starts_with('[') ? "" : ".") + key, value[i], fields);
+    std::string key = value.is_object() ? value.keys()[i] : "";
+    if (value.is_array()) {
+      const Json& entry = value[i];
+      key = entry["name"].is_string()   ? entry["name"].text()
+            : entry["type"].is_string() ? entry["type"].text()
+            : entry.keys().empty()      ? ""
+                                        : entry.keys()[0];
+      key = ++uses[key] > 1 || key.empty() ? fmt::format("[{}]", trim(fmt::format("{} {}", key, uses[key])))
+                                           : fmt::format("[{}]", key);
+    }
+    add_flat(fmt::format("{}{}{}", path, path.empty() || key.starts_with('[') ? "" : ".", key), value[i], fields);
   }
 }
 
@@ -132,13 +143,21 @@ Facts facts_of(const CheckedMod& mod) {
   return facts;
 }
 
-Json field_changes(const Json& before, const Json& after, bool only_the_card) {
+/// The parts of a declaration that a move's card tells of in a player's terms.
+bool is_on_the_card(const std::string& field) {
+  return field.starts_with("declared.") &&
+         (field.ends_with(".from") || field.ends_with(".to") || field.ends_with(".damage") ||
+          contains(field, "timeline") || contains(field, "tactic_distance") || contains(field, "[key") ||
+          contains(field, "core_templates"));
+}
+
+Json field_changes(const Json& before, const Json& after, bool (*is_left_out)(const std::string&)) {
   Strings keys = after.keys();
   std::ranges::copy_if(before.keys(), std::back_inserter(keys),
                        [&](const std::string& key) { return std::ranges::count(after.keys(), key) == 0; });
   Json fields = Json::array();
   for (const std::string& key : keys) {
-    if (before[key] != after[key] && !(only_the_card && key.starts_with("declared.")))
+    if (before[key] != after[key] && (is_left_out == nullptr || !is_left_out(key)))
       fields.push(Json::object({{"field", key}, {"old", before[key]}, {"new", after[key]}}));
   }
   return fields;
@@ -159,10 +178,12 @@ class Comparer {
   /// Null if nothing differs. A thing that one version lacks is null there.
   Json row(const std::string& kind, const std::string& name, const Json& before, const Json& after) const {
     const bool is_in_both = !before.is_null() && !after.is_null();
-    Json fields = field_changes(before, after, kind == "move");
+    Json fields = field_changes(
+        before, after,
+        is_in_both ? is_on_the_card : +[](const std::string& field) { return field.starts_with("declared."); });
     if (is_in_both && kind == "move") add_motion(name, fields);
-    // The declaration is spelt out only where nothing that was measured tells of its change.
-    if (is_in_both && kind == "move" && fields.size() == 0) fields = field_changes(before, after, false);
+    // Those parts are spelt out only where nothing else tells of their change.
+    if (is_in_both && kind == "move" && fields.size() == 0) fields = field_changes(before, after, nullptr);
     if (is_in_both && kind == "fighter") add_outline(name, fields);
     if (is_in_both && fields.size() == 0) return {};
     return Json::object({{"kind", kind},

@@ -20,9 +20,13 @@ std::string uri_of(const std::string& file) {
          percent_encoded(path.starts_with("./") ? path.substr(2) : path);
 }
 
-/// A viewer makes a link of [text](target).
+/// A viewer makes a link of [text](target), and takes {0} for a blank to fill unless braces are doubled.
 Json sarif_message(const std::string& text) {
-  return Json::object({{"text", replace_all(printable(text), "](", "] (")}});
+  std::string safe = replace_all(printable(text), "](", "] (");
+  const auto is_a_blank = [](char one, char next) { return one == '{' && next >= '0' && next <= '9'; };
+  if (std::ranges::adjacent_find(safe, is_a_blank) != safe.end())
+    safe = replace_all(replace_all(safe, "{", "{{"), "}", "}}");
+  return Json::object({{"text", safe}});
 }
 
 Json sarif_result(const Diagnostic& diagnostic, int rule_index) {

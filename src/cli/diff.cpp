@@ -22,6 +22,10 @@ void run_diff(const Arguments& arguments, Report& report) {
   const auto page_lines = lines(page);
   report.lines = prints_markdown ? Strings(page_lines.begin(), page_lines.end()) : changes::as_text(comparison);
   report.has_failed = arguments.has("--check") && !comparison["same"].boolean();
+  for (const Json& row : report.has_failed ? comparison["changes"].items() : std::vector<Json>())
+    report.diagnostics.error(
+        "diff.changed"_code, {},
+        fmt::format("{} was {}", trim(row["kind"].text() + " " + row["name"].text()), row["change"].text()));
   if (output.empty()) return;
   files[output] = page;
   write_files(files);

@@ -100,7 +100,7 @@ void preview_one(const Arguments& arguments, Report& report) {
                                   {"active", frames.active()},
                                   {"recovery", frames.recovery()}}));
   }
-  report.say("Wrote {}: {}", output, join_some(clips));
+  report.say("Wrote {}: {}", output, shows.size() > 1 ? counted(shows.size(), "fighter") : join_some(clips));
 }
 
 void run_preview(const Arguments& arguments, Report& report) {

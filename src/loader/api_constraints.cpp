@@ -221,7 +221,8 @@ class ConstraintCheck {
                                      ? lower(trim(as_word(value)))
                                      : as_word(value);
         if (!value.is_null() && word.empty()) return;
-        for (const std::string& claim : claims) longer.push_back(value.is_null() ? claim : claim + " " + word);
+        for (const std::string& claim : claims)
+          longer.push_back(value.is_null() ? claim : fmt::format("{} {}", claim, word));
       }
       claims = longer;
     }

@@ -159,7 +159,12 @@ class TableReader {
   }
 
   void read_member(Type& owner, std::string_view line) {
-    if (line.starts_with("? ")) return owner.constraints.push_back(parse_constraint(line.substr(2)));
+    if (line.starts_with("? ")) {
+      const std::string& verb = owner.constraints.emplace_back(parse_constraint(line.substr(2))).verb;
+      return require(
+          is_one_of(verb, "all one some apart order below differ once claim unique fits counts most needs code"),
+          "an unknown verb");
+    }
     if (line.starts_with("use ")) return uses_[&owner].push_back(&named(line.substr(4)));
     if (line.starts_with("case ")) return read_case(line.substr(5));
     if (line.starts_with("deepest ")) return void(owner.deepest = parse_integer(line.substr(8)).value_or(0));

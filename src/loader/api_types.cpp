@@ -133,7 +133,8 @@ void check_owner(const At& at, const Type& type, const std::string& id) {
 }
 
 void check_count(const At& at, const Type& type) {
-  if (type.range.holds(at.value.size())) return;
+  // A callback may fill it from values that only play can give.
+  if (type.range.holds(at.value.size()) || (at.value.size() < type.range.low && !at.call.game.is_loading())) return;
   at.fail(
       fmt::format("expected a table{}, not one of {}",
                   range_text(type.range, type.range.low == 1 && type.range.high == HUGE_VAL ? " entry" : " entries"),
@@ -176,10 +177,8 @@ void check_record(const At& at, const Type& type) {
   for (const Field& field : type.fields) {
     if (is_there(field.key)) {
       check(at.value.is_array() ? at.entry(field.key[1] - '1') : at[field.key], *field.type);
-    } else if (field.is_required) {
-      // A table that a callback passes may lack what only play would have set.
-      const bool is_sure = at.call.game.is_loading() || (at.parent == nullptr && !at.call.function.takes_table);
-      at[field.key].report(is_sure ? Severity::error : Severity::warning, "lua.field"_code, field.key + " is required");
+    } else if (field.is_required && at[field.key].is_surely_left_out()) {
+      at[field.key].fail(field.key + " is required");
     }
   }
   for (int i = 0; i < at.value.size(); ++i) {
@@ -215,17 +214,23 @@ void check_case(const At& at, const Type& type) {
           at.value.has("type") ? "the game no longer reads the long form; write the kind as the key" : hint);
 }
 
+/// The game has more names than are known, and many differ only by a number.
+void check_stock_name(const At& at, const Type& type) {
+  const auto digits_of = [](std::string name) {
+    std::erase_if(name, [](char c) { return c < '0' || c > '9'; });
+    return name;
+  };
+  const std::string &name = at.value.text(), meant = near_miss(name, type.choices);
+  if (meant.empty() || std::ranges::count(type.choices, name) > 0 || digits_of(name) != digits_of(meant)) return;
+  at.report(Severity::warning, "lua.stock-name"_code, fmt::format("the game is not known to have '{}'", name),
+            fmt::format("did you mean '{}'?", meant));
+}
+
 void check_inside(const At& at, const Type& type) {
   const std::string& text = at.value.text();
   switch (type.kind) {
     case Kind::usual_choice:
-      if (const std::string meant = near_miss(text, type.choices);
-          !meant.empty() && std::ranges::count(type.choices, text) == 0 &&
-          std::ranges::none_of(text.substr(std::min(meant.size(), text.size())),
-                               [](char c) { return c >= '0' && c <= '9'; }))
-        at.report(Severity::warning, "lua.stock-name"_code, fmt::format("the game is not known to have '{}'", text),
-                  fmt::format("did you mean '{}'?", meant));
-      return;
+      return check_stock_name(at, type);
     case Kind::id:
       if (const std::string fault = modfile::asset_path_fault(text); !fault.empty())
         at.report(Severity::error, "lua.id"_code, fmt::format("'{:.120}' is not a valid id: {}", text, fault));

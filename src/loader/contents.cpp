@@ -79,9 +79,7 @@ TextsByLanguage read_texts(Contents& contents, Diagnostics& diagnostics) {
   return languages;
 }
 
-/// `is_whole` if the script ran to its end.
-void check_registered_texts(const Contents& contents, const TextsByLanguage& files, bool is_whole,
-                            Diagnostics& diagnostics) {
+void check_registered_texts(const Contents& contents, const TextsByLanguage& files, Diagnostics& diagnostics) {
   const auto key_of = [](const Registration* text) { return modfile::normalized_path(text->fields["id"].text()); };
   std::set<std::string> english = contents.text_keys;
   for (const Registration* text : contents.all("localization")) {
@@ -92,7 +90,7 @@ void check_registered_texts(const Contents& contents, const TextsByLanguage& fil
                         fmt::format("'{}' is in localizations/{}.toml too", key_of(text), language));
   }
   for (const Registration* text : contents.all("localization")) {
-    if (is_whole && text->fields["id"].is_string() && !english.contains(key_of(text)))
+    if (contents.is_whole && text->fields["id"].is_string() && !english.contains(key_of(text)))
       diagnostics.error("localization.fallback"_code, text->place,
                         fmt::format("'{}' has no English text", key_of(text)),
                         "register it with language = \"eng\" too");
@@ -168,10 +166,11 @@ Contents read_contents(modfile::Tree tree, Diagnostics& diagnostics) {
   if (script == nullptr || lower(script->path) != manifest.entrypoint) {
     diagnostics.error("manifest.entrypoint"_code, {file, 0, "entrypoint"},
                       fmt::format("there is no file {}", manifest.entrypoint));
+    contents.is_whole = contents.loads = false;
     return contents;
   }
-  const bool is_whole = run_entrypoint(contents, diagnostics);
-  check_registered_texts(contents, file_texts, is_whole, diagnostics);
+  run_entrypoint(contents, diagnostics);
+  check_registered_texts(contents, file_texts, diagnostics);
   return contents;
 }
 

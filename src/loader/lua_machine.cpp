@@ -33,6 +33,7 @@ bool holds_unknown_value(lua_State* lua) {
 LuaMachine::LuaMachine(Contents mod, api::Misses misses)
     : contents(std::move(mod)), game(contents, misses, diagnostics), state_(lua_newstate(allocate, this), lua_close) {
   if (!state_) throw std::bad_alloc();
+  api::table();  // A fault in it must not pass through Lua, which would lose its message.
 }
 
 LuaMachine& LuaMachine::of(lua_State* lua) {

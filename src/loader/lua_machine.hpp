@@ -47,6 +47,7 @@ class LuaMachine {
   LuaDeterminism determinism;
   LuaValues values;
   long instructions = 0;  ///< Of the current or last step.
+  bool loaded_cleanly = false;
   std::atomic<bool> abandoned = false;
   std::atomic<const Asset*> running_script = nullptr;
 

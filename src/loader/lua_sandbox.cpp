@@ -61,6 +61,7 @@ bool load_and_rehearse(LuaMachine& machine) {
                     machine.instructions, most_instructions));
   }
   machine.game.finish_loading();
+  machine.loaded_cleanly = !machine.diagnostics.has_errors();
   rehearse(machine);
   return true;
 }
@@ -104,10 +105,11 @@ SandboxRun run_against_the_clock(const Contents& contents, api::Misses misses, D
 
 }  // namespace
 
-bool run_entrypoint(Contents& contents, Diagnostics& diagnostics) {
+void run_entrypoint(Contents& contents, Diagnostics& diagnostics) {
   // Correcting a misspelt name lets the rest be checked too. But a script may only be asking whether it is there.
   SandboxRun run = run_against_the_clock(contents, api::Misses::corrected, diagnostics);
-  if (!run.machine) return false;
+  contents.is_whole = contents.loads = false;
+  if (!run.machine) return;
   if (run.machine->game.met_a_miss) {
     Diagnostics of_the_clock;
     SandboxRun as_the_game_would = run_against_the_clock(contents, api::Misses::nil, of_the_clock);
@@ -122,7 +124,8 @@ bool run_entrypoint(Contents& contents, Diagnostics& diagnostics) {
   contents.registrations = std::move(run.machine->game.registrations);
   contents.references = std::move(run.machine->game.references);
   contents.claims = std::move(run.machine->game.claims);
-  return run.is_whole;
+  contents.is_whole = run.is_whole;
+  contents.loads = run.machine->loaded_cleanly;
 }
 
 }  // namespace charpipe::loader

@@ -1,6 +1,7 @@
 #include "rehearsal.hpp"
 
 #include "charpipe/loader/registered_moves.hpp"
+#include "unreached.hpp"
 
 namespace charpipe::loader {
 namespace {
@@ -49,6 +50,17 @@ std::string nil_name(const std::string& message, std::string_view sorts) {
   return fits ? std::string(parts[1]) : "";
 }
 
+int turn_in_play(const api::Callback& callback) {
+  if (is_one_of(callback.name, "on_actor_end on_round_end on_fight_end on_result")) return 3;
+  return callback.style == "decision" ? 2 : callback.name.ends_with("_begin") ? 0 : 1;
+}
+
+/// One way of making up a callback's events.
+struct Guess {
+  bool answer = false, is_first_play = false;
+  Json field_values = Json::object();
+};
+
 class Rehearsal {
  public:
   explicit Rehearsal(LuaMachine& machine) : machine_(machine), diagnostics_(machine.diagnostics) {}
@@ -57,6 +69,8 @@ class Rehearsal {
     if (machine_.game.callbacks.empty() ||
         machine_.protect(callback_instructions, [&](lua_State* lua) { set_up(lua); }))
       return;
+    const std::size_t said_before = diagnostics_.all().size();
+    std::ranges::stable_sort(machine_.game.callbacks, {}, turn_in_play);
     std::map<std::tuple<std::string, int, std::string>, int> tries;
     // Trying one may bring more.
     for (std::size_t i = 0; i < machine_.game.callbacks.size(); ++i) {
@@ -71,9 +85,17 @@ class Rehearsal {
         break;
       }
       machine_.game.callback = callback_.name == "callback" ? "this callback" : callback_.name;
-      callback_.style == "decision" ? try_decisions() : try_both_answers();
+      callback_.style == "decision" ? try_decisions() : try_on_unknown_events();
     }
     report_globals();
+    check_unreached_calls(machine_.game, globals());
+    // How often a line was tried is of no interest.
+    const std::vector<Diagnostic> said = std::exchange(diagnostics_, {}).all();
+    for (std::size_t i = 0; i < said.size(); ++i) {
+      Diagnostic each = said[i];
+      if (i >= said_before) each.count = 1;
+      diagnostics_.add(std::move(each));
+    }
   }
 
  private:
@@ -140,36 +162,77 @@ class Rehearsal {
                        global.empty() ? hint : global_hint(global));
   }
 
-  /// The arguments are unknown values, so each comparison is first taken to fail and then to hold.
-  void try_both_answers() {
-    // A loop that has used this many may be waiting for one of them to change.
-    constexpr int most_touches = 1000;
+  std::optional<LuaFault> call_with(const Guess& guess) {
+    machine_.game.answer = guess.answer;
+    machine_.game.is_first_play = guess.is_first_play;
+    return attempt_call([&](lua_State* lua) {
+      machine_.push_stage(lua);
+      for (const auto& [key, value] :
+           {Json::Member{"answer", guess.answer}, {"touches", 0}, {"field_values", guess.field_values}}) {
+        machine_.values.push(lua, value);
+        lua_setfield(lua, -2, std::string(key).c_str());
+      }
+      machine_.values.push(lua, callback_.function);
+      for (const char* kind : {"", callback_.style == "combat" ? "fighter" : "", "", ""})
+        machine_.values.push(lua, make_handle("unknown", kind));
+      lua_call(lua, 4, 0);
+    });
+  }
+
+  /// The arguments are unknown values. Each comparison is taken to fail and to hold, and each field to have the values
+  /// that the script looks for.
+  std::vector<Guess> guesses() {
+    constexpr std::size_t most_values = 6;
+    // Enough for what happens once in a second or two.
+    constexpr int ticks = 130;
+    std::vector<Json> values(1, Json::object());
+    if (const auto script = machine_.game.scripts.find(defined_at_.file); script != machine_.game.scripts.end()) {
+      for (const auto& [field, compared] : script->second.compared_values()) {
+        values.resize(std::max(values.size(), std::min(compared.size(), most_values) + 1));
+        for (std::size_t i = 1; i <= std::min(compared.size(), most_values); ++i) values[i].set(field, compared[i - 1]);
+      }
+    }
+    std::vector<Guess> all;
+    for (const Json& each : values)
+      all.insert(all.end(), {{false, false, each}, {true, false, each}, {true, true, each}});
+    for (int tick = 0; callback_.name == "on_tick" && tick < ticks; ++tick)
+      all.push_back({true, tick % 2 == 0, values[tick % values.size()]});
+    return all;
+  }
+
+  void try_on_unknown_events() {
+    // A loop that has used this many unknown values may be waiting for one of them to change.
+    constexpr int most_touches = 1000, most_faults = 12;
     std::vector<LuaFault> doubtful;
-    for (const bool answer : {false, true}) {
-      machine_.game.answer = answer;
-      const std::optional<LuaFault> fault = attempt_call([&](lua_State* lua) {
-        machine_.push_stage(lua);
-        lua_pushboolean(lua, answer ? 1 : 0);
-        lua_setfield(lua, -2, "answer");
-        lua_pushinteger(lua, 0);
-        lua_setfield(lua, -2, "touches");
-        machine_.values.push(lua, callback_.function);
-        for (const char* kind : {"", callback_.style == "combat" ? "fighter" : "", "", ""})
-          machine_.values.push(lua, make_handle("unknown", kind));
-        lua_call(lua, 4, 0);
-      });
+    bool has_ended = false;
+    for (const Guess& guess : guesses()) {
+      if (size_of(doubtful) >= most_faults || spent_ > rehearsal_instructions) break;
+      const std::optional<LuaFault> fault = call_with(guess);
+      has_ended = has_ended || !fault;
       if (!fault) continue;
-      const bool is_sure = fault->kind == LuaFault::Kind::instructions
-                               ? touches() < most_touches && (answer && !doubtful.empty())
-                               : is_never_set(fault->message);
-      if (is_sure) return report_error(*fault);
+      const bool is_endless =
+          fault->kind == LuaFault::Kind::instructions && touches() < most_touches && !has_ended && !doubtful.empty();
+      if (is_endless || is_never_set(fault->message)) return report_error(*fault);
       doubtful.push_back(*fault);
     }
-    if (doubtful.size() == 2 && doubtful[0].kind != LuaFault::Kind::reported) {
-      diagnostics_.note(
-          "lua.not-checked"_code, doubtful[0].place,
-          fmt::format("{} was not tried past here, where it needs what only play can give", machine_.game.callback));
-    }
+    if (!has_ended && !doubtful.empty() && doubtful[0].kind != LuaFault::Kind::reported) note_unfinished(doubtful[0]);
+  }
+
+  void note_unfinished(const LuaFault& fault) {
+    diagnostics_.note(
+        "lua.not-checked"_code, fault.place,
+        fmt::format("{} was not tried past here, where it needs what only play can give", machine_.game.callback));
+  }
+
+  std::set<std::string> globals() {
+    std::set<std::string> names;
+    machine_.protect(callback_instructions, [&](lua_State* lua) {
+      lua_pushglobaltable(lua);
+      for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) {
+        if (lua_type(lua, -2) == LUA_TSTRING) names.insert(lua_tostring(lua, -2));
+      }
+    });
+    return names;
   }
 
   int touches() {
@@ -239,6 +302,11 @@ class Rehearsal {
                                   "return one of event.actions, \"wait\" or nil");
       }
       if (!fault || fault->held_unknown_value) continue;
+      const bool has_company = std::ranges::any_of(machine_.game.callbacks,
+                                                   [](const api::Callback& each) { return each.style != "decision"; });
+      const bool is_over_shared_state =
+          !nil_name(fault->message, "upvalue global").empty() || contains(fault->message, "field '?'");
+      if (has_company && is_over_shared_state && !is_never_set(fault->message)) return note_unfinished(*fault);
       if (gap == nullptr || fault->kind != LuaFault::Kind::raised || !nil_name(fault->message, "global").empty())
         return report_error(*fault, suggest(nil_name(fault->message, "field"), last_fields_));
       warn_once("lua.callback"_code, fault->place,

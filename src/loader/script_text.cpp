@@ -62,21 +62,88 @@ std::optional<std::pair<std::size_t, std::size_t>> ScriptText::find_entry(std::s
   return std::nullopt;
 }
 
-int ScriptText::line_of_field(int call_line, std::string_view function, const Strings& path) {
+WrittenField ScriptText::find_field(int call_line, std::string_view function, const Strings& path) {
   split_once();
-  const auto on_the_line = std::ranges::equal_range(tokens_, call_line, {}, &Token::line);
-  const auto name = std::ranges::find(on_the_line, function, &Token::text);
-  if (name == on_the_line.end()) return call_line;
-  std::size_t value = name - tokens_.begin() + 1;
-  if (at(value) == "(") ++value;
-  int line = call_line;
+  std::size_t value = std::ranges::lower_bound(tokens_, call_line, {}, &Token::line) - tokens_.begin();
+  while (value < tokens_.size() && tokens_[value].line == call_line &&
+         !(at(value) == function && opens_arguments(value + 1)))
+    ++value;
+  WrittenField found{call_line};
+  if (at(value) != function || tokens_[value].line != call_line) return found;
+  value += at(value + 1) == "(" ? 2 : 1;
   for (const std::string& key : path) {
     const auto entry = at(value) == "{" ? find_entry(value, key) : std::nullopt;
+    found.is_left_out = !entry && at(value) == "{" && &key == &path.back();
     if (!entry) break;
-    line = tokens_[entry->first].line;
+    found.line = tokens_[entry->first].line;
     value = entry->second;
   }
-  return line;
+  return found;
+}
+
+bool ScriptText::opens_arguments(std::size_t index) const {
+  return at(index) == "(" || at(index) == "{" || at(index).starts_with('"') || at(index).starts_with('\'');
+}
+
+std::vector<WrittenCall> ScriptText::calls() {
+  constexpr std::string_view keywords =
+      "and break do else elseif end false for function goto if in local nil not or repeat return then true until while "
+      "self _ENV";
+  split_once();
+  std::vector<WrittenCall> found;
+  std::set<std::string> modules, mentioned;
+  for (std::size_t i = 0; i < tokens_.size(); ++i) {
+    const std::string name(at(i));
+    if (!is_lower_alphanumeric(lower(name), "_") || name[0] <= '9' || at(i - 1) == ".") continue;
+    if (at(i + 1) == "=" && at(i + 2) == "require" && (unquoted(at(i + 3)) == "sf2" || unquoted(at(i + 4)) == "sf2") &&
+        at(i + 5) != ".")
+      modules.insert(name);
+    if (modules.contains(name) && at(i + 1) == ".") {
+      const std::string member =
+          at(i + 3) == "." ? fmt::format("{}.{}", at(i + 2), at(i + 4)) : "." + std::string(at(i + 2));
+      at(i + 3) == "." && opens_arguments(i + 5)
+          ? found.push_back({WrittenCall::Kind::of_sf2, member, "", tokens_[i].line})
+          : void(mentioned.insert(member));
+    } else if (at(i - 1) == ":") {
+      if (opens_arguments(i + 1))
+        found.push_back({WrittenCall::Kind::of_a_method, name, std::string(at(i - 2)), tokens_[i].line});
+    } else if ((at(i + 1) == "(" || (at(i + 1) == "." && at(i + 2) != ".")) &&
+               !is_one_of(at(i - 1), "function local ,") && !is_one_of(name, keywords)) {
+      found.push_back({WrittenCall::Kind::of_a_global, name, "", tokens_[i].line});
+    } else {
+      mentioned.insert(name);
+    }
+  }
+  std::erase_if(found, [&](const WrittenCall& call) {
+    return call.kind != WrittenCall::Kind::of_a_method &&
+           (mentioned.contains(call.name) || (call.kind == WrittenCall::Kind::of_sf2 &&
+                                              mentioned.contains("." + call.name.substr(0, call.name.find('.')))));
+  });
+  return found;
+}
+
+Strings ScriptText::local_names() {
+  Strings names;
+  for (std::size_t i = 0; i < tokens_.size(); ++i) {
+    if (at(i) == "local") names.emplace_back(at(i + (at(i + 1) == "function" ? 2 : 1)));
+  }
+  return names;
+}
+
+std::map<std::string, std::vector<Json>> ScriptText::compared_values() {
+  split_once();
+  std::map<std::string, std::vector<Json>> found;
+  for (std::size_t i = 0; i < tokens_.size(); ++i) {
+    if (at(i - 2) != "." || (at(i) != "==" && at(i) != "~=")) continue;
+    const std::optional<int> number = at(i + 2) == "." ? std::nullopt : parse_integer(at(i + 1));
+    const Json value = number                               ? Json(*number)
+                       : is_one_of(at(i + 1), "true false") ? Json(at(i + 1) == "true")
+                                                            : Json(unquoted(at(i + 1)));
+    if (value == Json("")) continue;
+    if (std::vector<Json>& values = found[std::string(at(i - 1))]; std::ranges::count(values, value) == 0)
+      values.push_back(value);
+  }
+  return found;
 }
 
 bool ScriptText::sets_global(std::string_view name) {

@@ -28,6 +28,20 @@ Strings neighbours_of(const std::string& prefix) {
   return {found.begin(), found.end()};
 }
 
+Strings path_of(const At& value) {
+  Strings path;
+  for (const At* at = &value; at->parent != nullptr; at = at->parent) path.insert(path.begin(), at->key);
+  return path;
+}
+
+WrittenField written_field(const At& at) {
+  const Call& call = at.call;
+  const auto script = call.game.scripts.find(call.place.file);
+  if (script == call.game.scripts.end() || !call.function.takes_table) return {call.place.line};
+  return script->second.find_field(call.place.line, call.function.name.substr(call.function.name.find('.') + 1),
+                                   path_of(at));
+}
+
 }  // namespace
 
 At At::entry(int index) const {
@@ -35,16 +49,12 @@ At At::entry(int index) const {
 }
 
 Place At::place() const {
-  Strings path;
-  for (const At* at = this; at->parent != nullptr; at = at->parent) path.insert(path.begin(), at->key);
-  const std::string& name = call.function.name;
-  Place found{call.place.file, call.place.line, spelt_in_lua(name)};
-  for (const std::string& step : path) found.location += (step.starts_with('[') ? "" : ".") + step;
-  if (const auto script = call.game.scripts.find(found.file);
-      script != call.game.scripts.end() && call.function.takes_table)
-    found.line = script->second.line_of_field(found.line, name.substr(name.find('.') + 1), path);
+  Place found{call.place.file, written_field(*this).line, spelt_in_lua(call.function.name)};
+  for (const std::string& step : path_of(*this)) found.location += (step.starts_with('[') ? "" : ".") + step;
   return found;
 }
+
+bool At::is_surely_left_out() const { return call.game.is_loading() || written_field(*this).is_left_out; }
 
 void At::report(Severity severity, Code code, std::string message, std::string hint) const {
   call.game.diagnostics.report(severity, code, place(), std::move(message), std::move(hint));
@@ -69,7 +79,7 @@ Json StandIn::description() const {
   return Json::object({{"functions", functions}, {"constants", constants}});
 }
 
-Json StandIn::resolve_missing(const std::string& name, const Place& place) {
+Json StandIn::resolve_missing(const std::string& name, const Place& place, bool is_called) {
   const std::string prefix = name.substr(0, name.find_first_of(".:") + 1), member = name.substr(prefix.size());
   const auto removed = table().removed.find(name);
   const bool was_removed = removed != table().removed.end();
@@ -84,7 +94,7 @@ Json StandIn::resolve_missing(const std::string& name, const Place& place) {
   }
   met_a_miss = true;
   // A method is only asked about when it is called.
-  const bool is_nil = misses_ == Misses::nil && !contains(name, ":");
+  const bool is_nil = misses_ == Misses::nil && !is_called && !contains(name, ":");
   if (!is_nil || !was_removed) {
     diagnostics.report(
         is_nil ? Severity::warning : Severity::error, "lua.unknown-api"_code, place,
@@ -101,7 +111,7 @@ const Registration* StandIn::maker_of(const std::string& id) const {
 }
 
 void StandIn::require_capability(const std::string& capability, const Place& place) {
-  if (std::ranges::count(contents.manifest.capabilities, capability) > 0 || !lacking_.insert(capability).second) return;
+  if (std::ranges::count(contents.manifest.capabilities, capability) > 0 || !lacking.insert(capability).second) return;
   const std::string slip = near_miss(capability, contents.manifest.capabilities);
   const bool is_real = std::ranges::any_of(
       table().functions, [&](const auto& each) { return std::ranges::count(each.second.needs, slip) > 0; });
@@ -211,6 +221,13 @@ Json StandIn::result_of(const At& input, std::string id) {
   if (result.empty()) return {};
   if (result[0].starts_with('@')) return make_handle(replace_all(result[0].substr(1), "_", " "), id);
   if (!input.call.result.is_null()) return input.call.result;
+  if (const Registration* state = is_first_play ? maker_of("state.register") : nullptr) {
+    const std::string& name = input.call.function.name;
+    if (const Json& field = state->fields["fields"][input.value["name"].text()];
+        name == "state.get" && field.has("default"))
+      return field["default"];
+    if (name == "random.integer") return input.value["minimum"];
+  }
   if (result[0] == "each") return Json::array({make_handle("unknown", result[1])});
   if (result[0] == "bool" && !is_loading()) return answer;
   if (const Registration* setting = maker_of(handle_id(input.value["setting"])); result[0] == "bool")

@@ -34,6 +34,8 @@ struct At {
   /// Of a list, or of the values of any other table.
   At entry(int index) const;
   Place place() const;
+  /// For a table in a callback, where a field may be nil only because the event is made up.
+  bool is_surely_left_out() const;
   void report(Severity severity, Code code, std::string message, std::string hint = {}) const;
   void fail(std::string message, std::string hint = {}) const;
 };
@@ -56,7 +58,7 @@ class StandIn {
   /// A method's arguments are without its object.
   Json call(const std::string& name, const std::vector<Json>& arguments, const Place& place);
   /// For a name that is not in description(): the one that was meant, true if it may be a newer one, or null for nil.
-  Json resolve_missing(const std::string& name, const Place& place);
+  Json resolve_missing(const std::string& name, const Place& place, bool is_called = false);
   /// What is tested when the entrypoint returns.
   void finish_loading();
 
@@ -76,10 +78,12 @@ class StandIn {
   std::vector<Claim> claims;
   std::map<std::string, Place> taken;  ///< What may be done once in a mod.
   std::map<std::string, int> counts;
+  std::set<std::string> lacking;  ///< The capabilities that have been asked for in vain.
   std::vector<Callback> callbacks;
 
-  std::string callback;  ///< The name of the one that is being tried.
-  bool answer = false;   ///< To each question that only play can settle.
+  std::string callback;        ///< The name of the one that is being tried.
+  bool answer = false;         ///< To each question that only play can settle.
+  bool is_first_play = false;  ///< Then the saved state has its defaults, and chance gives its least.
   bool handed_out_unknown_value = false, met_a_miss = false;
 
  private:
@@ -90,7 +94,6 @@ class StandIn {
 
   Misses misses_;
   std::map<std::string, std::size_t> makers_;
-  std::set<std::string> lacking_;
   int registered_ids_ = 0;
 };
 

@@ -210,6 +210,11 @@ void warn_if_outdated(const std::string& folder, const source::LoadOptions& load
   Diagnostics ignored;
   Strings stale;
   attempt(ignored, [&] { stale = Builder(read_recipe(folder), folder, load, {}, ignored).stale_parts(); });
+  if (ignored.has_errors()) {
+    const Diagnostic& cause = *std::ranges::find(ignored.all(), Severity::error, &Diagnostic::severity);
+    diagnostics.note("mod.not-checked"_code, {join_path(folder, recipe_name)},
+                     "whether the mod is up to date was not checked: " + cause.message);
+  }
   if (stale.empty()) return;
   diagnostics.warning("build.outdated"_code, {folder}, "a build would change " + join_some(stale),
                       "run charpipe build on it first");

@@ -93,7 +93,7 @@ Corner open_corner(const std::string& path, const std::string& warrior, Diagnost
   Diagnostics found;
   const validation::CheckedMod mod = validation::load_mod(modfile::open_tree(path, found), {}, found);
   for (const Diagnostic& diagnostic : found.all()) {
-    const bool is_needed = (diagnostic.code.starts_with("lua.") && diagnostic.code != "lua.callback") ||
+    const bool is_needed = (diagnostic.code.starts_with("lua.") && !mod.contents.loads) ||
                            diagnostic.code.starts_with("manifest.") ||
                            is_one_of(file_extension(diagnostic.place.file), ".xml .modelz");
     const bool was_cut_short =

@@ -14,12 +14,22 @@ constexpr std::pair<std::string_view, std::string_view> game_lists[] = {
     {"moves.xml", "moves/"},
     {"stages.xml", "zones/ battles/ fights/ warrior-templates/"}};
 
-void collect_names(const std::string& path, std::set<std::string>& names) {
+/// A zone's battles and their fights lie inside it, and their ids are the names on the way. An item's has its type.
+void collect_names(const std::string& path, std::string_view kinds, std::set<std::string>& names) {
   const std::string bytes = read_file(path, 64 * mebibyte);
   pugi::xml_document document;
   if (const pugi::xml_parse_result result = document.load_buffer(bytes.data(), bytes.size()); !result)
     refuse("xml.syntax"_code, {path, line_at(bytes, result.offset)}, result.description());
-  for (const pugi::xpath_node& name : document.select_nodes("//@Name")) names.insert(lower(name.attribute().value()));
+  for (const pugi::xpath_node& found : document.select_nodes("//*[@Name]")) {
+    std::string id = found.node().attribute("Name").value();
+    for (pugi::xml_node outer = found.node().parent(); kinds.starts_with("zones/") && !outer.empty();
+         outer = outer.parent()) {
+      if (const pugi::xml_attribute name = outer.attribute("Name")) id = fmt::format("{}/{}", name.value(), id);
+    }
+    if (const pugi::xml_attribute type = found.node().attribute("Type"); kinds == "items/" && !type.empty())
+      id = fmt::format("{}/{}", type.value(), id);
+    names.insert(lower(id));
+  }
 }
 
 void add_game_file(const std::string& path, Catalog& catalog) {
@@ -35,7 +45,7 @@ void add_game_file(const std::string& path, Catalog& catalog) {
   for (const auto& [file, kinds] : game_lists) {
     if (name != file || !contains(folded, "/vanillaxml/")) continue;
     std::set<std::string> names;
-    collect_names(path, names);
+    collect_names(path, kinds, names);
     for (const std::string_view kind : names.empty() ? std::vector<std::string_view>() : words(kinds))
       catalog.names[std::string(kind)].insert(names.begin(), names.end());
   }

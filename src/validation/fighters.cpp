@@ -155,10 +155,7 @@ std::vector<Fighter> compose_fighters(const loader::Contents& contents, const Ga
   for (const loader::Registration* warrior : contents.all("warrior"))
     outfits.emplace_back(warrior->id, outfit_of(contents, warrior->fields));
   const Outfit usual = usual_outfit(contents);
-  const bool script_fell_short = diagnostics.has_errors() || diagnostics.has("lua.stopped") ||
-                                 std::ranges::any_of(diagnostics.all(), [](const Diagnostic& each) {
-                                   return contains(each.message, "not checked past here");
-                                 });
+  const bool script_fell_short = diagnostics.has_errors() || !contents.is_whole;
   if (outfits.empty() && script_fell_short && (usual.body != nullptr || !usual.skins.empty()))
     outfits.emplace_back("", usual);
 

@@ -1,6 +1,6 @@
 #include "pack.hpp"
 
-#include <deque>
+#include "charpipe/base/parallel.hpp"
 
 namespace charpipe::validation {
 namespace {
@@ -15,6 +15,7 @@ class PackCheck {
   }
 
   void run() {
+    add_installed();
     for (const PackEntry& entry : entries_) {
       for (const modfile::Dependency& dependency : entry.member->manifest.dependencies) {
         if (dependency.id != "core" && dependency.id != entry.member->manifest.id) check_dependency(entry, dependency);
@@ -22,29 +23,40 @@ class PackCheck {
       check_references(*entry.member, members_, catalog_, *entry.diagnostics);
     }
     for (const PackEntry* entry : load_order()) {
-      if (!entry->member->loads) continue;
-      check_claims(*entry);
-      check_keys(*entry);
+      if (entry->member->loads) check_clashes(*entry);
     }
   }
 
  private:
-  /// Among those that are checked, or else among those that are installed.
-  const Member* find(const std::string& id) {
-    const std::string folder = join_path(catalog_.mods_folder, id);
-    if (!members_.contains(id) && !catalog_.mods_folder.empty() && path_exists(join_path(folder, "mod.toml"))) {
-      Diagnostics found;
-      attempt(found, [&] {
-        const loader::Contents contents = loader::read_contents(modfile::folder_tree(folder), found);
-        members_[id] = &installed_.emplace_back(member_of(contents, found));
+  /// Those of the game's Mods folder that are not being checked. They count as having loaded first.
+  void add_installed() {
+    Strings folders = catalog_.mods_folder.empty() ? Strings() : list_names(catalog_.mods_folder);
+    std::erase_if(folders, [&](const std::string& id) {
+      return members_.contains(id) || !path_exists(join_path(catalog_.mods_folder, id + "/mod.toml"));
+    });
+    installed_.resize(folders.size());
+    parallel_for(size_of(folders), [&](int i) {
+      Diagnostics their_own;
+      attempt(their_own, [&] {
+        installed_[i] = member_of(
+            loader::read_contents(modfile::folder_tree(join_path(catalog_.mods_folder, folders[i])), their_own));
       });
+    });
+    Diagnostics among_them;
+    for (const Member& member : installed_) {
+      members_.try_emplace(member.manifest.id, &member);
+      if (member.loads) check_clashes({&member, &among_them});
     }
-    return members_.contains(id) ? members_.at(id) : nullptr;
+  }
+
+  void check_clashes(const PackEntry& entry) {
+    check_claims(entry);
+    check_keys(entry);
   }
 
   void check_dependency(const PackEntry& entry, const modfile::Dependency& dependency) {
     const Place place{entry.member->manifest_file, dependency.line, "dependencies"};
-    const Member* other = find(dependency.id);
+    const Member* other = members_.contains(dependency.id) ? members_.at(dependency.id) : nullptr;
     Diagnostics& diagnostics = *entry.diagnostics;
     if (other == nullptr && !entry.is_from_a_folder && catalog_.mods_folder.empty())
       return diagnostics.note("pack.dependency"_code, place,
@@ -67,9 +79,10 @@ class PackCheck {
                         fmt::format("it needs {} {}, and that mod is version {}", dependency.id, dependency.version,
                                     other->manifest.version));
     } else if (!other->loads && other->manifest.id == dependency.id) {
-      diagnostics.warning("pack.dependency"_code, place,
-                          fmt::format("it needs {}, whose script does not run to its end here", dependency.id),
-                          "mend that mod first");
+      diagnostics.warning(
+          "pack.dependency"_code, place,
+          fmt::format("it needs {}, whose script has a fault or could not be run to its end", dependency.id),
+          "mend that mod first");
     }
   }
 
@@ -117,9 +130,9 @@ class PackCheck {
       const auto [earlier, is_first] = claims_.try_emplace(claim.what, entry.member, claim.place);
       if (is_first) continue;
       const auto& [owner, place] = earlier->second;
-      entry.diagnostics->error("pack.clash"_code, claim.place,
-                               fmt::format("{} is set by {} too, which loads first ({}:{})", claim.what,
-                                           owner->manifest.id, place.file, place.line));
+      entry.diagnostics->error(
+          "pack.clash"_code, claim.place,
+          fmt::format("{} is set by {} too ({}:{})", claim.what, owner->manifest.id, place.file, place.line));
     }
   }
 
@@ -150,7 +163,7 @@ class PackCheck {
   /// A later one with the same id is a packaged copy, or has been faulted for that.
   std::map<std::string, const PackEntry*> firsts_;
   std::map<std::string, const Member*> members_;
-  std::deque<Member> installed_;
+  std::vector<Member> installed_;
   std::map<std::string, std::pair<const Member*, Place>> claims_;
   std::map<std::pair<std::string, std::string>, const Trigger*> triggers_;
   /// By keys, priority and whether it is everybody's: such a move ties with any other on its keys.

@@ -24,7 +24,7 @@ struct Member {
   std::vector<Trigger> triggers;
 };
 
-Member member_of(const loader::Contents& contents, const Diagnostics& found);
+Member member_of(const loader::Contents& contents);
 
 /// `others` has the mods that are at hand, by id. What cannot be looked up gets a note.
 void check_references(const Member& mod, const std::map<std::string, const Member*>& others, const Catalog& catalog,

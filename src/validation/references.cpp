@@ -18,14 +18,13 @@ bool check_in_game(const loader::Reference& reference, const Catalog& catalog, D
   if (list == catalog.names.end()) return false;
   const std::string rest = path.substr(list->first.size());
   const bool is_an_asset = list->first.starts_with("gamedata/");
-  auto parts = is_an_asset ? std::vector<std::string_view>{rest} : split(rest, '/');
-  if (list->first == "items/" && parts.size() > 1) parts.erase(parts.begin());
-  for (const std::string_view part : parts) {
-    if (list->second.contains(std::string(part)) || parse_integer(part)) continue;
+  // An item's kind counts only where its list gives one.
+  if (!list->second.contains(rest) &&
+      !(list->first == "items/" && list->second.contains(rest.substr(rest.find('/') + 1)))) {
     // How the game makes ids of the names in its lists is inferred from examples.
     diagnostics.report(is_an_asset ? Severity::error : Severity::warning, "game.missing"_code, reference.place,
                        fmt::format("the game has no '{}'", reference.id),
-                       suggest(part, {list->second.begin(), list->second.end()}));
+                       suggest(rest, {list->second.begin(), list->second.end()}));
     return true;
   }
   const std::string kind = list->first == "gamedata/models/" ? "model" : "binary";
@@ -57,15 +56,10 @@ void check_in_mod(const loader::Reference& reference, const Member& owner, Diagn
 
 }  // namespace
 
-Member member_of(const loader::Contents& contents, const Diagnostics& found) {
-  const auto stops_the_script = [](const Diagnostic& each) {
-    const bool is_of_loading = each.code.starts_with("lua.") || each.code.starts_with("manifest.");
-    return each.code == "lua.stopped" || contains(each.message, "not checked past here") ||
-           (each.severity == Severity::error && is_of_loading && each.code != "lua.callback");
-  };
+Member member_of(const loader::Contents& contents) {
   Member member{.manifest = contents.manifest,
                 .manifest_file = contents.tree.label("mod.toml"),
-                .loads = std::ranges::none_of(found.all(), stops_the_script),
+                .loads = contents.loads,
                 .references = contents.references,
                 .claims = contents.claims};
   const std::string prefix = contents.manifest.id + ":";

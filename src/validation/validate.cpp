@@ -82,18 +82,12 @@ CheckedMod validate_alone(modfile::Tree tree, const Game& game, Diagnostics& dia
   CheckedMod mod = load_mod(std::move(tree), game, diagnostics);
   check_contracts(mod, diagnostics);
   // What is half read would only be faulted for the missing half.
-  const auto is_cut_short = [](const Diagnostic& each) {
-    return each.code == "lua.stopped" || contains(each.message, "not checked past here") ||
-           (each.severity == Severity::error &&
-            is_one_of(each.code,
-                      "lua.syntax lua.error lua.require lua.memory lua.time lua.instructions lua.registrations"));
-  };
   const auto spoils_moves = [](const Diagnostic& each) {
     return each.code == "lua.stopped" ||
            (each.severity == Severity::error && (each.code.starts_with("lua.") || each.code.starts_with("move.")) &&
             each.code != "lua.callback");
   };
-  if (std::ranges::none_of(diagnostics.all(), is_cut_short)) check_content(mod.contents, diagnostics);
+  if (mod.contents.is_whole) check_content(mod.contents, diagnostics);
   if (std::ranges::none_of(diagnostics.all(), spoils_moves)) check_play(mod, diagnostics);
   return mod;
 }
@@ -145,7 +139,8 @@ CheckedMod load_mod(modfile::Tree tree, const Game& game, Diagnostics& diagnosti
 
 CheckedMod validate_mod(modfile::Tree tree, const Game& game, Diagnostics& diagnostics) {
   CheckedMod mod = validate_alone(std::move(tree), game, diagnostics);
-  check_references(member_of(mod.contents, diagnostics), {}, game.catalog, diagnostics);
+  const Member member = member_of(mod.contents);
+  check_pack({{&member, &diagnostics}}, game.catalog);
   return mod;
 }
 
@@ -205,8 +200,7 @@ std::vector<Verdict> validate_paths(const Strings& paths, const Game& game,
       const CheckedMod mod =
           validate_alone(modfile::open_tree(verdict.path, verdict.diagnostics), game, verdict.diagnostics);
       verdict.id = mod.contents.manifest.id;
-      entries[i] = {&(members[i] = member_of(mod.contents, verdict.diagnostics)), &verdict.diagnostics,
-                    entries[i].is_from_a_folder};
+      entries[i] = {&(members[i] = member_of(mod.contents)), &verdict.diagnostics, entries[i].is_from_a_folder};
       if (also) also(mod, verdict);
     } catch (const Failure& failure) {
       verdict.diagnostics.add(failure.diagnostic);

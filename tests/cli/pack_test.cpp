@@ -78,6 +78,7 @@ TEST_CASE("of two mods that change one thing or share a key, the one that loads 
   }
   REQUIRE(here.run({"package", "Mods/b", "--output", "Mods/b.zip"}).status == 0);
   CHECK(faults_of(here.run({"validate", "Mods"})) == "a pack.clash, k2 move.control-clash");
+  CHECK(faults_of(here.run({"validate", "Mods/b", "--game", "."})) == "b pack.clash");
 }
 
 TEST_CASE("with the game at hand its own ids are checked") {

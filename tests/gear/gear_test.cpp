@@ -44,7 +44,7 @@ TEST_CASE("a weapon is held by its handle, however its file has it turned") {
   for (const Mat3& turn : {Mat3{}, rotation(z_axis, pi), rotation(unit(Vec3{1, 2, 3}), 2) * 37}) {
     const Fitted sword = fit_prop(sword_boxes(), {}, turn), hammer = fit_prop(hammer_boxes(), {}, turn);
     REQUIRE((sword.gear.weapon && hammer.gear.weapon));
-    CHECK(sword.doubts + hammer.doubts == "");
+    CHECK((sword.doubts + hammer.doubts).empty());
     CHECK(sword.gear.report["weapon"]["family"].text() == "Katana");
     CHECK(std::abs(widest_u(sword) - 12) < 6);
     CHECK(contains(sword.gear.model_xml, "<WEAPON_KATANA-Blade "));

@@ -51,6 +51,8 @@ struct Contents {
   std::vector<Registration> registrations;
   std::vector<Reference> references;
   std::vector<Claim> claims;
+  bool is_whole = true;  ///< Its entrypoint, if it has one, ran to its end.
+  bool loads = true;     ///< And the game would have found no fault in it.
 
   /// The mod's own asset that a reference or handle means; null for any other.
   const Asset* find_asset(const Json& reference) const;
