@@ -1,4 +1,5 @@
-// The page's data, as render/preview_page.cpp writes it.
+// A show's data, as render::page_data writes it, and its decoding. The page and the studio share this file and stage.js:
+// both are plain scripts, loaded in that order, which touch no document.
 "use strict";
 
 /**
@@ -43,7 +44,8 @@
 
 const phaseNames = ["", "startup", "active", "recovery", "between blows"];
 
-/** @param {Show} show @param {Clip} clip @returns {Motion} */
+/** Unpacks one of `show.clips`. Keep the result: it costs a pass over every position.
+ * @param {Show} show @param {Clip} clip @returns {Motion} */
 function decodeClip(show, clip) {
   const bytes = atob(clip.poses);
   const { model } = show;

@@ -1,6 +1,14 @@
-// Draws one frame. Every position comes from the page's data.
+// Draws one frame of a show on a canvas, and touches nothing else in the document. It needs clips.js.
+//   const stage = new Stage(canvas, show), motion = decodeClip(show, show.clips[0]);
+//   stage.draw(motion, index, { silhouette: true, onion: true });
+// CSS must size the canvas. Places on it are CSS pixels from its top left; `place`, `unplace` and `pointAt` use the
+// camera of the last `draw`.
 
-/** @typedef {Record<"silhouette" | "points" | "edges" | "capsules" | "onion" | "trails" | "left", boolean>} Toggles */
+/** The layers to draw. `sides` colours left and right, and `left` mirrors the picture.
+ * @typedef {Partial<Record<"silhouette" | "sides" | "points" | "edges" | "capsules" | "onion" | "trails" | "left", boolean>>} Toggles */
+
+/** CSS pixels to a unit, and the X in the middle of the canvas.
+ * @typedef {{scale: number, center: number}} Camera */
 
 /** @typedef {{model: Model, sides: [number, number][], triangleSides: number[]}} Figure */
 
@@ -29,6 +37,9 @@ class Stage {
     this.show = show;
     this.scale = 1; // CSS pixels to a unit.
     this.facing = 1;
+    /** Set it to hold the view still, as during a drag; null follows the motion.
+     * @type {Camera | null} */
+    this.camera = null;
     this.origin = { x: 0, y: 0 };
     this.fighter = sidesOf(show.model);
     this.opponent = show.opponent && sidesOf(show.opponent);
@@ -39,16 +50,28 @@ class Stage {
     return [this.origin.x + this.facing * frame[2 * node] * this.scale, this.origin.y - frame[2 * node + 1] * this.scale];
   }
 
+  /** The X and Y, in native units, at a place on the canvas.
+   * @param {number} x @param {number} y @returns {[number, number]} */
+  unplace(x, y) {
+    return [(x - this.origin.x) / (this.facing * this.scale), (this.origin.y - y) / this.scale];
+  }
+
   /** The camera stands still if the whole clip fits at a fair size, and follows the fighter if not.
-   * @param {Motion} motion @param {Float32Array} frame */
-  aim(motion, frame) {
+   * @param {Motion} motion @param {Float32Array} frame @returns {Camera} */
+  cameraFor(motion, frame) {
     const { clientWidth: width, clientHeight: height } = this.canvas;
     const { left, right, top } = motion.bounds;
     const byHeight = (height - 70) / (top + 20), byWidth = width / (right - left + 60);
-    this.scale = Math.max(0.01, Math.min(byHeight, Math.max(byWidth, width / 380)));
-    const slack = Math.max(0, (right - left + 60 - width / this.scale) / 2), middle = (left + right) / 2;
+    const scale = Math.max(0.01, Math.min(byHeight, Math.max(byWidth, width / 380)));
+    const slack = Math.max(0, (right - left + 60 - width / scale) / 2), middle = (left + right) / 2;
     const pivot = frame[2 * Math.max(0, this.show.model.pointNames.indexOf("NPivot"))];
-    const center = Math.min(middle + slack, Math.max(middle - slack, pivot));
+    return { scale, center: Math.min(middle + slack, Math.max(middle - slack, pivot)) };
+  }
+
+  /** @param {Camera} camera */
+  aim({ scale, center }) {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    this.scale = scale;
     this.origin = { x: width / 2 - this.facing * center * this.scale, y: Math.round(height - 48) };
   }
 
@@ -133,13 +156,13 @@ class Stage {
   }
 
   /** @param {Motion} motion @param {number} index @param {Toggles} toggles @param {number} hovered A point, or -1. */
-  draw(motion, index, toggles, hovered) {
+  draw(motion, index, toggles, hovered = -1) {
     const { canvas, pen } = this, { model } = this.show, { clip, frames } = motion, frame = frames[index];
     canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
     canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
     pen.scale(devicePixelRatio, devicePixelRatio);
     this.facing = toggles.left ? -1 : 1;
-    this.aim(motion, frame);
+    this.aim(this.camera ?? this.cameraFor(motion, frame));
     this.drawFloor(frames[0][2 * Math.max(0, model.pointNames.indexOf("NPivot"))]);
 
     const gap = Math.max(1, Math.round(clip.rate / 15));

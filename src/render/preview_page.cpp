@@ -131,7 +131,7 @@ Json describe_model(const rig::Model& model, int first_node) {
 
 }  // namespace
 
-std::string page_html(const Show& show, const PreviewOptions& options, Diagnostics& diagnostics) {
+std::string page_data(const Show& show, const PreviewOptions& options, Diagnostics& diagnostics) {
   // Short acts take what they need, and the longer ones share what is left.
   std::multiset<int> lengths;
   for (const Act& act : show.acts)
@@ -155,12 +155,16 @@ std::string page_html(const Show& show, const PreviewOptions& options, Diagnosti
                     {"model", describe_model(show.model, 0)},
                     {"opponent", show.opponent ? describe_model(*show.opponent, size_of(show.model.nodes)) : Json()}});
   data.set("clips", Json::array(std::move(acts)));
+  return data.dump();
+}
+
+std::string page_html(const Show& show, const PreviewOptions& options, Diagnostics& diagnostics) {
   std::string page = replace_all(embedded_file("viewer.html"), "/*{style}*/", embedded_file("viewer.css"));
   page = replace_all(
       page, "/*{script}*/",
       fmt::format("{}{}{}", embedded_file("clips.js"), embedded_file("stage.js"), embedded_file("viewer.js")));
   // With no '<' in it, users' text cannot end the element that holds the data.
-  return replace_all(page, "/*{data}*/", replace_all(data.dump(), "<", "\\u003c"));
+  return replace_all(page, "/*{data}*/", replace_all(page_data(show, options, diagnostics), "<", "\\u003c"));
 }
 
 }  // namespace charpipe::render

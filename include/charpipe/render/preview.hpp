@@ -27,6 +27,8 @@ std::string sheet_png(const std::vector<Show>& shows, const PreviewOptions& opti
 /// These use the first act. One that is too long is thinned or trimmed, with a warning.
 std::string movie_gif(const Show& show, const PreviewOptions& options, Diagnostics& diagnostics);
 std::string nodes_json(const Show& show, const PreviewOptions& options, Diagnostics& diagnostics);
+/// What the page draws, as JSON text: the `Show` of data/viewer/clips.js. It is not escaped for HTML.
+std::string page_data(const Show& show, const PreviewOptions& options, Diagnostics& diagnostics);
 /// Self-contained, with every act.
 std::string page_html(const Show& show, const PreviewOptions& options, Diagnostics& diagnostics);
 
