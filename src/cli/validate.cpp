@@ -1,6 +1,9 @@
 #include "charpipe/validation/validate.hpp"
 
+#include <mutex>
+
 #include "charpipe/project/build.hpp"
+#include "charpipe/validation/check_cloth.hpp"
 #include "charpipe/validation/check_motion.hpp"
 #include "move_options.hpp"
 
@@ -24,6 +27,37 @@ Json to_json(const std::vector<validation::MeasuredClip>& clips) {
   return rows;
 }
 
+/// The worst clip of each check. Returns all of them, for the JSON report.
+Json describe_cloth(const std::vector<validation::FighterCloth>& fighters, Report& report) {
+  Json rows = Json::array();
+  for (const validation::FighterCloth& cloth : fighters) {
+    if (cloth.clips.empty()) continue;
+    rows.push(validation::to_json(cloth));
+    const validation::ClothReport& first = cloth.clips[0].second;
+    report.say("  Cloth{}{}: {} in {}", cloth.fighter.empty() ? "" : " of ", cloth.fighter,
+               counted(first.spring_count, "spring"), counted(cloth.clips.size(), "clip"));
+    for (int i = 0; i < size_of(first.measures); ++i) {
+      const auto& [clip, worst] = cloth.worst_clip(i);
+      const validation::ClothMeasure& measure = worst.measures[i];
+      const bool is_nil = measure.value < 0.005;
+      report.say("    {:<7}{:<9}{:7.2f} {}{}", measure.name, validation::to_string(measure.verdict()), measure.value,
+                 measure.what, is_nil ? "" : fmt::format(" ({}, tick {}, {})", clip, measure.tick, measure.place));
+    }
+  }
+  return rows;
+}
+
+validation::FighterCloth check_loose_cloth(const rig::Model& fighter, const Strings& clip_files,
+                                           std::optional<int> mid_frames, Diagnostics& diagnostics) {
+  std::vector<rig::Clip> clips(clip_files.size());
+  std::vector<validation::ClothTrial> trials(clips.size());
+  for (int i = 0; i < size_of(clips); ++i) {
+    clips[i] = rig::read_clip_file(clip_files[i]);
+    trials[i] = {clip_files[i], &clips[i], {{mid_frames.value_or(rig::read_sidecar(clip_files[i]).mid_frames)}}};
+  }
+  return validation::check_cloth(fighter, "", trials, diagnostics);
+}
+
 void validate_loose(const validation::LooseFiles& files, const Arguments& arguments, Report& report) {
   const rig::Model model = validation::validate_loose_files(files, report.diagnostics).model;
   report.result = Json::object(
@@ -31,14 +65,17 @@ void validate_loose(const validation::LooseFiles& files, const Arguments& argume
   report.say("Checked {}, {} and {}", counted(model.nodes.size(), "node"), counted(model.expanded_edge_count(), "edge"),
              counted(files.clips.size(), "clip"));
   if (!arguments.has("--motion")) return;
-  const auto measured =
-      validation::check_motion(files.clips, arguments.has("--loop"),
-                               arguments.integer("--mid-frames", 0, rig::most_mid_frames), report.diagnostics);
+  const std::optional<int> mid_frames = arguments.integer("--mid-frames", 0, rig::most_mid_frames);
+  const auto measured = validation::check_motion(files.clips, arguments.has("--loop"), mid_frames, report.diagnostics);
   report.result.set("motion", to_json(measured));
   for (const validation::MeasuredClip& clip : measured) {
     report.say("{}", clip.file);
     describe_measures(clip.measures, report);
   }
+  std::vector<validation::FighterCloth> cloth;
+  if (!files.skins.empty() && !report.diagnostics.has_errors())
+    cloth.push_back(check_loose_cloth(model, files.clips, mid_frames, report.diagnostics));
+  report.result.set("cloth", describe_cloth(cloth, report));
 }
 
 void validate_mods(const Strings& paths, const Arguments& arguments, Report& report) {
@@ -53,8 +90,15 @@ void validate_mods(const Strings& paths, const Arguments& arguments, Report& rep
   Json mods = Json::array();
   arguments.forbid("--loop --mid-frames", "to a mod, whose moves state their own");
   const source::LoadOptions load = load_options(arguments);
+  std::map<std::string, std::vector<validation::FighterCloth>> cloth_by_path;
+  std::mutex cloth_mutex;
   const auto check_more = [&](const validation::CheckedMod& checked, validation::Verdict& verdict) {
     if (arguments.has("--motion")) verdict.details = to_json(validation::check_motion(checked, verdict.diagnostics));
+    if (arguments.has("--motion") && !verdict.diagnostics.has_errors()) {
+      auto cloth = validation::check_cloth(checked, verdict.diagnostics);
+      const std::lock_guard lock(cloth_mutex);
+      cloth_by_path[verdict.path] = std::move(cloth);
+    }
     project::warn_if_outdated(verdict.path, load, verdict.diagnostics);
   };
   for (const validation::Verdict& verdict : validation::validate_paths(paths, game, check_more)) {
@@ -64,6 +108,7 @@ void validate_mods(const Strings& paths, const Arguments& arguments, Report& rep
     Json& row = mods.push(Json::object({{"path", verdict.path}, {"id", verdict.id}, {"ok", valid}}));
     if (!verdict.details.is_null()) row.set("motion", verdict.details);
     report.say("{}  {}", valid ? "ok    " : "FAILED", verdict.path);
+    if (arguments.has("--motion")) row.set("cloth", describe_cloth(cloth_by_path[verdict.path], report));
   }
   report.result.set("mods", mods);
 }
@@ -107,7 +152,7 @@ Command validate_command() {
            skin_option,
            {"--equipment", "FILE", "A weapon, armor or helmet model worn under the skins", true},
            {"--animation", "FILE", "A .bytes clip; its sidecar is checked if there is one", true},
-           {"--motion", "", "Also measure each clip's ends, foot drift, flips, floor, arms and edges"},
+           {"--motion", "", "Also measure each clip's ends, foot drift, flips, floor, arms and edges, and the cloth"},
            {"--loop", "", "With --motion: these clips loop, so check the seam instead of the ends"},
            {"--mid-frames", "N", "With --motion: their ticks between samples (default: from the sidecar, else 0)"}},
           {"validate local.ninja.zip", "validate Mods --strict --format github",
