@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bosses import bosses
 from characters import corpus, export, fidelity, rigging
+from cloth import cloth
 from fights import fights
 from game_files import formats, preview
 from harness import SHARED
@@ -15,7 +16,7 @@ from packs import packs
 from scale import scale
 from wild import fbx, strikes, wild
 
-PARTS = {part.__name__: part for part in (corpus, fbx, wild, strikes, fidelity, formats, preview, moves, library, fights, bosses, packs, export, rigging, scale, limits, damage)}
+PARTS = {part.__name__: part for part in (corpus, fbx, wild, strikes, fidelity, formats, preview, moves, library, fights, bosses, packs, export, rigging, cloth, scale, limits, damage)}
 
 if not SHARED.is_dir():
     sys.exit(f"the benchmarks need the reference material in {SHARED}")
