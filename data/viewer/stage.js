@@ -7,8 +7,8 @@
 /** The layers to draw. `sides` colours left and right, and `left` mirrors the picture.
  * @typedef {Partial<Record<"silhouette" | "sides" | "points" | "edges" | "capsules" | "onion" | "trails" | "left", boolean>>} Toggles */
 
-/** CSS pixels to a unit, and the X in the middle of the canvas.
- * @typedef {{scale: number, center: number}} Camera */
+/** CSS pixels to a unit, the X in the middle of the canvas, and the floor's place from its top.
+ * @typedef {{scale: number, center: number, floor?: number}} Camera */
 
 /** @typedef {{model: Model, sides: [number, number][], triangleSides: number[]}} Figure */
 
@@ -29,6 +29,22 @@ function sidesOf(model) {
   return { model, sides, triangleSides };
 }
 
+/** The triangles and capsules of one limb of the fighter. A triangle goes with two of its corners.
+ * @param {Model} model @param {string} limb Its digit. @returns {Figure} */
+function limbOf(model, limb) {
+  const { limbs, triangles, capsules, edges } = model;
+  const shared = (/** @type {number} */ a, /** @type {number} */ b) => (limbs[a] === limbs[b] ? limbs[a] : null);
+  const ofTriangle = (/** @type {number} */ i) => shared(triangles[i], triangles[i + 1]) ?? shared(triangles[i + 1], triangles[i + 2]) ?? shared(triangles[i], triangles[i + 2]);
+  return sidesOf({
+    ...model,
+    triangles: triangles.filter((_, i) => (ofTriangle(i - (i % 3)) ?? "0") === limb),
+    capsules: capsules.filter(([edge]) => (shared(edges[edge][0], edges[edge][1]) ?? "0") === limb),
+  });
+}
+
+/** By a limb's digit: left is amber and right is blue, as the points are, and legs are darker than arms. */
+const limbColors = ["#14110f", "#d9951c", "#3f8fd0", "#b4740c", "#2a6aa3"];
+
 class Stage {
   /** @param {HTMLCanvasElement} canvas @param {Show} show */
   constructor(canvas, show) {
@@ -43,6 +59,8 @@ class Stage {
     this.origin = { x: 0, y: 0 };
     this.fighter = sidesOf(show.model);
     this.opponent = show.opponent && sidesOf(show.opponent);
+    /** @type {Figure[]} Made when first drawn. */
+    this.limbs = [];
   }
 
   /** @param {Float32Array} frame @param {number} node @returns {[number, number]} */
@@ -56,23 +74,24 @@ class Stage {
     return [(x - this.origin.x) / (this.facing * this.scale), (this.origin.y - y) / this.scale];
   }
 
-  /** The camera stands still if the whole clip fits at a fair size, and follows the fighter if not.
-   * @param {Motion} motion @param {Float32Array} frame @returns {Camera} */
-  cameraFor(motion, frame) {
+  /** The camera stands still if the whole clip fits at a fair size. If not it follows, and keeps everyone in view.
+   * @param {Motion} motion @param {Float32Array} frame @param {number} largest A limit to the scale.
+   * @param {number} top The height to leave room for. @returns {Camera} */
+  cameraFor(motion, frame, largest = Infinity, top = motion.bounds.top) {
     const { clientWidth: width, clientHeight: height } = this.canvas;
-    const { left, right, top } = motion.bounds;
-    const byHeight = (height - 70) / (top + 20), byWidth = width / (right - left + 60);
-    const scale = Math.max(0.01, Math.min(byHeight, Math.max(byWidth, width / 380)));
-    const slack = Math.max(0, (right - left + 60 - width / scale) / 2), middle = (left + right) / 2;
-    const pivot = frame[2 * Math.max(0, this.show.model.pointNames.indexOf("NPivot"))];
-    return { scale, center: Math.min(middle + slack, Math.max(middle - slack, pivot)) };
+    const { left, right } = motion.bounds, ground = height < 360 ? 28 : 48, margins = 60;
+    const byHeight = (height - ground - 22) / (top + 20);
+    const byWidth = width / Math.min(right - left + margins, Math.max(380, motion.breadth + margins));
+    const scale = Math.max(0.01, Math.min(largest, byHeight, byWidth));
+    const slack = Math.max(0, (right - left + margins - width / scale) / 2), middle = (left + right) / 2;
+    const center = Math.min(middle + slack, Math.max(middle - slack, focusOf(this.show, frame)));
+    return { scale, center, floor: Math.min(height - ground, 0.7 * height + 0.3 * top * scale) };
   }
 
   /** @param {Camera} camera */
-  aim({ scale, center }) {
-    const { clientWidth: width, clientHeight: height } = this.canvas;
+  aim({ scale, center, floor = this.canvas.clientHeight - 48 }) {
     this.scale = scale;
-    this.origin = { x: width / 2 - this.facing * center * this.scale, y: Math.round(height - 48) };
+    this.origin = { x: this.canvas.clientWidth / 2 - this.facing * center * scale, y: Math.round(floor) };
   }
 
   /**
@@ -91,11 +110,13 @@ class Stage {
     pen.textAlign = "center";
     for (let tick = Math.floor(-zero / spacing); zero + tick * spacing < canvas.clientWidth + spacing; tick++) {
       pen.fillStyle = "#75674d";
-      pen.fillRect(Math.round(zero + tick * spacing), origin.y, 1, 8);
-      if (spacing > 40) pen.fillText(metres(tick * this.facing), zero + tick * spacing, origin.y + 22);
+      const x = zero + tick * spacing;
+      pen.fillRect(Math.round(x), origin.y, 1, 8);
+      const labelled = tick % Math.ceil(44 / spacing) === 0;
+      if (labelled && x > 20 && x < canvas.clientWidth - 20) pen.fillText(metres(tick), x, origin.y + 22);
     }
     pen.textAlign = "left";
-    for (let tick = 1; origin.y - tick * spacing > 14 && spacing > 20; tick++) {
+    for (let tick = 1; origin.y - tick * spacing > 44 && spacing > 20; tick++) {
       pen.fillStyle = "#e6dac0";
       pen.fillRect(0, Math.round(origin.y - tick * spacing), canvas.clientWidth, 1);
       pen.fillStyle = "#8d7e62";
@@ -172,6 +193,10 @@ class Stage {
     }
     if (toggles.silhouette && this.opponent) this.fill(this.silhouette(this.opponent, frame), "#6b5d49");
     if (toggles.silhouette) this.fill(this.silhouette(this.fighter, frame), "#14110f");
+    for (const limb of toggles.silhouette && toggles.sides ? clip.limbOrders[index] : "") {
+      const figure = this.limbs[+limb] ?? (this.limbs[+limb] = limbOf(model, limb));
+      this.fill(this.silhouette(figure, frame), limbColors[+limb]);
+    }
     const allEdges = [...model.edges, ...(this.show.opponent?.edges ?? [])];
     allEdges.forEach((edge) => {
       const [end1, end2, isMuscle, hitRadius, margin1, margin2] = edge;

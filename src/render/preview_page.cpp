@@ -8,6 +8,7 @@
 #include "charpipe/base/text.hpp"
 #include "charpipe/render/preview.hpp"
 #include "charpipe/rig/skeleton.hpp"
+#include "limbs.hpp"
 
 namespace charpipe::render {
 namespace {
@@ -23,12 +24,23 @@ void append_varint(std::string& bytes, std::int64_t value) {
   bytes.push_back(static_cast<char>(folded));
 }
 
+std::string limb_digits(const std::vector<int>& limbs) {
+  std::string digits;
+  for (const int limb : limbs) digits.push_back(static_cast<char>('0' + limb));
+  return digits;
+}
+
 /// Each X and Y is its change since the last frame, less the same change of the node before it: neighbours move alike.
-std::string encode_poses(Performance& performance, int count, int stride, int nodes) {
+/// Of the depth only the order of the fighter's limbs is kept, as digits.
+std::pair<std::string, Strings> encode_poses(const Show& show, Performance& performance, int count, int stride) {
+  const int nodes = show.node_count();
+  const std::vector<int> limbs = limbs_of(show.model);
   std::string bytes;
+  Strings orders;
   std::vector<std::int64_t> previous(2 * static_cast<std::size_t>(nodes));
   for (int frame = 0; frame < count; ++frame) {
     const rig::Pose& pose = performance.pose(frame * stride);
+    orders.push_back(limb_digits(limbs_by_depth(limbs, pose)));
     std::array<std::int64_t, 2> last_change{};
     for (int i = 0; i < 2 * nodes; ++i) {
       const double coordinate = pose[i / 2][i % 2];
@@ -38,24 +50,25 @@ std::string encode_poses(Performance& performance, int count, int stride, int no
       append_varint(bytes, change - std::exchange(last_change[i % 2], change));
     }
   }
-  return encode_base64(bytes);
+  return {encode_base64(bytes), std::move(orders)};
 }
 
 /// Each stretch of one phase: the phase, the frames that it covers, and its length in ticks of play. That length is
-/// the same however the page is thinned or trimmed.
+/// the same however the page is thinned or trimmed. As on a card, `active` runs from the first blow through the last.
 Json phase_spans(const Performance& performance, const Act& act, int shown_frames) {
   const fight::FrameData frames = frame_data(act);
+  const auto as_on_card = [](Phase phase) { return phase == Phase::between ? Phase::active : phase; };
   std::vector<std::pair<Phase, int>> played;
   for (int tick = 0; tick < (act.recording ? size_of(*act.recording) : frames.ticks); ++tick) {
-    const Phase phase = act.recording ? performance.phase_at(tick) : phase_at(frames, tick);
+    const Phase phase = as_on_card(act.recording ? performance.phase_at(tick) : phase_at(frames, tick));
     if (played.empty() || played.back().first != phase) played.emplace_back(phase, 0);
     ++played.back().second;
   }
   Json spans = Json::array();
   auto next = played.begin();
   for (int start = 0, end = 0; start < shown_frames; start = end) {
-    const Phase phase = performance.phase_at(start);
-    while (end < shown_frames && performance.phase_at(end) == phase) ++end;
+    const Phase phase = as_on_card(performance.phase_at(start));
+    while (end < shown_frames && as_on_card(performance.phase_at(end)) == phase) ++end;
     const auto same = std::ranges::find(next, played.end(), phase, &std::pair<Phase, int>::first);
     spans.push(Json::array({static_cast<int>(phase), end - start, same == played.end() ? 0 : same->second}));
     if (same != played.end()) next = same + 1;
@@ -64,7 +77,7 @@ Json phase_spans(const Performance& performance, const Act& act, int shown_frame
 }
 
 Json describe_act(const Show& show, const Act& act, bool stills, int allowed_frames, Diagnostics& diagnostics) {
-  Performance performance(show, act, stills, skin::Depth::flat);
+  Performance performance(show, act, stills, skin::Depth::solid);
   const int stride = std::min(most_thinning, (performance.frame_count() + allowed_frames - 1) / allowed_frames);
   const int whole = (performance.frame_count() + stride - 1) / stride, count = std::min(whole, allowed_frames);
   const double rate = performance.frames_per_second() / stride;
@@ -88,6 +101,7 @@ Json describe_act(const Show& show, const Act& act, bool stills, int allowed_fra
   for (const auto& [sample, label] : act.marks) {
     if (const int frame = performance.frame_of(sample) / stride; frame < count) marks.push(Json::array({frame, label}));
   }
+  const auto [poses, limb_orders] = encode_poses(show, performance, count, stride);
   return Json::object({{"name", act.name},
                        {"contract", act.contract},
                        {"marks", marks},
@@ -101,7 +115,8 @@ Json describe_act(const Show& show, const Act& act, bool stills, int allowed_fra
                        {"frameData", frames.blows.empty() ? "" : to_string(frames)},
                        {"attacking", attacking},
                        {"captions", captions},
-                       {"poses", encode_poses(performance, count, stride, show.node_count())}});
+                       {"limbOrders", limb_orders},
+                       {"poses", poses}});
 }
 
 /// Its nodes are numbered from `first_node` in the poses.
@@ -123,6 +138,7 @@ Json describe_model(const rig::Model& model, int first_node) {
   }
   return Json::object({{"nodeCount", model.nodes.size()},
                        {"pointNames", model.body_node_names()},
+                       {"limbs", limb_digits(limbs_of(model))},
                        {"edges", edges},
                        {"capsules", capsules},
                        {"triangles", triangles},
@@ -160,9 +176,10 @@ std::string page_data(const Show& show, const PreviewOptions& options, Diagnosti
 
 std::string page_html(const Show& show, const PreviewOptions& options, Diagnostics& diagnostics) {
   std::string page = replace_all(embedded_file("viewer.html"), "/*{style}*/", embedded_file("viewer.css"));
-  page = replace_all(
-      page, "/*{script}*/",
-      fmt::format("{}{}{}", embedded_file("clips.js"), embedded_file("stage.js"), embedded_file("viewer.js")));
+  std::string script;
+  for (const char* file : {"clips.js", "stage.js", "viewer_clock.js", "viewer_timeline.js", "viewer.js"})
+    script += embedded_file(file);
+  page = replace_all(page, "/*{script}*/", script);
   // With no '<' in it, users' text cannot end the element that holds the data.
   return replace_all(page, "/*{data}*/", replace_all(page_data(show, options, diagnostics), "<", "\\u003c"));
 }
