@@ -27,6 +27,13 @@ let count = 0, sum = 0;
 for (let i = 0; i < data.length; i += 4) if (data[i] === r && data[i + 1] === g && data[i + 2] === b) { count++; sum += (i / 4) % canvas.width; }
 return [count, sum / count - canvas.width / 2];
 """
+EVALUATE = """
+const script = document.createElement("script");
+script.textContent = `document.currentScript.dataset.result = JSON.stringify((${arguments[0]}))`;
+document.head.append(script);
+script.remove();
+return JSON.parse(script.dataset.result);
+"""
 INK, RED, OPPONENT = (0x14, 0x11, 0x0F), (0xD9, 0x3A, 0x2B), (0x6B, 0x5D, 0x49)
 
 
@@ -65,8 +72,8 @@ class PreviewTest(BrowserTest):
         self.press(Keys.HOME)
 
     def page(self, expression):
-        """Evaluated among the page's own names."""
-        return self.script("return " + expression)
+        """Evaluated by a script of the page, since Firefox's driver cannot see the page's `const` and `let`."""
+        return self.script(EVALUATE, expression)
 
     def pixels(self, color, canvas="stage"):
         """How many have the colour, and how far right of the middle they lie on average."""

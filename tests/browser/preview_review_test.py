@@ -110,6 +110,7 @@ class Review(PreviewTest):
             with self.subTest(size=size):
                 self.load(self.url, *size)
                 self.choose(LONG_NAME)
+                self.press("b")
                 self.assertEqual(self.script(CUT_OFF), [])
                 self.assertIn("active 1,", self.find("contract").text)
 
@@ -143,7 +144,7 @@ class Review(PreviewTest):
         self.assertEqual(self.pixels(LEFT_LEG)[0], 0)
         self.press(Keys.RIGHT * 12 + "c")
         names = self.page("show.model.pointNames")
-        for name, color in [("NWrist_1", LEFT_ARM), ("NElbow_2", RIGHT_ARM), ("NAnkle_1", LEFT_LEG), ("NAnkle_2", RIGHT_LEG), ("NHead", INK)]:
+        for name, color in [("NWrist_1", LEFT_ARM), ("NWrist_2", RIGHT_ARM), ("NAnkle_1", LEFT_LEG), ("NAnkle_2", RIGHT_LEG), ("NHead", INK)]:
             place = f"stages[0].place(motions[0].frames[12], {names.index(name)})"
             self.assertEqual(tuple(self.page(f"[...stages[0].pen.getImageData(...{place}, 1, 1).data]")[:3]), color, name)
         order = self.page("motions[0].clip.limbOrders[0]")
@@ -181,7 +182,7 @@ class Review(PreviewTest):
     def test_slow_motion_slows_only_the_blow(self):
         def frames_in_a_step(start):
             """Runs one animation frame of 50 ms by hand, since a busy machine keeps no time."""
-            return self.script(f"seek({start}); playing = true; advance(lastTime + 50); playing = false; return clock.position") - start
+            return self.page(f"seek({start}), playing = true, advance(lastTime + 50), playing = false, clock.position") - start
 
         self.assertAlmostEqual(frames_in_a_step(16), 3)
         self.press("m")
