@@ -72,6 +72,35 @@ SpringSetting usual_setting(const Strings& name, const Evidence& evidence) {
   return {true, 0.32, 0.88};
 }
 
+/// For each spring, how many there are in the longest chain that passes through it. Parents come first.
+std::vector<int> links_in_chains(const std::vector<rig::Spring>& springs) {
+  std::vector<int> links(springs.size(), 1);
+  for (int i = 0; i < size_of(springs); ++i) {
+    if (springs[i].parent_spring >= 0) links[i] += links[springs[i].parent_spring];
+  }
+  for (int i = size_of(springs) - 1; i >= 0; --i) {
+    if (const int parent = springs[i].parent_spring; parent >= 0) links[parent] = std::max(links[parent], links[i]);
+  }
+  return links;
+}
+
+/// Makes a spring as firm as the cloth checks need. A spring trails its goal in proportion to its slack, which is
+/// (1 - stiffness) / stiffness, and each link of a chain adds its own trailing to that of the links above.
+void steady(rig::Spring& spring, int links) {
+  // A slacker spring is flung through the legs and the floor, even alone.
+  constexpr double most_slack = 2.3;
+  // In the idle a chain's end turns about 0.45 links * slack / length degrees a tick; this keeps that near 0.08.
+  constexpr double most_chain_slack_a_unit = 0.18;
+  // Each link also amplifies the swing of the last, so a long chain cracks like a whip unless its slack falls faster.
+  constexpr double most_slack_times_links_squared = 16;
+  // The speed kept above this only prolongs the ringing. Halving the excess leaves a tail livelier than cloth.
+  constexpr double calm_damping = 0.7;
+  const double slack = std::min(
+      {most_slack, most_chain_slack_a_unit * spring.length / links, most_slack_times_links_squared / square(links)});
+  spring.stiffness = std::max(spring.stiffness, rounded(1 / (1 + slack), 3));
+  spring.damping = std::min(spring.damping, rounded((spring.damping + calm_damping) / 2, 3));
+}
+
 class SpringFinder {
  public:
   SpringFinder(const source::Scene& scene, Character& character, const anatomy::Roles& roles,
@@ -86,16 +115,25 @@ class SpringFinder {
 
   std::vector<int> run(const CharacterOptions& options) {
     const std::vector<anatomy::Bone>& bones = character_.armature.bones;
+    std::vector<rig::Spring>& springs = character_.binding.rest.springs;
+    std::vector<bool> is_stated;  // By spring: the recipe gives one of its values, so its author has tuned it.
     for (int index = 0; index < size_of(bones); ++index) {
       if (is_body(index) || bones[index].node < 0) continue;
       if (bones[index].parent >= 0) followed_[index] = followed_[bones[index].parent];
       SpringSetting setting = judge(index);
+      bool has_stated_value = false;
       for (const auto& [pattern, given] : options.springs) {
         if (!matches_glob(pattern, bones[index].name)) continue;
+        has_stated_value = has_stated_value || given.stiffness || given.damping;
         setting = {given.swings, given.stiffness ? given.stiffness : setting.stiffness,
                    given.damping ? given.damping : setting.damping};
       }
       if (setting.swings && evidence_[index].weight > 0 && span_of(index) >= shortest_spring) add(index, setting);
+      is_stated.resize(springs.size(), has_stated_value);
+    }
+    const std::vector<int> links = links_in_chains(springs);
+    for (int i = 0; i < size_of(springs); ++i) {
+      if (!is_stated[i]) steady(springs[i], links[i]);
     }
     return followed_;
   }
