@@ -11,9 +11,20 @@ find_file(LABEL_FONT DejaVuSans.ttf PATHS /usr/share/fonts /usr/local/share/font
 find_file(UNIVERSAL_FONT unifont.otf PATHS /usr/share/fonts /usr/local/share/fonts /Library/Fonts $ENV{WINDIR}/Fonts
           PATH_SUFFIXES opentype/unifont unifont OTF REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
+# Debian builds cpp-httplib as a library. Everywhere else it is one header. No installed header leads to it.
+add_library(charpipe_http INTERFACE)
+pkg_check_modules(httplib QUIET IMPORTED_TARGET cpp-httplib)
+find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)
+if(httplib_FOUND AND HTTPLIB_INCLUDE_DIR STREQUAL httplib_INCLUDEDIR)
+  target_link_libraries(charpipe_http INTERFACE PkgConfig::httplib)
+else()
+  target_include_directories(charpipe_http SYSTEM INTERFACE ${HTTPLIB_INCLUDE_DIR})
+  target_link_libraries(charpipe_http INTERFACE $<$<BOOL:${WIN32}>:ws2_32>)
+endif()
+
 # libzip must come before Assimp, some builds of which export another zip_close.
 set(charpipe_private_libraries
-    $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+    $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:charpipe_http>
     GIF::GIF meshoptimizer::meshoptimizer PNG::PNG pugixml::pugixml simdjson::simdjson Threads::Threads ZLIB::ZLIB
     PkgConfig::zip PkgConfig::assimp PkgConfig::fribidi PkgConfig::lua PkgConfig::lz4 PkgConfig::nettle
     charpipe::draco ${CMAKE_DL_LIBS})

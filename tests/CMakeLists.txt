@@ -25,7 +25,7 @@ endif()
 
 # The system's Python comes first: it is the one that has the packaged modules.
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
-set(scripted_tests schema page conditions api)
+set(scripted_tests schema page conditions api studio)
 if(CHARPIPE_SANITIZE)
   add_executable(charpipe_fuzz fuzzer.cpp support/parsers.cpp)
   target_link_libraries(charpipe_fuzz PRIVATE charpipe_core -fsanitize=fuzzer)

@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,18 +19,20 @@ bool print_to(Stream stream, std::string_view bytes) {
 
 bool has_own_window() { return false; }
 
-bool open_document(const std::string& path) {
+bool open_document(const std::string& path) { return open_address(absolute_path(path)); }
+
+bool open_address(const std::string& address) {
 #ifdef __APPLE__
-  const std::string opener = find_program("open"), file = absolute_path(path);
+  const std::string opener = find_program("open");
 #else
-  const std::string opener = find_program("xdg-open"), file = absolute_path(path);
+  const std::string opener = find_program("xdg-open");
 #endif
   const pid_t child = opener.empty() ? -1 : fork();
   if (child == 0) {
     setsid();
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
       dup2(open("/dev/null", O_RDWR | O_CLOEXEC), stream);
-    execl(opener.c_str(), opener.c_str(), file.c_str(), nullptr);
+    execl(opener.c_str(), opener.c_str(), address.c_str(), nullptr);
     _exit(127);
   }
   // The opener fails quickly, but may run for as long as the viewer does.
@@ -38,6 +41,11 @@ bool open_document(const std::string& path) {
   for (int look = 0; child > 0 && look < looks && waitpid(child, &status, WNOHANG) == 0; ++look)
     usleep(pause_microseconds);
   return child > 0 && status == 0;
+}
+
+void claim_port(std::uintptr_t socket) {
+  const int yes = 1;
+  setsockopt(static_cast<int>(socket), SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
 }
 
 std::string user_data_folder() {

@@ -54,8 +54,10 @@ bool has_own_window() {
          GetConsoleProcessList(&process, 1) == 1;
 }
 
-bool open_document(const std::string& path) {
-  const std::wstring file = wide(replace_all(absolute_path(path), "/", "\\"));
+bool open_document(const std::string& path) { return open_address(replace_all(absolute_path(path), "/", "\\")); }
+
+bool open_address(const std::string& address) {
+  const std::wstring file = wide(address);
   CoInitializeEx(nullptr, COINIT_APARTMENTTHREADED | COINIT_DISABLE_OLE1DDE);  // Some viewers are started through COM.
   SHELLEXECUTEINFOW request{.cbSize = sizeof request,
                             .fMask = SEE_MASK_NOASYNC | SEE_MASK_FLAG_NO_UI,
@@ -63,6 +65,9 @@ bool open_document(const std::string& path) {
                             .nShow = SW_SHOWNORMAL};
   return ShellExecuteExW(&request) != 0;
 }
+
+// Windows does both unless it is told otherwise.
+void claim_port(std::uintptr_t) {}
 
 std::string user_data_folder() {
   const std::string local = environment_variable("LOCALAPPDATA");

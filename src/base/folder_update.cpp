@@ -182,6 +182,16 @@ std::string file_state(const std::string& path) {
   return state;
 }
 
+std::string file_stamp(const std::string& path) {
+  std::uintmax_t size = 0;
+  if (os::kind_behind_links(path) != os::Kind::file || os::get_size(path, size)) return "";
+  // Some systems keep times to the second, and a small file can be saved twice in one.
+  if (size <= mebibyte / 8) return file_state(os::real_path(path));
+  std::error_code ignored;
+  const auto time = std::filesystem::last_write_time(os::stream_path(path), ignored);
+  return std::to_string(size) + " " + std::to_string(time.time_since_epoch().count());
+}
+
 FolderLock hold_folder(const std::string& folder) {
   FolderLock lock = lock_folder(folder);
   settle_held_folder(folder);

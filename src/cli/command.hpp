@@ -90,6 +90,7 @@ Command diff_command();
 Command install_command();
 Command inspect_command();
 Command export_command();
+Command studio_command();
 Command manual_command();
 
 const std::vector<Command>& all_commands();

@@ -63,7 +63,8 @@ ExitStatus run_command(const Strings& words) {
         invocation = parse_command_line(all_commands(), words);
         if (invocation.command == nullptr) return;
         apply_common_options(*invocation.command, invocation.arguments);
-        const Ticker ticker;
+        std::optional<Ticker> ticker;
+        if (invocation.command->name != "studio") ticker.emplace();  // That one runs until it is stopped.
         invocation.command->run(invocation.arguments, report);
       },
       report.diagnostics);

@@ -1,5 +1,6 @@
 #include "charpipe/fight/bouts.hpp"
 
+#include "bot.hpp"
 #include "charpipe/base/parallel.hpp"
 #include "loops.hpp"
 
@@ -7,30 +8,6 @@ namespace charpipe::fight {
 namespace {
 
 constexpr int round_ticks = 99 * 60;
-/// The game's computer decides this often too.
-constexpr int ticks_between_decisions = 6;
-
-/// In range, a third of the decisions attack, and the rest wait or give ground. Empty waits.
-Input decide(const Repertoire& attacks, double distance, Dice& dice) {
-  std::vector<const Input*> in_range;
-  for (const Option& option : attacks) {
-    if (std::ranges::any_of(option.useful_at,
-                            [&](Range each) { return each.near <= distance && distance <= each.far; }))
-      in_range.push_back(&option.input);
-  }
-  const int roll = dice.roll(6);
-  if (in_range.empty() || roll == 0) return {{Control::forward}};
-  return roll == 1 ? Input{{Control::back}} : roll < 4 ? *in_range[dice.roll(size_of(in_range))] : Input{};
-}
-
-/// Half the blows that land are followed up, if a chain can follow them. Null otherwise.
-const Option* follow_up(const Repertoire& attacks, const Hit& hit, Dice& dice) {
-  std::vector<const Option*> chains;
-  for (const Option& option : attacks) {
-    if (option.leader == hit.move) chains.push_back(&option);
-  }
-  return chains.empty() || dice.roll(2) == 0 ? nullptr : chains[dice.roll(size_of(chains))];
-}
 
 struct Round {
   std::array<double, 2> health{1, 1};  ///< As a share of all the bars.
@@ -42,24 +19,14 @@ Round play_round(const Setup& setup, const std::array<Repertoire, 2>& attacks) {
   Fight fight(setup);
   Dice dice(~setup.seed);
   Round round;
-  std::array<int, 2> next_decision{1, 1};
-  std::array<const Option*, 2> planned{};
+  std::array<Bot, 2> bots{Bot(attacks[player], player), Bot(attacks[opponent], opponent)};
   for (std::size_t counted = 0; fight.tick() < round_ticks && std::min(round.health[0], round.health[1]) > 0;) {
-    for (const int side : {player, opponent}) {
-      const Fighter& fighter = fight.fighter(side);
-      if (planned[side] != nullptr && is_open_to(fighter, *planned[side]))
-        next_decision[side] =
-            enter(fight, side, std::exchange(planned[side], nullptr)->input) + ticks_between_decisions;
-      if (fight.tick() < next_decision[side] || fighter.is_busy()) continue;
-      planned[side] = nullptr;
-      const double distance = std::abs(fight.fighter(1 - side).pelvis_x() - fighter.pelvis_x());
-      next_decision[side] = enter(fight, side, decide(attacks[side], distance, dice)) + ticks_between_decisions;
-    }
+    for (Bot& bot : bots) bot.act(fight, dice);
     fight.step();
     for (const std::vector<Hit>& hits = fight.log().hits; counted < hits.size(); ++counted) {
       const Hit& hit = hits[counted];
       round.health[1 - hit.side] -= hit.damage / setup.contenders[1 - hit.side]->outfit().health_bars;
-      planned[hit.side] = follow_up(attacks[hit.side], hit, dice);
+      bots[hit.side].follow(hit, dice);
     }
   }
   round.ticks = fight.tick();

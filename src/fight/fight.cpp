@@ -98,6 +98,12 @@ void Fight::add_keys(int side, const KeyPresses& presses) {
   keys.insert(keys.end(), presses.begin(), presses.end());
 }
 
+void Fight::let_go(int side, Control control) {
+  for (KeyPress& press : setup_.keys[side]) {
+    if (press.control == control) press.to_tick = std::min(press.to_tick, tick_ - 1);
+  }
+}
+
 void Fight::apply_keys(int side) {
   if (setup_.stage != "Fight") return;
   KeyBuffer& buffer = fighters_[side].keys;

@@ -132,6 +132,7 @@ MoveSettings merge_keyed_settings(MoveSettings own, const MoveSettings& asked) {
 }
 
 Json read_keyed(const std::string& path, const Sources& sources, Strings& inputs, Diagnostics& diagnostics) {
+  if (sources.unsaved.contains(path)) return Json::parse(sources.unsaved.at(path), path);
   const std::string text = path.starts_with(builtin_prefix)
                                ? std::string(motion::library_move(path.substr(builtin_prefix.size())))
                                : source::read_input(inputs.emplace_back(path), sources.options());

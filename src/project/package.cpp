@@ -4,7 +4,7 @@
 #include "charpipe/modfile/scaffold.hpp"
 #include "charpipe/moves/move_script.hpp"
 #include "charpipe/preview/shows.hpp"
-#include "charpipe/project/recipe.hpp"
+#include "charpipe/project/editing.hpp"
 #include "charpipe/render/preview.hpp"
 
 namespace charpipe::project {
@@ -20,7 +20,8 @@ bool is_left_out(const std::string& path, const modfile::Tree& tree) {
   const bool is_copy_of_clip = path.ends_with(points_ending) &&
                                tree.find(path.substr(0, path.size() - points_ending.size()) + ".bytes") != nullptr;
   return (name == recipe_name && !path.starts_with("assets/")) || contains("/" + path, "/.") || is_copy_of_clip ||
-         path.starts_with("__MACOSX/") || is_one_of(name, "thumbs.db desktop.ini") ||
+         path.starts_with("__MACOSX/") || path.starts_with(fmt::format("{}/", sources_folder)) ||
+         is_one_of(name, "thumbs.db desktop.ini") ||
          (at_top && (name.ends_with(".zip") || name == lower(tree.folder_name) + ".html"));
 }
 

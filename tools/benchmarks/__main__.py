@@ -14,9 +14,10 @@ from hostile import damage, limits
 from motion import library, moves
 from packs import packs
 from scale import scale
+from studio import studio
 from wild import fbx, strikes, wild
 
-PARTS = {part.__name__: part for part in (corpus, fbx, wild, strikes, fidelity, formats, preview, moves, library, fights, bosses, packs, export, rigging, cloth, scale, limits, damage)}
+PARTS = {part.__name__: part for part in (corpus, fbx, wild, strikes, fidelity, formats, preview, moves, library, fights, bosses, packs, export, rigging, cloth, scale, limits, damage, studio)}
 
 if not SHARED.is_dir():
     sys.exit(f"the benchmarks need the reference material in {SHARED}")

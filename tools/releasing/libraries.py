@@ -76,6 +76,16 @@ class ByCompiler(Library):
 
 
 @dataclass(frozen=True)
+class ByCopying(Library):
+    """For one whose source is a single header, which Debian's binary package has split up."""
+
+    header: str
+
+    def install(self, target: Target, source: Path, build: Path) -> None:
+        shutil.copy(source / self.header, target.prefix / "include")
+
+
+@dataclass(frozen=True)
 class MuslIconv(Library):
     """An iconv that a static Linux program can carry with it. Windows has its own."""
 
@@ -111,6 +121,7 @@ LIBRARIES = [
     ByAutoconf("nettle", "--disable-shared --disable-public-key --disable-documentation --disable-openssl", "install-here"),
     ByAutoconf("fribidi", "--disable-shared --enable-static --disable-debug", "install SUBDIRS=lib"),
     MuslIconv("musl"),
+    ByCopying("cpp-httplib", "httplib.h"),
     ByCMake("libpng1.6", "PNG_SHARED=OFF PNG_TESTS=OFF PNG_EXECUTABLES=OFF"),
     ByCMake("fmtlib", "FMT_TEST=OFF FMT_DOC=OFF"),
     ByCMake("pugixml", ""),

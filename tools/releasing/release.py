@@ -15,7 +15,7 @@ from targets import JOBS, LINUX, ROOT, WINDOWS, Target, run
 OUTPUT = ROOT / "build/release"
 VERSION = re.findall(r"project\(charpipe VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text(encoding="utf-8"))[0]
 LARGEST_DOWNLOAD_BYTES = 20_000_000
-WINDOWS_OWN_DLLS = {"advapi32.dll", "kernel32.dll", "msvcrt.dll", "ole32.dll", "shell32.dll"}
+WINDOWS_OWN_DLLS = {"advapi32.dll", "kernel32.dll", "msvcrt.dll", "ole32.dll", "shell32.dll", "ws2_32.dll"}
 QUICK_BUILD = ("-DCHARPIPE_UNITY=ON", "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache")
 
 

@@ -1,6 +1,7 @@
 // What differs between systems about the user's own surroundings: the console, their folders and their programs.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,10 @@ bool has_own_window();
 
 /// Shows a file in the program that the user has for it, which may outlive us. Returns false if there is none.
 bool open_document(const std::string& path);
+/// The same for a URL, in the user's browser.
+bool open_address(const std::string& address);
+/// For a socket that is about to listen: nobody can share its port, and it can have one that was just given up.
+void claim_port(std::uintptr_t socket);
 
 /// For what charpipe remembers about this user's files. Empty if the user has no home.
 std::string user_data_folder();

@@ -12,6 +12,9 @@ namespace charpipe {
 /// What is at a path, for comparing: empty for nothing, and for a file its SHA-256. A link is not followed.
 std::string file_state(const std::string& path);
 
+/// A text that changes when the file is saved, and is cheap enough to ask for several times a second.
+std::string file_stamp(const std::string& path);
+
 struct FileChange {
   std::string path;                  ///< Relative, with forward slashes.
   std::string expected_state;        ///< Taken before the file was last read.

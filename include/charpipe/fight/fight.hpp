@@ -91,6 +91,8 @@ class Fight {
   const Setup& setup() const { return setup_; }
   /// Forward is, as ever, the way that the fighter faced at the start.
   void add_keys(int side, const KeyPresses& presses);
+  /// Ends the presses of a control that are still going on, so that it is up on the next tick.
+  void let_go(int side, Control control);
 
  private:
   int start_facing(int side) const { return side == player ? setup_.facing : -setup_.facing; }

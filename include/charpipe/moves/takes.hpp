@@ -30,6 +30,10 @@ class Sources {
   source::LoadOptions options_;
   std::string path_, skeleton_;
   source::Scene scene_;
+
+ public:
+  /// The texts of keyed moves that are being edited, by source. They are used instead of what is saved.
+  std::map<std::string, std::string> unsaved;
 };
 
 struct LoadedTake {
