@@ -57,8 +57,16 @@ function setText(id, text) {
   if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
+/** What the commands do with a flag is done otherwise here.
+ * @param {Problem} problem */
+function fixInTheStudio({ code, hint: fix }) {
+  if (code === "install.no-game") return "start charpipe studio with --game and the game's folder, or download the ZIP";
+  return fix.includes("--mapping mapping.json") && currentScreen === "fighter" ? "click the model's bones and give them their roles, or drop another model" : fix;
+}
+
 /** @param {Problem} problem */
-function problemView({ severity, message, hint: fix, file, line, location }) {
+function problemView(problem) {
+  const { severity, message, file, line, location } = problem, fix = fixInTheStudio(problem);
   const place = [file && baseName(file) + (line ? `:${line}` : ""), location].filter(Boolean).join(" ");
   return make("div", { className: `problem ${severity}`, title: file ?? "" }, place && make("b", {}, `${place}: `), place ? message : capital(message), fix && make("small", {}, capital(fix)));
 }

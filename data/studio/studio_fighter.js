@@ -51,7 +51,7 @@ class FighterScreen {
     byId("hold-canvas").hidden = !showsWeapon;
     byId("model-empty").hidden = showsWeapon || model !== null;
     setText("model-empty", this.modelFault || (settings?.character ? "Reading the model…" : "This mod has only gear. Drop a model to give it a fighter."));
-    setText("model-hint", showsWeapon ? "Drag the hand along the weapon, or the tip to size it." : !model ? "" : `${model.auto_rig ? "Drag a joint to move it." : "Click a bone or a part."} Drag to turn, Shift-drag to pan, and use the wheel to zoom.`);
+    setText("model-hint", showsWeapon ? "Drag the hand along the weapon, or the tip to size it." : !model ? "" : `${model.auto_rig ? "Drag a joint to move it." : "Click a bone or a part."} Drag turns, Shift pans, the wheel zooms.`);
     refill(byId("fighter-panel"), () => {
       if (!studio.state.settings) return [hint("The recipe cannot be read. Mend it in an editor, and the studio goes on when you save it.")];
       if (this.panel === "Gear") return gearPanel();

@@ -56,7 +56,7 @@ function bonesPanel(pane, model) {
         swatch(sideColor(role)), make("span", { className: "role" }, spaced(role)),
         make("button", { id: `role-${role}`, className: "quiet clip", disabled: bone < 0, onclick: () => fighterScreen.mark({ bone, mesh: -1 }) }, model.bones[bone]?.name ?? "none"),
         originBadge(`role-${role}`, role in own ? "own" : "default", () => editRecipe(`reset the ${spaced(role)}`, () => [{ path: ["character", table, role] }])))),
-    recipeRow(["character", "auto_rig"], { id: "auto-rig", name: "Rig by shape", kind: "on", help: "Ignores the model's own skeleton" })];
+    recipeRow(["character", "auto_rig"], { id: "auto-rig", name: "Auto-rig", kind: "on", help: "Ignores the model's own skeleton" })];
 }
 
 /** @param {ModelPane} pane @param {ModelView} model @param {MeshRow} mesh @param {number} index */

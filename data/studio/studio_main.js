@@ -18,7 +18,10 @@ function showStatus() {
   const problems = isCutOff ? Refusal.of("charpipe has stopped. Every change until then was saved.", "start charpipe studio again, and open the address that it prints").problems
     : isBroken ? state.problems.filter(({ severity }) => severity === "error") : [];
   const banner = byId("banner"), shown = JSON.stringify(problems);
-  if (banner.dataset.shown !== shown) banner.replaceChildren(...problems.map(problemView));
+  if (banner.dataset.shown !== shown) {
+    const again = make("button", { id: "build-again", hidden: isCutOff, onclick: () => save("build", () => ({})) }, "Build again");
+    banner.replaceChildren(make("div", {}, ...problems.map(problemView)), again);
+  }
   banner.dataset.shown = shown;
   banner.hidden = problems.length === 0;
 }

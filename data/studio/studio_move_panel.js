@@ -6,7 +6,7 @@ const settingGroups = {
   Timing: ["speed", "pace", "windup", "contact", "recovery"],
   Motion: ["mirror", "in_place", "loop", "exaggerate"],
 };
-const settingNames = /** @type {Record<string, string>} */ ({ key: "Control", hit_type: "Reaction", hit_move: "Own reaction", windup: "Wind-up", hold: "Hit-stop", ai: "Computer", ai_like: "Computer like" });
+const settingNames = /** @type {Record<string, string>} */ ({ key: "Control", hit_type: "Reaction", windup: "Wind-up", hold: "Hit-stop", ai: "Computer", ai_like: "Computer like" });
 const controlOffers = ["Punch", "Kick"].flatMap((button) => ["", "Forward+", "Back+", "Up+", "Down+", "Up-Forward+", "Up-Back+", "Down-Forward+", "Down-Back+", `${button}+`].map((way) => way + button));
 const checkMeanings = /** @type {Record<string, string>} */ ({
   ends: "units from the guard at its ends", seam: "units between its two ends", drift: "units of drift in a planted foot", skate: "units of skating", flip: "degrees of turn in one frame",
@@ -55,7 +55,7 @@ function cardRows({ card, view }, report) {
 function checkRows(desk, report) {
   const checks = Object.entries(/** @type {Record<string, Settings>} */ (report.checks ?? {}));
   const words = (/** @type {string} */ name, /** @type {Settings} */ { value, limit }) => `${round(value, 1)} ${checkMeanings[name] ?? ""}; the limit is ${limit}`;
-  const goTo = (/** @type {Settings} */ { frame }) => () => desk.seek(report.source_seconds[Math.min(frame, report.source_seconds.length - 1)]);
+  const goTo = (/** @type {Settings} */ { frame }) => () => desk.seekFrame(frame + desk.sampling.lag);
   return [
     make("div", { id: "checks", className: "chips checks" }, ...checks.filter(([, { ok }]) => ok).map(([name, check]) =>
       make("button", { title: words(name, check), onclick: goTo(check) }, make("b", { className: "ok" }, "✓ "), name))),

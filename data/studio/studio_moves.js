@@ -76,11 +76,11 @@ class MovesScreen {
     byId("move-list").querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
   }
 
-  /** A capture looks the same however it is cut, so it is not sent again.
+  /** A capture is turned to face its strike, and is not sent again while its cut is dragged.
    * @param {Settings} settings */
   keyOfTake(settings) {
-    const { source, action, armature, fps, mid_frames: mid, reference_frame: reference, scale, clean } = settings, { folder, outside_changes: outside, moves } = studio.state;
-    return moves[this.name]?.is_keyed ? "" : JSON.stringify([folder, outside, source, action, armature, fps, mid, reference, scale, clean]);
+    const { source, action, strike, armature, fps, mid_frames: mid, reference_frame: reference, scale, clean } = settings, { folder, outside_changes: outside, moves } = studio.state;
+    return moves[this.name]?.is_keyed ? "" : JSON.stringify([folder, outside, this.name, source, action, strike, armature, fps, mid, reference, scale, clean]);
   }
 
   /** @param {MoveView} view @param {string} takeKey */
@@ -152,8 +152,8 @@ class MovesScreen {
     }
     const { take } = this, source = studio.state.moves[this.name]?.given.source ?? "";
     setText("take-title", take?.keyed ? "Keys" : "Take");
-    setText("take-hint", take?.is_posable ? `Drag a handle to pose this moment.${studio.state.settings?.moves[this.name]?.source && !source.startsWith("builtin:") ? "" : " The fighter then gets a copy of the move."}`
-      : `${baseName(source)}, as it was performed. Click a strike, or drag the ends of the cut.`);
+    setText("take-hint", take?.is_posable ? `Drag a handle to pose${studio.state.settings?.moves[this.name]?.source && !source.startsWith("builtin:") ? " this moment" : " your own copy of this move"}.`
+      : `Click a strike of ${baseName(source)}, or drag the cut.`);
     this.showPanel();
   }
 
@@ -174,21 +174,23 @@ class MovesScreen {
     refill(byId("move-panel"), () => movePanel(this));
   }
 
-  /** The game's spline draws a pose this many ticks after it reaches its sample. */
-  get lag() {
-    return (this.view?.report.mid_frames ?? 0) + 2;
+  /** The report has a time of the source for each sample, and the game's spline draws a sample `lag` ticks late. */
+  get sampling() {
+    const ticks = (this.view?.report.mid_frames ?? 0) + 1;
+    return { times: /** @type {number[]} */ (this.view?.report.source_seconds ?? [0]), ticks, lag: ticks + (ticks - 1) / 2 };
   }
 
   /** @param {number} time */
   frameAt(time) {
-    const times = /** @type {number[]} */ (this.view?.report.source_seconds ?? []), index = times.findIndex((each) => each >= time - 1e-4);
-    return clamp(index < 0 ? Infinity : index + this.lag, 0, this.result.frameCount - 1);
+    const { times, ticks, lag } = this.sampling, next = times.findIndex((each) => each >= time);
+    const sample = next < 0 ? Infinity : next === 0 ? 0 : next - (times[next] - time) / (times[next] - times[next - 1]);
+    return clamp(Math.round(sample * ticks + lag), 0, this.result.frameCount - 1);
   }
 
   /** @param {number} frame */
   timeAt(frame) {
-    const times = this.view?.report.source_seconds ?? [0];
-    return times[clamp(Math.floor(frame) - this.lag, 0, times.length - 1)];
+    const { times, ticks, lag } = this.sampling, sample = clamp((Math.floor(frame) - lag) / ticks, 0, times.length - 1);
+    return times[Math.floor(sample)] + (sample % 1) * (times[Math.ceil(sample)] - times[Math.floor(sample)]);
   }
 
   sourceFrame() {

@@ -27,8 +27,7 @@ class ShipScreen {
       const [message, fix] = finish(result);
       return [{ code: "", severity: "good", message, hint: fix }, ...result.problems.filter((/** @type {Problem} */ { code }) => code.startsWith("install."))];
     }, problemsOf);
-    const forTheStudio = (/** @type {Problem} */ problem) => (problem.code === "install.no-game" ? { ...problem, hint: "start charpipe studio with --game and the game's folder, or download the ZIP" } : problem);
-    byId("ship-result").replaceChildren(...outcome.map(forTheStudio).map(problemView));
+    byId("ship-result").replaceChildren(...outcome.map(problemView));
     this.allow(true);
   }
 
@@ -37,7 +36,7 @@ class ShipScreen {
     /** @type {[string, string[], string][]} */
     const fields = [["Title", ["title"], ""], ["Author", ["author"], ""], ["Version", ["mod_version"], "1.0.0"], ["Description", ["description"], ""],
       ["Model by", ["credits", "credit"], studio.state.report?.credits?.declared_author ?? ""], ["Its licence", ["credits", "licence"], studio.state.report?.credits?.declared_licence ?? ""]];
-    refill(byId("about"), () => fields.map(([name, path, usual]) => recipeRow(path, { id: `about-${path[path.length - 1]}`, name, kind: "text", usual, ...(name === "Title" && { origin: undefined }) })));
+    refill(byId("about"), () => !studio.state.settings ? [hint("The recipe cannot be read.")] : fields.map(([name, path, usual]) => recipeRow(path, { id: `about-${path[path.length - 1]}`, name, kind: "text", usual, ...(name === "Title" && { origin: undefined }) })));
     if (!byId("ship-checks").firstChild) byId("ship-checks").append(hint("Checking…"));
     byId("ship-result").replaceChildren();
     /** @type {{problems: Problem[], files?: number, bytes?: number}} */

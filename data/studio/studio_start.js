@@ -20,6 +20,8 @@ async function upload(files, as) {
   }, ({ kind, name }) => {
     if (kind === "move") movesScreen.choose(name);
     if (kind !== "move") fighterScreen.turnTo(kind === "fighter" ? "Bones" : "Gear");
+    const made = kind === "fighter" ? "the fighter's model" : `the ${kind === "armor" ? "armour" : kind} ${name}`;
+    if (byId("toast").hidden && studio.state.undo) tell(`${files[0].name} is now ${made}.`, "If that is not what you meant, undo it and use a box of the Start screen.");
     currentScreen = kind === "move" ? "moves" : "fighter";
   });
   delete byId("veil").dataset.file;
@@ -30,6 +32,7 @@ async function upload(files, as) {
  * @param {File[]} files @param {string} as */
 async function takeFiles(files, as) {
   if (files.length === 0) return;
+  toast([]);
   const sides = files.filter(({ name }) => sideFile.test(name)), mains = files.filter((file) => !sides.includes(file));
   if (mains.length === 0) return toast(Refusal.of("this is no model, take or prop", "drop it together with the model that it belongs to", files[0].name).problems);
   mains.sort((a, b) => Number(takeFile.test(a.name)) - Number(takeFile.test(b.name)) || b.size - a.size);

@@ -63,6 +63,20 @@ Json mesh_rows(const CharacterFacts& facts) {
   return rows;
 }
 
+/// For a model whose roles cannot be matched: those that were given, and a guess at the rest.
+anatomy::Roles roles_so_far(const CharacterFacts& facts, const anatomy::Mapping& mapping) {
+  anatomy::Roles roles = anatomy::guess_roles(facts.scene, facts.armature);
+  for (int role = 0; role < anatomy::role::count; ++role) {
+    const auto given = mapping.find(anatomy::role_name(role));
+    if (given == mapping.end()) continue;
+    const std::vector<int> bones = facts.armature.find_bone(given->second);
+    const int bone = bones.size() == 1 && !given->second.empty() ? bones[0] : -1;
+    std::ranges::replace(roles.bones, bone, -1);
+    roles.assign(role, bone, "in the mapping");
+  }
+  return roles;
+}
+
 Json bone_rows(const anatomy::Armature& armature) {
   Json rows = Json::array();
   for (int i = 0; i < size_of(armature.bones); ++i) {
@@ -83,7 +97,7 @@ Json character_view(source::Scene scene, const fit::CharacterOptions& options) {
   CharacterFacts facts;
   if (!attempt(ignored, [&] { facts = inspect_character(scene, options, ignored); })) facts.scene = std::move(scene);
   if (facts.roles[anatomy::role::pelvis] < 0 && !facts.armature.bones.empty())
-    attempt(ignored, [&] { facts.roles = anatomy::guess_roles(facts.scene, facts.armature); });
+    attempt(ignored, [&] { facts.roles = roles_so_far(facts, options.mapping); });
   Json roles, springs = Json::array();
   for (int role = 0; role < anatomy::role::count; ++role)
     roles.set(anatomy::role_name(role),

@@ -22,6 +22,15 @@ std::shared_ptr<const render::Recording> latest_tick(const fight::Fight& fight) 
 
 }  // namespace
 
+motion::Take facing_the_opponent(motion::Take take, double seconds, bool has_blow) {
+  const motion::Posture then = take.at(seconds);
+  const Vec3 way = has_blow ? motion::strike_at(take, seconds, {}).limb.tip_in(then) - then.pivot : then.pelvis.b;
+  const Mat3 turn = rotation(y_axis, signed_angle(reject(way, y_axis), x_axis, y_axis));
+  for (motion::Posture& posture : take.postures) posture = motion::turned(posture, turn);
+  for (std::array<Vec3, 2>& ankles : take.source_ankles) ankles = {turn * ankles[0], turn * ankles[1]};
+  return take;
+}
+
 render::Show show_of_take(const motion::Take& take, rig::Model model, const std::optional<rig::Weapon>& weapon,
                           double rate) {
   render::Show show{take.title, std::move(model)};

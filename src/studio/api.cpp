@@ -103,6 +103,8 @@ std::optional<Json> Api::change(const std::string& name, const Json& request) {
     });
   } else if (name == "undo" || name == "redo") {
     name == "undo" ? bench_.undo(revision) : bench_.redo(revision);
+  } else if (name == "build") {
+    bench_.build_again();
   } else if (name == "close") {
     bench_.open("");
   } else {

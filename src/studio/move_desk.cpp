@@ -17,7 +17,6 @@ namespace charpipe::studio {
 namespace {
 
 const Json& settings_of_move(const Snapshot& view, const std::string& name) {
-  view.readable_settings();
   if (!view.moves.has(name))
     refuse("move.name"_code, {view.folder}, fmt::format("the mod has no move '{}'", name), "choose one from the list");
   return view.moves[name];
@@ -33,7 +32,7 @@ std::string keys_text(const std::string& source) {
 Json revised_settings(const Snapshot& view, const Json& request) {
   const std::string& name = request["name"].text();
   const Json& given = settings_of_move(view, name);
-  Json own = view.settings["moves"][name];
+  Json own = view.readable_settings()["moves"][name];
   // A reaction that the mod got by itself has no entry to change.
   if (!own.has("source") &&
       !project::all_moves(project::Recipe{.move_lists = view.recipe.move_lists}, project::recipe_name).has(name))
@@ -145,13 +144,17 @@ void MoveDesk::serve(const Snapshot& view) {
   sources_.fighter = [&view] { return view.model(); };
 }
 
-std::string MoveDesk::take_view(const Snapshot& view, const Json& settings) {
+std::string MoveDesk::take_view(const Snapshot& view, const Json& settings, const Json& report) {
   constexpr double keyed_rate = 100, captured_rate = 60, most_skinned_frames = 400, most_plain_frames = 9000;
   Diagnostics said_already;
   moves::MoveSettings given = moves::parse_move_settings(settings);
   given.power.reset();
   const moves::LoadedTake loaded = moves::load_take(given, rig::standard_skeleton(), sources_, said_already);
-  const motion::Take& take = loaded.take;
+  const Json& blow = report["hits"][0]["source_time"];
+  const motion::Take take =
+      loaded.take.origin != motion::Take::Origin::capture
+          ? loaded.take
+          : preview::facing_the_opponent(loaded.take, blow.number(report["from"].number()), blow.is_number());
   const moves::InputKind kind = moves::identify(given.source);
   const bool is_posable = take.origin == motion::Take::Origin::keys;
   const double seconds = take.end_seconds - take.start_seconds;
@@ -183,13 +186,13 @@ std::string MoveDesk::saved(const Snapshot& view, const Json& request) {
   const std::string& name = request["name"].text();
   const Json& settings = settings_of_move(view, name);
   const std::string file = join_path(view.folder, moves::clip_stem(name) + ".retarget.json");
-  std::string reply =
-      Json::object({{"report", Json::parse(read_file(file), file)}, {"card", card_of_move(view, name)}}).dump();
+  const Json report = Json::parse(read_file(file), file);
+  std::string reply = Json::object({{"report", report}, {"card", card_of_move(view, name)}}).dump();
   reply = with_member(std::move(reply), "show", show_data(view, name));
   if (!request["source"].boolean()) return reply;
   const std::lock_guard lock(mutex_);
   serve(view);
-  return with_member(std::move(reply), "source", take_view(view, settings));
+  return with_member(std::move(reply), "source", take_view(view, settings, report));
 }
 
 std::string MoveDesk::tried(const Snapshot& view, const Json& request) {
@@ -212,7 +215,8 @@ std::string MoveDesk::tried(const Snapshot& view, const Json& request) {
   }
   std::string show, take = "null";
   parallel_for(request["source"].boolean() ? 2 : 1, [&](int task) {
-    task == 0 ? show = data_of_act(view, preview::show_move(*move, view.model()).act) : take = take_view(view, given);
+    task == 0 ? show = data_of_act(view, preview::show_move(*move, view.model()).act)
+              : take = take_view(view, given, move->report);
   });
   return with_member(with_member(Json::object({{"report", move->report}}).dump(), "show", show), "source", take);
 }

@@ -20,7 +20,7 @@ class MoveDesk {
 
  private:
   void serve(const Snapshot& view);
-  std::string take_view(const Snapshot& view, const Json& settings);
+  std::string take_view(const Snapshot& view, const Json& settings, const Json& report);
 
   std::mutex mutex_;
   moves::Sources sources_;  ///< It keeps the last take that was read.

@@ -93,7 +93,6 @@ Json catalogue() {
 }
 
 Json model_view(const Snapshot& view, source::LoadOptions load) {
-  view.readable_settings();
   if (view.recipe.source.empty()) return {};
   fit::CharacterOptions options = view.recipe.character;
   options.empty_hands = !project::wielded(view.gear).empty();

@@ -162,6 +162,9 @@ void Workbench::publish(Snapshot next) {
   if (!next.folder.empty()) {
     const Json built = std::exchange(next.settings, {});
     std::string& recipe_stamp = stamps[recipe_in(next.folder)];
+    // While the recipe cannot be read, the page goes on showing what it last said.
+    if (const View last = view(); last->folder == next.folder)
+      std::tie(next.recipe, next.moves, next.gear) = std::tie(last->recipe, last->moves, last->gear);
     read_mod(next, recipe_stamp);
     if (!built.is_null() && built != next.settings) {
       recipe_stamp = "saved meanwhile";
@@ -197,6 +200,14 @@ void Workbench::open(const std::string& folder, bool is_new) {
 
 void Workbench::look_for_changes() {
   if (const std::unique_lock lock(work_mutex_, std::try_to_lock); lock) refresh();
+}
+
+void Workbench::build_again() {
+  const std::lock_guard lock(work_mutex_);
+  for (auto& each : stamps_) {
+    if (file_name(each.first) == project::recipe_name) each.second = "asked for";
+  }
+  refresh();
 }
 
 void Workbench::refresh() {

@@ -60,6 +60,8 @@ class Workbench {
   void open(const std::string& folder, bool is_new = false);
   /// Builds if the recipe or a source has been saved since it was last looked at.
   void look_for_changes();
+  /// For a fault that was mended in a file which is not watched, such as a generated one.
+  void build_again();
 
   /// Each of these refuses unless the mod is still at `revision`. An edit is saved only if the mod then builds, or if
   /// it did not build before either.

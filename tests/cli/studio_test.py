@@ -255,6 +255,7 @@ class OutsideEdits(Case):
         (self.mod / "charpipe.json").write_bytes(good[:90])
         state = self.wait_for(lambda state: not state["is_built"])
         self.assertEqual((Path(state["problems"][0]["file"]).name, state["can_show"]), ("charpipe.json", True))
+        self.assertEqual(self.studio.ask("move", name="jab")["card"]["damage"], 0.05)
         self.assert_refused("studio.not-built", lambda: self.edit("title", "Lost"))
         self.assert_refused("studio.not-built", lambda: self.studio.change("package"))
         (self.mod / "charpipe.json").write_bytes(good)
@@ -264,13 +265,21 @@ class OutsideEdits(Case):
         self.save_recipe(lambda recipe: recipe["character"].update(mapping={"head": "nowhere", "neck": "nothing"}))
         self.wait_for(lambda state: not state["is_built"])
         self.assertGreater(len(self.studio.ask("model")["bones"]), 17)
+        self.assertFalse(self.edit("character/mapping/head", "hair1")["state"]["is_built"])
+        model = self.studio.ask("model")
+        self.assertEqual(model["bones"][model["roles"]["head"]["bone"]]["name"], "hair1")
         self.assertFalse(self.edit("character/mapping/head", "head")["state"]["is_built"])
         self.assert_saved(self.edit("character/mapping/neck", "neck"))
 
     def test_an_edited_script_stops_the_edit(self):
-        with open(self.mod / "scripts/moves/jab.lua", "a") as script:
-            script.write("-- mine\n")
+        script = self.mod / "scripts/moves/jab.lua"
+        generated = script.read_bytes()
+        script.write_bytes(generated + b"-- mine\n")
         self.assert_refused("build.edited", lambda: self.studio.change("edit-move", name="jab", settings={"damage": 0.2}))
+        self.save_recipe(lambda recipe: recipe["moves"]["jab"].update(damage=0.3))
+        self.wait_for(lambda state: not state["is_built"])
+        script.write_bytes(generated)
+        self.assertTrue(self.studio.change("build")["state"]["is_built"])
 
 
 class Playing(Case):
