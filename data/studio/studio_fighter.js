@@ -73,12 +73,11 @@ class FighterScreen {
   /** It plays every move, so it waits until someone looks. */
   loadCloth() {
     if (this.panel !== "Springs" || !studio.state.can_show) return;
-    byId("fighter-panel").querySelectorAll(".verdict").forEach((row) => row.classList.toggle("waiting", this.clothRevision !== studio.state.revision));
     const { revision } = studio.state;
-    this.load("cloth", {}, revision, (rows) => {
-      this.cloth = rows ?? [];
-      this.clothRevision = revision;
-      this.showPanel();
+    if (this.clothRevision !== revision) document.getElementById("cloth")?.classList.add("waiting");
+    this.load("cloth", {}, revision, (rows, fault) => {
+      [this.cloth, this.clothRevision] = [rows, revision];
+      document.getElementById("cloth")?.replaceWith(make("div", { id: "cloth" }, ...(fault ? [hint(fault)] : clothRows(rows))));
     });
   }
 

@@ -130,7 +130,7 @@ function springsPanel(model, cloth) {
   return [
     ...(rows.length > 0 ? rows : [hint("Nothing swings on this fighter. Grow bones for a skirt, a cape or long hair, or click a bone and make it swing.")]),
     recipeRow(["character", "grow_cloth"], { id: "grow-cloth", name: "Grow cloth", kind: "on", help: "Gives spring bones to a skirt, coat, cape or long hair that has none" }),
-    ...(model.springs.length > 0 ? [heading("Cloth checks"), ...clothRows(cloth)] : [])];
+    ...(model.springs.length > 0 ? [heading("Cloth checks"), make("div", { id: "cloth" }, ...clothRows(cloth))] : [])];
 }
 
 /** @returns {Child[]} */

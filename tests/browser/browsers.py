@@ -57,6 +57,7 @@ def send_bidi(browser, method, **params):
         socket.close()
     if reply["type"] != "success":
         raise RuntimeError(reply)
+    return reply["result"]
 
 
 class BrowserTest(unittest.TestCase):

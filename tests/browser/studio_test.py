@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from browsers import ROOT, BrowserTest
+from browsers import NAME, ROOT, BrowserTest, send_bidi
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.ui import Select
 
@@ -15,6 +15,15 @@ from running_studio import MODEL, TAKE, Studio, charpipe, sword_obj
 
 
 class StudioTest(BrowserTest):
+    def script(self, source, *arguments):
+        """Firefox's usual driver cannot see the page's `const` and `let`, and the page allows no inline script."""
+        if NAME != "firefox":
+            return super().script(source, *arguments)
+        expression = f"JSON.stringify([(function () {{ {source} }})(...{json.dumps(arguments)})])"
+        answer = send_bidi(self.browser, "script.evaluate", expression=expression, target={"context": self.browser.current_window_handle}, awaitPromise=False)
+        self.assertEqual(answer["type"], "success", answer)
+        return json.loads(answer["result"]["value"])[0]
+
     def begin(self, *flags, screen="fighter"):
         """With flags of import, on a mod of the sample; with a screen of "start", on none."""
         self.work = Path(tempfile.mkdtemp(prefix="é ", dir=self.folder))
