@@ -73,7 +73,6 @@ class MovesScreen {
     if (studio.saving > 0) await lastChange;
     this.choose(name);
     await this.refresh();
-    byId("move-list").querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
   }
 
   /** A capture is turned to face its strike, and is not sent again while its cut is dragged.
@@ -99,12 +98,15 @@ class MovesScreen {
       make("span", { className: `phase${phase}`, title: phaseNames[phase], style: { flexGrow: frames } }, phase > 0 && String(ticks))));
     document.getElementById("measures")?.replaceChildren(...present(moveMeasures(this)));
     this.timeline.show();
+    // Saving comes next, and would hold up a picture that waited its turn.
+    if (!byId("moves").hidden) this.animate(0);
   }
 
   /** @param {string} call @param {MoveChange} change */
   async fetch(call, change) {
     const turn = ++this.turn, takeKey = this.keyOfTake({ ...this.settings, ...change.settings });
-    const view = await ask(call, { ...change, name: this.name, source: takeKey === "" || takeKey !== this.takeKey });
+    const source = takeKey === "" ? !change.settings : takeKey !== this.takeKey;
+    const view = await ask(call, { ...change, name: this.name, source });
     if (turn === this.turn) this.accept(view, takeKey);
   }
 
@@ -166,7 +168,10 @@ class MovesScreen {
     };
     const names = Object.keys(moves).filter((name) => name.includes(wanted)), own = names.filter((name) => settings?.moves[name]?.source), shared = names.filter((name) => !own.includes(name));
     byId("move-filter").hidden = Object.keys(moves).length < 8 && wanted === "";
-    refill(byId("move-list"), () => [own.length > 0 && heading("This fighter's"), ...own.map(row), shared.length > 0 && heading("Shared"), ...shared.map(row)]);
+    const place = `${this.name} ${own.includes(this.name)}`, list = byId("move-list");
+    refill(list, () => [own.length > 0 && heading("This fighter's"), ...own.map(row), shared.length > 0 && heading("Shared"), ...shared.map(row)]);
+    if (list.dataset.place !== place) list.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
+    list.dataset.place = place;
   }
 
   showPanel() {
@@ -194,7 +199,7 @@ class MovesScreen {
   }
 
   sourceFrame() {
-    return this.take ? clamp(Math.round((this.time - this.take.start) * this.take.rate), 0, this.source.frameCount - 1) : 0;
+    return this.take ? clamp(this.source.frameCount - 1 - Math.round((this.take.last_frame_at - this.time) * this.take.rate), 0, this.source.frameCount - 1) : 0;
   }
 
   /** @param {number} time @param {number} frame */

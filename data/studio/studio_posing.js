@@ -52,9 +52,9 @@ class Posing {
   press(start) {
     const { desk } = this, { canvas, shown } = desk.source, part = this.partAt(placeIn(canvas, start));
     const from = this.handles().find(([name]) => name === part)?.[1];
-    desk.seek(desk.time);
+    desk.seek(desk.take?.is_posable ? desk.take.keyed?.keys?.[this.keyIndex()]?.time ?? round(desk.time, 2) : desk.time);
     if (!shown || !from) return;
-    const { stage } = shown, time = desk.take?.keyed?.keys?.[this.keyIndex()]?.time ?? round(desk.time, 2);
+    const { stage } = shown, { time } = desk;
     /** @type {MoveChange} */
     let change = {};
     this.part = part;

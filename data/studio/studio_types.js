@@ -50,6 +50,7 @@
  * @property {number} start
  * @property {number} end
  * @property {number} rate Of its show's frames.
+ * @property {number} last_frame_at While a part is dragged, the show has only the frames around that moment.
  * @property {string} format
  * @property {boolean} is_posable
  * @property {{time: number, limb: string, kind: string, confidence: number}[]} strikes

@@ -32,12 +32,12 @@ motion::Take facing_the_opponent(motion::Take take, double seconds, bool has_blo
 }
 
 render::Show show_of_take(const motion::Take& take, rig::Model model, const std::optional<rig::Weapon>& weapon,
-                          double rate) {
+                          const std::vector<double>& times) {
   render::Show show{take.title, std::move(model)};
   render::add_plain_body(show.model);
   render::Act& act = show.acts.emplace_back(render::Act{take.action, rig::Clip()});
-  for (int i = 0; i <= std::lround((take.end_seconds - take.start_seconds) * rate); ++i) {
-    const rig::Pose points = motion::to_points(take.at(take.start_seconds + i / rate));
+  for (const double seconds : times) {
+    const rig::Pose points = motion::to_points(take.at(seconds));
     act.clip.add(weapon ? motion::holding(points, *weapon) : points);
   }
   return show;

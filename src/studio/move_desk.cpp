@@ -101,6 +101,17 @@ Json card_of_move(const Snapshot& view, const std::string& name) {
   return card;
 }
 
+std::vector<double> times_shown(const motion::Take& take, double rate, std::optional<double> around) {
+  constexpr double onion_before = 0.24, onion_after = 0.1;
+  std::vector<double> times;
+  for (int i = 0; i <= std::lround((take.end_seconds - take.start_seconds) * rate); ++i) {
+    const double seconds = take.start_seconds + i / rate;
+    if (i == 0 || !around || (seconds > *around - onion_before && seconds < *around + onion_after))
+      times.push_back(seconds);
+  }
+  return times;
+}
+
 Json strike_rows(const motion::Take& take) {
   Json rows = Json::array();
   for (const motion::Strike& strike : motion::find_strikes(take))
@@ -144,7 +155,8 @@ void MoveDesk::serve(const Snapshot& view) {
   sources_.fighter = [&view] { return view.model(); };
 }
 
-std::string MoveDesk::take_view(const Snapshot& view, const Json& settings, const Json& report) {
+std::string MoveDesk::take_view(const Snapshot& view, const Json& settings, const Json& report,
+                                std::optional<double> around) {
   constexpr double keyed_rate = 100, captured_rate = 60, most_skinned_frames = 400, most_plain_frames = 9000;
   Diagnostics said_already;
   moves::MoveSettings given = moves::parse_move_settings(settings);
@@ -177,8 +189,10 @@ std::string MoveDesk::take_view(const Snapshot& view, const Json& settings, cons
       actions.push_back(each.name);
   }
   facts.set("actions", actions);
+  const std::vector<double> times = times_shown(take, rate, around);
+  facts.set("last_frame_at", times.back());
   const render::Show show = preview::show_of_take(take, is_posable ? view.model() : rig::standard_skeleton(),
-                                                  loaded.settings.weapon ? sources_.weapon : std::nullopt, rate);
+                                                  loaded.settings.weapon ? sources_.weapon : std::nullopt, times);
   return with_member(facts.dump(), "show", data_of(show, true));
 }
 
@@ -216,7 +230,7 @@ std::string MoveDesk::tried(const Snapshot& view, const Json& request) {
   std::string show, take = "null";
   parallel_for(request["source"].boolean() ? 2 : 1, [&](int task) {
     task == 0 ? show = data_of_act(view, preview::show_move(*move, view.model()).act)
-              : take = take_view(view, given, move->report);
+              : take = take_view(view, given, move->report, request["drag"]["time"].maybe_number());
   });
   return with_member(with_member(Json::object({{"report", move->report}}).dump(), "show", show), "source", take);
 }

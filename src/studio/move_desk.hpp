@@ -20,7 +20,9 @@ class MoveDesk {
 
  private:
   void serve(const Snapshot& view);
-  std::string take_view(const Snapshot& view, const Json& settings, const Json& report);
+  /// With `around`, it has only the first frame and those that the onion skin shows at that second.
+  std::string take_view(const Snapshot& view, const Json& settings, const Json& report,
+                        std::optional<double> around = {});
 
   std::mutex mutex_;
   moves::Sources sources_;  ///< It keeps the last take that was read.

@@ -19,12 +19,13 @@ const drawn = (viewport) => new Promise((go) => {
     return result;
   };
 });
-const timed = async (viewport, id, values) => {
+const typed = (id) => (value) => Object.assign(byId(id), { value }).dispatchEvent(new Event("change"));
+const timed = async (viewport, change, values) => {
   const rows = [];
   for (const value of values) {
     await pause(300);
     const start = performance.now(), shown = drawn(viewport);
-    Object.assign(byId(id), { value }).dispatchEvent(new Event("change"));
+    change(value);
     await Promise.all([shown, lastChange]);
     rows.push([(await shown) - start, performance.now() - start]);
   }
@@ -32,9 +33,12 @@ const timed = async (viewport, id, values) => {
 };
 """
 MOVE = """movesScreen.open(arguments[0]).then(() => movesScreen.seek(movesScreen.time))
-  .then(() => timed(movesScreen.result, "move-speed-setting", [1.1, 1.2, 1.3, 1.4, 1.5, 0.9, 0.8, 0.7, 0.6])).then(done);"""
+  .then(() => timed(movesScreen.result, typed("move-speed-setting"), [1.1, 1.2, 1.3, 1.4, 1.5, 0.9, 0.8, 0.7, 0.6])).then(done);"""
+DRAG = """movesScreen.seek(0.4);
+const drag = (y) => movesScreen.change(() => ({ drag: { part: "left_hand", time: 0.4, x: 60, y } }));
+timed(movesScreen.source, drag, [130, 135, 140, 145, 150, 155, 160, 165, 170]).then(done);"""
 FIGHTER = """currentScreen = "fighter"; fighterScreen.turnTo("Body");
-showState().then(() => timed(fighterScreen.viewport, "stature", [1.01, 1.02, 1.03, 1.04, 1.05])).then(done);"""
+showState().then(() => timed(fighterScreen.viewport, typed("stature"), [1.01, 1.02, 1.03, 1.04, 1.05])).then(done);"""
 PLAY = """(async () => {
   currentScreen = "play";
   await showState();
@@ -82,8 +86,9 @@ def studio(work: Path) -> None:
         browser.set_script_timeout(120)
         browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {"width": 1360, "height": 820, "deviceScaleFactor": 1, "mobile": False})
         browser.get(f"{server.url}#moves")
-        run("while (!document.body.dataset.ready) await pause(20); done();".join(("(async () => {", "})();")))
-        changes = [("A captured move's speed", 150, run(MOVE, "captured")), ("A keyed move's speed", 150, run(MOVE, "keyed")), ("The fighter's stature", 1000, run(FIGHTER))]
+        run("(async () => { while (!document.body.dataset.ready) await pause(20); })().then(done);")
+        changes = [("A captured move's speed", 150, run(MOVE, "captured")), ("A keyed move's speed", 150, run(MOVE, "keyed"))]
+        changes += [("A dragged hand", 150, run(DRAG)), ("The fighter's stature", 1000, run(FIGHTER))]
         (ticks, pictures), waits = run(PLAY)
     finally:
         browser.quit()

@@ -11,9 +11,9 @@ namespace charpipe::preview {
 /// Turned so that the blow at `seconds` goes toward +X, or without one so that the performer then faces that way.
 motion::Take facing_the_opponent(motion::Take take, double seconds, bool has_blow);
 
-/// One act, to be drawn as stills: sample i is the take at i / `rate` seconds after its start.
+/// One act, to be drawn as stills, with a sample for each of `times`.
 render::Show show_of_take(const motion::Take& take, rig::Model model, const std::optional<rig::Weapon>& weapon,
-                          double rate);
+                          const std::vector<double>& times);
 
 /// A fighter against their double.
 class LiveFight {
