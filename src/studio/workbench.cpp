@@ -64,6 +64,18 @@ void replace_content(const FileEdit& edit) {
   change_files(folder, {{file_name(absolute_path(edit.path)), sha256(edit.before), edit.after}});
 }
 
+/// Whatever stops it is recorded, so that a mod which is out of date is never taken for built.
+bool builds(Snapshot& next, const project::BuildOptions& options, const source::LoadOptions& load) {
+  try {
+    return attempt(next.problems, [&] { project::rebuild(next.folder, options, load, next.problems); });
+  } catch (const std::bad_alloc&) {
+    next.problems.error("system.memory"_code, {next.folder}, "ran out of memory");
+  } catch (const std::exception& error) {
+    next.problems.error("internal"_code, {next.folder}, fmt::format("charpipe itself failed: {}", error.what()));
+  }
+  return false;
+}
+
 /// Reads all that the page shows. A fault in the recipe has been reported by the build.
 void read_mod(Snapshot& next, std::string& out_recipe_state) {
   Diagnostics ignored;
@@ -193,8 +205,7 @@ void Workbench::open(const std::string& folder, bool is_new) {
   stamps_.clear();
   project::BuildOptions options;
   if (is_new) options.edit = [](project::Recipe& recipe) { recipe.title = recipe.source.empty() ? recipe.title : ""; };
-  next.is_built =
-      !folder.empty() && attempt(next.problems, [&] { project::rebuild(folder, options, load_, next.problems); });
+  next.is_built = !folder.empty() && builds(next, options, load_);
   publish(std::move(next));
 }
 
@@ -230,7 +241,7 @@ void Workbench::refresh() {
     undone_.clear();
   }
   stamps_ = std::move(now);
-  next.is_built = attempt(next.problems, [&] { project::rebuild(next.folder, {}, load_, next.problems); });
+  next.is_built = builds(next, {}, load_);
   publish(std::move(next));
 }
 
