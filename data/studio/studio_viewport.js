@@ -7,6 +7,7 @@ class Viewport {
     this.canvas = canvasById(id);
     /** @type {{stage: Stage, motion: Motion} | null} */
     this.shown = null;
+    this.body = "";
     this.drawn = "";
     /** @type {Camera | null} Set it to hold the view still. */
     this.camera = null;
@@ -14,7 +15,10 @@ class Viewport {
 
   /** @param {Show | null} show */
   load(show) {
-    this.shown = show && { stage: new Stage(this.canvas, show), motion: decodeClip(show, show.clips[0]) };
+    // A stage is costly to make, and most changes leave the body as it is.
+    const body = JSON.stringify(show?.model ?? null), kept = body === this.body ? this.shown?.stage : null;
+    this.body = body;
+    this.shown = show && { stage: kept ?? new Stage(this.canvas, show), motion: decodeClip(show, show.clips[0]) };
     this.drawn = "";
     if (!show) freshPen(this.canvas);
   }
