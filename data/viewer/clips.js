@@ -77,7 +77,8 @@ function decodeClip(show, clip) {
       }
       steps[i] += change[i % 2] += (folded >>> 1) ^ -(folded & 1);
     }
-    const frame = Float32Array.from(steps, (value) => value / show.stepsPerUnit);
+    const frame = new Float32Array(steps.length);
+    for (let i = 0; i < steps.length; i++) frame[i] = steps[i] / show.stepsPerUnit;
     const focus = focusOf(show, frame);
     for (const node of drawn.size > 0 ? drawn : model.pointNames.keys()) {
       breadth = Math.max(breadth, 2 * Math.abs(frame[2 * node] - focus));

@@ -101,7 +101,7 @@ class MuslIconv(Library):
 # Only the tests read glTF with Assimp, or export with it; the program gets just the code that it calls.
 ASSIMP_FORMATS = " ".join(
     [f"ASSIMP_BUILD_{name}_IMPORTER=ON" for name in ("COLLADA", "OBJ", "PLY", "STL", "GLTF")]
-    + [f"ASSIMP_BUILD_{name}_EXPORTER=ON" for name in ("FBX", "COLLADA", "OBJ", "PLY", "STL")]
+    + [f"ASSIMP_BUILD_{name}_EXPORTER=ON" for name in ("COLLADA",)]
 )
 LIBRARIES = [
     ByCompiler("zlib", "z", ".", "adler32 compress crc32 deflate infback inffast inflate inftrees trees uncompr zutil", "zlib.h zconf.h"),
