@@ -141,8 +141,12 @@ moves::MoveSettings first_move_of(const std::string& source, const Json& moves, 
   const auto best = std::ranges::max_element(strikes, {}, &motion::Strike::confidence);
   if (best != strikes.end() && !is_keyed(kind)) settings.strike = static_cast<int>(best - strikes.begin()) + 1;
   if (best != strikes.end() && !own.damage && own.role.value_or("attack") == "attack") settings.damage = usual_damage;
+  // A block or a dodge should not take an attack's button.
+  const bool keeps_its_key = strikes.empty() && own.key && std::ranges::none_of(moves.items(), [&](const Json& other) {
+                               return with_keyed_settings(other)["key"].text() == own.key;
+                             });
   if (own.role.value_or("attack") == "attack" && lower(own.key.value_or("")) != "none" && !own.loop.value_or(false))
-    settings.key = free_key(moves, best != strikes.end() && best->limb.is_foot);
+    settings.key = keeps_its_key ? own.key : free_key(moves, best != strikes.end() && best->limb.is_foot);
   return settings;
 }
 

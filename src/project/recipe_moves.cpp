@@ -161,7 +161,7 @@ void add_offered_moves(Recipe& recipe, const Json& offered) {
   const bool has_a_stance =
       std::ranges::any_of(shared.items(), [&](const Json& each) { return slot_of(each) == "stance"; });
   Strings names = offered.keys();
-  std::ranges::stable_partition(names, [](const std::string& name) { return name == "stance"; });
+  std::stable_partition(names.begin(), names.end(), [](const std::string& name) { return name == "stance"; });
   for (const std::string& offered_name : names) {
     const Json& settings = offered[offered_name];
     if (has_a_stance && is_one_of(slot_of(settings), "stance step_forward step_back reaction")) continue;

@@ -53,7 +53,10 @@ Drop read_drop(std::string_view body) {
 }
 
 std::string kind_of_prop(const std::string& name) {
-  return contains(lower(name), "helm")                                       ? "helm"
+  const std::string spaced = replace_all(modfile::name_from(file_stem(name)), "_", " ");
+  const bool is_headgear = std::ranges::any_of(
+      words(spaced), [](std::string_view word) { return is_one_of(word, "hat cap hood mask crown"); });
+  return is_headgear || contains(lower(name), "helm")                        ? "helm"
          : contains(lower(name), "armor") || contains(lower(name), "armour") ? "armor"
                                                                              : "weapon";
 }
@@ -116,12 +119,26 @@ std::string place_in(const std::string& folder, const Drop& drop, FileSet& out_n
   }
 }
 
+/// A file of the name of an earlier one is taken for a new export of it, and keeps its settings and credits.
 /// Returns the name of the item, if it is one.
 std::string put_in(project::Recipe& recipe, const std::string& kind, const std::string& source) {
+  const auto is_its_earlier = [&](const std::string& other) {
+    return !other.empty() && file_name(other) == file_name(source);
+  };
   if (kind == "fighter") {
+    if (!is_its_earlier(recipe.source)) {
+      recipe.character = {.proportions = std::nullopt};
+      recipe.credit = recipe.licence = "";
+    }
     recipe.source = source;
-    recipe.character = {.proportions = std::nullopt};
     return "";
+  }
+  for (const std::string& earlier : Strings(recipe.gear.keys())) {
+    Json item = recipe.gear[earlier];
+    if (item["kind"].text() != kind || !is_its_earlier(item["source"].text())) continue;
+    item.set("source", source);
+    recipe.gear.set(earlier, item);
+    return earlier;
   }
   std::string id = project::free_name(project::name_from(source, kind), recipe.gear);
   project::set_gear(recipe, id,

@@ -163,6 +163,19 @@ class Drops(Case):
 
 
 class Edits(Case):
+    def test_a_new_export_keeps_its_settings_and_another_model_has_none(self):
+        self.assert_saved(self.edit("character/proportions", 0.3))
+        self.assert_saved(self.edit("credits/licence", "CC0"))
+        self.assert_saved(self.studio.drop({"ronin.glb": MODEL.read_bytes()}, "fighter"))
+        self.assertEqual((self.recipe()["character"]["proportions"], "CC0" in json.dumps(self.recipe())), (0.3, True))
+        self.assert_saved(self.studio.drop({"other.glb": MODEL.read_bytes()}, "fighter"))
+        self.assertNotIn("CC0", json.dumps(self.recipe()))
+        for comment in (b"", b"# again\n"):
+            self.assert_saved(self.studio.drop({"sword.obj": comment + sword_obj()}))
+        self.assertEqual({name: item["source"] for name, item in self.recipe()["gear"].items()}, {"sword": "charpipe-sources/2/sword.obj"})
+        self.assert_saved(self.studio.change("add-move", built_in="block"))
+        self.assertEqual(self.recipe()["moves"]["block"]["key"], "Down-Back")
+
     def test_each_edit_builds_and_is_undone(self):
         first = files_in(self.mod)
         self.assert_saved(self.edit("character/mapping/neck", "neck"))

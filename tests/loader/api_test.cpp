@@ -39,15 +39,15 @@ void check_all(const std::string& expected, std::initializer_list<const char*> l
 }  // namespace
 
 TEST_CASE("rules across the fields of a call, and through its handles, are kept") {
-  check_all("",
-            {"perk { parameters = { n = 1 }, upgrades = { { level = 1 }, { level = 2, parameters = { s = 'a' } } }, "
-             "initial_upgrade = 2 }",
-             "sf2.shop.addItem { section = 'helmets', item = item('helm', 'h'), level = 2, price = sf2.price.gems(1) }",
-             "sf2.items.alias { from = 'helm/old', to = item('helm', 'h') } sf2.items.tombstone { id = 'weapon/old' }",
-             "sf2.raids.register { id = 'r', fights = { fight('f', 'raid') } }",
-             "sf2.fx.particles { id = 'a', node = 'NTop', scenes = 'everywhere' } sf2.fx.screen { id = 'b', zoom = 1 }",
-             "assert(sf2.moves.fork { id = 'Mine', source = 'HighPunch', subtype = 'A' } == 'local.test.Mine')",
-             "sf2.timers.set { subsystem = 'forge', seconds = 0, complete_pending = true }"});
+  check_all(
+      "",
+      {R"(perk { parameters = { n = 1 }, upgrades = { { level = 1 }, { level = 2, parameters = { s = 'a' } } }, initial_upgrade = 2 })",
+       "sf2.shop.addItem { section = 'helmets', item = item('helm', 'h'), level = 2, price = sf2.price.gems(1) }",
+       "sf2.items.alias { from = 'helm/old', to = item('helm', 'h') } sf2.items.tombstone { id = 'weapon/old' }",
+       "sf2.raids.register { id = 'r', fights = { fight('f', 'raid') } }",
+       "sf2.fx.particles { id = 'a', node = 'NTop', scenes = 'everywhere' } sf2.fx.screen { id = 'b', zoom = 1 }",
+       "assert(sf2.moves.fork { id = 'Mine', source = 'HighPunch', subtype = 'A' } == 'local.test.Mine')",
+       "sf2.timers.set { subsystem = 'forge', seconds = 0, complete_pending = true }"});
   check_all(
       "error lua.field",
       {"perk {}",
