@@ -122,9 +122,10 @@ WeaponShape::Form form_of_head(const Measured& measured, double shaft_width) {
   // An edge is long and thin where a hammer has a face.
   const Vec3 outer = measured.outer_part(head_from, 0.6 * head.high.y).size();
   const bool is_flat = std::max(outer.x, outer.y) > 2.5 * outer.z;
-  if (head.high.y > scythe_reach && -head.low.y < 0.5 * head.high.y && is_flat) return Form::scythe;
-  if (head.size().y > broad_head && head.size().y > 2.2 * shaft_width) return is_flat ? Form::axe : Form::hammer;
-  return typical(profile, 0.82, 0.97, flatness_of) > 1.8 ? Form::spear : Form::pole;
+  if (head.high.y > scythe_reach && -head.low.y < 0.5 * head.high.y && is_flat) return WeaponShape::Form::scythe;
+  if (head.size().y > broad_head && head.size().y > 2.2 * shaft_width)
+    return is_flat ? WeaponShape::Form::axe : WeaponShape::Form::hammer;
+  return typical(profile, 0.82, 0.97, flatness_of) > 1.8 ? WeaponShape::Form::spear : WeaponShape::Form::pole;
 }
 
 }  // namespace
