@@ -8,8 +8,11 @@
 //   play MOD                        milliseconds that playing the mod's moves adds to validating it
 //   positions WORKER FILE           in metres: its vertices as stored, and its joints through its first animation
 //   export GLB CLIP                 how the first animation of an exported character follows its clip
+//   landmarks GLB COUNT RATE        where a tracker's joints are in that many frames of that animation, in metres
+//   film GLB SHOT FRAMES            writes that animation as a camera sees it, as raw RGB; FRAMES may be a pipe
 #include <chrono>
 #include <cstdio>
+#include <fstream>
 
 #include "charpipe/fit/complete.hpp"
 #include "charpipe/fit/reduce.hpp"
@@ -19,6 +22,7 @@
 #include "charpipe/validation/check_play.hpp"
 #include "charpipe/validation/validate.hpp"
 #include "compare/compare.hpp"
+#include "compare/footage.hpp"
 
 namespace charpipe {
 namespace {
@@ -181,6 +185,21 @@ Json exported(const Strings& arguments) {
                        {"sunk_cm", errors.sunk_cm}});
 }
 
+Json landmarks(const Strings& arguments) {
+  return compare::true_landmarks(
+      compare::read_exported(arguments.at(1), std::stoi(arguments.at(2)), std::stod(arguments.at(3))));
+}
+
+Json film(const Strings& arguments) {
+  const Json shot = Json::parse(read_file(arguments.at(2)), arguments.at(2));
+  std::ofstream frames;
+  frames.exceptions(std::ios::failbit | std::ios::badbit);
+  frames.open(arguments.at(3), std::ios::binary);
+  compare::film(compare::read_exported(arguments.at(1), shot["frames"].integer(), shot["fps"].number()), shot, frames);
+  frames.close();
+  return Json::object();
+}
+
 }  // namespace
 }  // namespace charpipe
 
@@ -188,9 +207,10 @@ int main(int argc, char** argv) {
   try {
     const charpipe::Strings arguments(argv + 1, argv + argc);
     const std::map<std::string, charpipe::Json (*)(const charpipe::Strings&)> probes{
-        {"fidelity", charpipe::fidelity}, {"pose", charpipe::pose},       {"export", charpipe::exported},
-        {"strip", charpipe::strip},       {"rigging", charpipe::rigging}, {"cloth", charpipe::cloth},
-        {"densify", charpipe::densify},   {"play", charpipe::play},       {"positions", charpipe::positions}};
+        {"fidelity", charpipe::fidelity},   {"pose", charpipe::pose},       {"export", charpipe::exported},
+        {"strip", charpipe::strip},         {"rigging", charpipe::rigging}, {"cloth", charpipe::cloth},
+        {"densify", charpipe::densify},     {"play", charpipe::play},       {"positions", charpipe::positions},
+        {"landmarks", charpipe::landmarks}, {"film", charpipe::film}};
     std::puts(probes.at(arguments.at(0))(arguments).dump().c_str());
   } catch (const std::exception& error) {
     std::fprintf(stderr, "charpipe_probe: %s\n", error.what());

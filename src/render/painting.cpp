@@ -10,7 +10,8 @@ constexpr int samples_across = 2;
 
 class Rasteriser {
  public:
-  explicit Rasteriser(int size) : size_(size), samples_(static_cast<std::size_t>(size) * size) {}
+  Rasteriser(int width, int height)
+      : width_(width), height_(height), samples_(static_cast<std::size_t>(width) * height) {}
 
   void draw(const PaintedMesh& mesh) {
     const std::vector<Vec3> normals = smooth_normals(mesh);
@@ -19,8 +20,8 @@ class Rasteriser {
 
   std::vector<std::uint8_t> resolve() const {
     std::vector<std::uint8_t> values;
-    for (int y = 0; y < size_; y += samples_across) {
-      for (int x = 0; x < size_; x += samples_across) {
+    for (int y = 0; y < height_; y += samples_across) {
+      for (int x = 0; x < width_; x += samples_across) {
         Vec3 sum;
         int covered = 0;
         for (int i = 0; i < samples_across * samples_across; ++i) {
@@ -41,7 +42,7 @@ class Rasteriser {
     double depth = -HUGE_VAL;
     Vec3 color;
   };
-  std::size_t index(int x, int y) const { return static_cast<std::size_t>(y) * size_ + x; }
+  std::size_t index(int x, int y) const { return static_cast<std::size_t>(y) * width_ + x; }
 
   static std::vector<Vec3> smooth_normals(const PaintedMesh& mesh) {
     std::vector<Vec3> normals(mesh.positions.size());
@@ -68,17 +69,18 @@ class Rasteriser {
 
   void draw_face(const PaintedMesh& mesh, const std::vector<Vec3>& normals, const std::array<int, 3>& face) {
     const Vec3 light = unit({-0.35, 0.55, 0.75});
+    const double top = static_cast<double>(height_) / width_;
     std::array<Vec3, 3> at;
     Box box;
     for (int i = 0; i < 3; ++i) {
       const Vec3 position = mesh.positions[face[i]];
-      box.add(at[i] = {(1 + position.x) * size_ / 2, (1 - position.y) * size_ / 2, position.z});
+      box.add(at[i] = {(1 + position.x) * width_ / 2, (top - position.y) * width_ / 2, position.z});
     }
     const double area = cross(at[1] - at[0], at[2] - at[0]).z;
     if (std::abs(area) < epsilon) return;
-    const auto within = [&](double value) { return static_cast<int>(std::clamp<double>(value, 0, size_)); };
-    for (int y = within(box.low.y); y < within(box.high.y + 1); ++y) {
-      for (int x = within(box.low.x); x < within(box.high.x + 1); ++x) {
+    const auto within = [](double value, int size) { return static_cast<int>(std::clamp<double>(value, 0, size)); };
+    for (int y = within(box.low.y, height_); y < within(box.high.y + 1, height_); ++y) {
+      for (int x = within(box.low.x, width_); x < within(box.high.x + 1, width_); ++x) {
         const Vec3 here{x + 0.5, y + 0.5};
         const double a = cross(at[1] - here, at[2] - here).z / area, b = cross(at[2] - here, at[0] - here).z / area;
         const auto mix = [&](auto first, auto second, auto third) {
@@ -101,16 +103,20 @@ class Rasteriser {
     }
   }
 
-  int size_;
+  int width_, height_;
   std::vector<Sample> samples_;
 };
 
 }  // namespace
 
-std::string paint(const std::vector<PaintedMesh>& meshes, int pixels) {
-  Rasteriser rasteriser(pixels * samples_across);
+Texture paint_texture(const std::vector<PaintedMesh>& meshes, int width, int height) {
+  Rasteriser rasteriser(width * samples_across, height * samples_across);
   for (const PaintedMesh& mesh : meshes) rasteriser.draw(mesh);
-  return write_png(rasteriser.resolve().data(), pixels, pixels, true);
+  return {width, height, rasteriser.resolve()};
+}
+
+std::string paint(const std::vector<PaintedMesh>& meshes, int pixels) {
+  return write_png(paint_texture(meshes, pixels, pixels).values.data(), pixels, pixels, true);
 }
 
 }  // namespace charpipe::render

@@ -15,9 +15,10 @@ from motion import library, moves
 from packs import packs
 from scale import scale
 from studio import studio
+from video import video
 from wild import fbx, strikes, wild
 
-PARTS = {part.__name__: part for part in (corpus, fbx, wild, strikes, fidelity, formats, preview, moves, library, fights, bosses, packs, export, rigging, cloth, scale, limits, damage, studio)}
+PARTS = {part.__name__: part for part in (corpus, fbx, wild, strikes, fidelity, formats, preview, moves, library, fights, bosses, packs, export, rigging, cloth, scale, limits, damage, studio, video)}
 
 if not SHARED.is_dir():
     sys.exit(f"the benchmarks need the reference material in {SHARED}")

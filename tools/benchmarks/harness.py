@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean, median
@@ -42,6 +43,30 @@ def measure(*command: Word, repeats: int = 5, clear: Path | None = None) -> Run:
         done = subprocess.run(["/usr/bin/time", "-f", "\n%M", *command], capture_output=True, env={**os.environ, "PATH": "/usr/bin:/bin"})
         runs.append(Run(time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024, done.returncode))
     return combined(runs)
+
+
+def resident_megabytes(root: int) -> float:
+    """Of a process and all its descendants, now."""
+    parents, pages = {}, {}
+    for process in filter(str.isdigit, os.listdir("/proc")):
+        with suppress(OSError):
+            fields = Path("/proc", process, "stat").read_bytes().rpartition(b")")[2].split()
+            parents[int(process)], pages[int(process)] = int(fields[1]), int(fields[21])
+    family = [root]
+    for member in family:
+        family += [child for child, parent in parents.items() if parent == member]
+    return sum(pages.get(member, 0) for member in family) * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+
+def measure_together(*command: Word, **environment: str) -> Run:
+    """For a command whose children run side by side: their memory is summed, ten times a second."""
+    start, megabytes = time.perf_counter(), 0.0
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env={**os.environ, **environment}) as process:
+        while process.returncode is None:
+            megabytes = max(megabytes, resident_megabytes(process.pid))
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(0.1)
+    return Run(time.perf_counter() - start, megabytes, process.returncode)
 
 
 def seconds_of(*command: Word) -> float:

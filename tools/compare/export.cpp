@@ -1,44 +1,23 @@
-#include "charpipe/anatomy/armature.hpp"
-#include "charpipe/base/text.hpp"
 #include "charpipe/motion/signal.hpp"
-#include "charpipe/rig/files.hpp"
-#include "charpipe/source/load.hpp"
 #include "compare.hpp"
+#include "exported.hpp"
 
 namespace charpipe::compare {
 namespace {
 
 using namespace rig;
 
-struct Exported {
-  source::Scene scene;
-  Json sidecar;
-  Mat3 axes;
-  std::vector<Affine> rest;
-  std::vector<std::vector<Affine>> frames;
-
-  int node(int side, const char* part) const {
-    return sidecar["roles"][fmt::format("{}_{}", side_name(side), part)]["node"].integer();
-  }
-  bool is_at_or_below(int node, int top) const {
-    while (node >= 0 && node != top) node = scene.nodes[node].parent;
-    return node == top;
-  }
-
-  /// The vertices that follow a foot, in one pose.
-  std::vector<Vec3> foot(int side, const std::vector<Affine>& world) const {
-    std::vector<Vec3> found;
-    for (const source::Mesh& mesh : scene.meshes) {
-      const std::vector<Vec3> posed = source::posed_positions(mesh, world);
-      for (int vertex = 0; vertex < size_of(posed); ++vertex) {
-        const auto weights = mesh.weights_of(vertex);
-        if (is_at_or_below(weights.empty() ? mesh.node : mesh.joints[weights[0].joint].node, node(side, "foot")))
-          found.push_back(posed[vertex]);
-      }
+/// The vertices that follow a foot, in one pose.
+std::vector<Vec3> foot_of(const Exported& made, int side, const std::vector<Affine>& world) {
+  std::vector<Vec3> found;
+  for (const source::Mesh& mesh : made.scene.meshes) {
+    const std::vector<Vec3> posed = source::posed_positions(mesh, world);
+    for (int vertex = 0; vertex < size_of(posed); ++vertex) {
+      if (made.follows(mesh, vertex, made.node(side, "foot"))) found.push_back(posed[vertex]);
     }
-    return found;
   }
-};
+  return found;
+}
 
 void measure_directions(const Exported& made, const Clip& clip, int s, ExportErrors& errors) {
   constexpr std::array parts{"upper_arm", "forearm", "hand", "thigh", "shin", "foot"};
@@ -62,7 +41,7 @@ void measure_directions(const Exported& made, const Clip& clip, int s, ExportErr
 std::vector<Vec3> sole_points(const Exported& made, int side) {
   constexpr int steps = 60;
   Box print;
-  for (const Vec3 vertex : made.foot(side, made.rest)) print.add(in_axes(made.axes, vertex));
+  for (const Vec3 vertex : foot_of(made, side, made.rest)) print.add(in_axes(made.axes, vertex));
   const Affine to_bone = inverse(made.rest[made.node(side, "foot")]) * Affine{made.axes};
   std::vector<Vec3> points;
   for (int along = 0; along <= steps; ++along) {
@@ -81,7 +60,7 @@ void measure_plants(const Exported& made, const Clip& clip, int s, ExportErrors&
     for (const Vec3 vertex : vertices) height = std::min(height, dot(vertex, made.axes.b));
     return height;
   };
-  const double floor = lowest(made.foot(s, made.rest));
+  const double floor = lowest(foot_of(made, s, made.rest));
   const std::vector<Vec3> sole = sole_points(made, s);
   const auto is_still = [&](int frame) {
     const Vec3 ball = clip.at(frame, point::toe[s]);
@@ -98,22 +77,14 @@ void measure_plants(const Exported& made, const Clip& clip, int s, ExportErrors&
     }
     errors.drift_cm = std::max(errors.drift_cm, least * to_cm);
     for (int frame = run.first; frame <= run.last; ++frame)
-      errors.sunk_cm = std::max(errors.sunk_cm, (floor - lowest(made.foot(s, made.frames[frame]))) * to_cm);
+      errors.sunk_cm = std::max(errors.sunk_cm, (floor - lowest(foot_of(made, s, made.frames[frame]))) * to_cm);
   }
 }
 
 }  // namespace
 
 ExportErrors measure_export(const std::string& glb_path, const Clip& clip) {
-  Diagnostics diagnostics;
-  Exported made{source::load_scene(glb_path, {}, diagnostics), read_sidecar_of(glb_path)};
-  const auto direction = [&](const char* key) {
-    return Vec3{made.sidecar[key][0].number(), made.sidecar[key][1].number(), made.sidecar[key][2].number()};
-  };
-  made.rest = anatomy::find_armature(made.scene, "", diagnostics).node_to_world;
-  made.axes = basis(direction("forward"), direction("up"));
-  for (int frame = 0; frame < clip.sample_count(); ++frame)
-    made.frames.push_back(source::animated_pose(made.scene, made.scene.animations.at(0), frame / ticks_per_second));
+  const Exported made = read_exported(glb_path, clip.sample_count(), ticks_per_second);
   ExportErrors errors;
   for (const int side : sides) {
     measure_directions(made, clip, side, errors);

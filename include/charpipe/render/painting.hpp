@@ -24,5 +24,7 @@ struct PaintedMesh {
 
 /// A square PNG whose background is clear.
 std::string paint(const std::vector<PaintedMesh>& meshes, int pixels);
+/// The same as values, in any shape of picture. X spans its width, and Y has the same scale.
+Texture paint_texture(const std::vector<PaintedMesh>& meshes, int width, int height);
 
 }  // namespace charpipe::render
