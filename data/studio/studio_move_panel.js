@@ -87,7 +87,7 @@ function moveMeasures(desk) {
 function movePanel(desk) {
   const { name, take, settings } = desk, grouped = Object.values(settingGroups).flat();
   if (!studio.state.moves[name]) return [];
-  const isOnlyForCaptures = ["armature", "fps", "mid_frames", "reference_frame", "scale", "clean", "start", "end", "strike"];
+  const isOnlyForCaptures = ["armature", "fps", "mid_frames", "reference_frame", "scale", "clean", "start", "end", "strike", "person", "slow_motion"];
   const others = Object.entries(studio.catalogue.move).filter(([key, { kind }]) => !grouped.includes(key) && key !== "action" &&
     !["path", "mapping", "hits", "events"].includes(kind) && !(take?.is_posable && isOnlyForCaptures.includes(key)));
   const action = take && take.actions.length > 1 && fieldRow({ id: "move-action", name: "Action", kind: "choice", value: settings.action, usual: "choose one", choices: take.actions,

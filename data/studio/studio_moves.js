@@ -78,8 +78,9 @@ class MovesScreen {
   /** A capture is turned to face its strike, and is not sent again while its cut is dragged.
    * @param {Settings} settings */
   keyOfTake(settings) {
-    const { source, action, strike, armature, fps, mid_frames: mid, reference_frame: reference, scale, clean } = settings, { folder, outside_changes: outside, moves } = studio.state;
-    return moves[this.name]?.is_keyed ? "" : JSON.stringify([folder, outside, this.name, source, action, strike, armature, fps, mid, reference, scale, clean]);
+    const { source, action, strike, armature, fps, mid_frames: mid, reference_frame: reference, scale, clean, person, slow_motion: slow } = settings;
+    const { folder, outside_changes: outside, moves } = studio.state;
+    return moves[this.name]?.is_keyed ? "" : JSON.stringify([folder, outside, this.name, source, action, strike, armature, fps, mid, reference, scale, clean, person, slow]);
   }
 
   /** @param {MoveView} view @param {string} takeKey */

@@ -2,7 +2,7 @@
 "use strict";
 
 const sideFile = /\.(bin|mtl|png|jpe?g|tga|bmp|dds|webp|ktx2?|spa|sph|asf|txt|md)$|\.rig\.json$/i;
-const takeFile = /\.(bvh|c3d|vmd|vrma|amc|bytes|json)$/i;
+const takeFile = /\.(bvh|c3d|vmd|vrma|amc|bytes|json|mp4|mov|m4v|mkv|webm|avi|wmv|mpe?g|mts|m2ts|3gp|flv|ogv)$/i;
 
 /** Takes that were dropped before there was a fighter.
  * @type {File[][]} */

@@ -62,6 +62,12 @@ Strings usual_program_folders() {
   return folders;
 }
 
+std::string program_in_environment(const std::string& folder, const std::string& name) {
+  return join_path(folder, "bin/" + name);
+}
+
+std::string path_for_environment(const std::string& folder) { return system_path_from(join_path(folder, "bin")); }
+
 Strings find_programs(const std::string& name) {
   const std::string folders = environment_variable("PATH") +
                               ":/usr/bin:/usr/local/bin:/snap/bin:/Applications/Blender.app/Contents/MacOS:/opt/" +

@@ -90,6 +90,14 @@ Strings usual_program_folders() {
   return folders;
 }
 
+std::string program_in_environment(const std::string& folder, const std::string& name) {
+  return join_path(folder, (name == "python" ? "" : "Library/bin/") + name + ".exe");
+}
+
+std::string path_for_environment(const std::string& folder) {
+  return system_path_from(replace_all(folder + ";" + join_path(folder, "Library/bin"), "/", "\\"));
+}
+
 Strings find_programs(const std::string& name) {
   const std::string on_path = replace_all(environment_variable("PATH"), "\"", "");
   const auto listed = split(on_path, ';');

@@ -10,12 +10,9 @@
 namespace charpipe {
 namespace {
 
-std::atomic<int> job_count = 0;
+std::atomic<int> stated_jobs = 0;
 
-int allowed_helpers() {
-  static const int cores = static_cast<int>(std::thread::hardware_concurrency());
-  return (job_count > 0 ? job_count.load() : cores) - 1;
-}
+int allowed_helpers() { return job_count() - 1; }
 
 struct Loop {
   int count;
@@ -85,7 +82,12 @@ class Pool {
 
 }  // namespace
 
-void set_job_count(int jobs) { job_count = jobs; }
+void set_job_count(int jobs) { stated_jobs = jobs; }
+
+int job_count() {
+  static const int cores = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+  return stated_jobs > 0 ? stated_jobs.load() : cores;
+}
 
 void parallel_for(int count, const std::function<void(int)>& body) {
   // Never destroyed: its threads are still waiting when the program ends.

@@ -88,18 +88,19 @@ Strings environment_with(Strings settings) {
 }
 
 /// Reads both pipes to their ends. Returns false if time ran out or an interrupt came first.
-bool drain(std::array<pollfd, 2> pipes, double timeout_seconds, ProcessResult& result) {
+bool drain(std::array<pollfd, 2> pipes, const ProcessOptions& options, ProcessResult& result) {
   const auto start = std::chrono::steady_clock::now();
   std::array<char, 1 << 16> buffer{};
   while (pipes[0].fd >= 0 || pipes[1].fd >= 0) {
     const double left =
-        timeout_seconds - std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        options.timeout_seconds - std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     if (left <= 0 || is_interrupted()) return false;
     if (poll(pipes.data(), pipes.size(), std::min(static_cast<int>(left * 1000) + 1, 100)) <= 0) continue;
     for (std::size_t i = 0; i < pipes.size(); ++i) {
       if (pipes[i].revents == 0) continue;
       const ssize_t size = read(pipes[i].fd, buffer.data(), buffer.size());
       if (size > 0) (i == 0 ? result.output : result.errors).append(buffer.data(), size);
+      if (size > 0 && i == 0 && options.on_output) options.on_output(result.output);
       if (size == 0 || (size < 0 && errno != EINTR)) pipes[i].fd = -1;
     }
   }
@@ -120,8 +121,7 @@ ProcessResult run_process(const std::vector<std::string>& arguments, const Proce
   close(errors[1]);
 
   ProcessResult result;
-  const bool in_time =
-      child > 0 && drain({{{output[0], POLLIN, 0}, {errors[0], POLLIN, 0}}}, options.timeout_seconds, result);
+  const bool in_time = child > 0 && drain({{{output[0], POLLIN, 0}, {errors[0], POLLIN, 0}}}, options, result);
   close(output[0]);
   close(errors[0]);
   if (child < 0) cannot_run("system.process"_code, {arguments[0]}, "the system would not start another process");

@@ -55,16 +55,18 @@ struct Capture {
   Handle reading = owned(nullptr), writing = owned(nullptr);
   std::thread reader;
 
-  explicit Capture(std::string& text) {
+  explicit Capture(std::string& text, const std::function<void(const std::string&)>& on_growth = {}) {
     SECURITY_ATTRIBUTES inherited{sizeof inherited, nullptr, TRUE};
     HANDLE read_end = nullptr, write_end = nullptr;
     CreatePipe(&read_end, &write_end, &inherited, 0);
     reading = owned(read_end);
     writing = owned(write_end);
-    reader = std::thread([read_end, &text] {
+    reader = std::thread([read_end, &text, on_growth] {
       std::array<char, 1 << 16> buffer{};
-      for (DWORD size = 0; ReadFile(read_end, buffer.data(), buffer.size(), &size, nullptr) != 0;)
+      for (DWORD size = 0; ReadFile(read_end, buffer.data(), buffer.size(), &size, nullptr) != 0;) {
         text.append(buffer.data(), size);
+        if (on_growth) on_growth(text);
+      }
     });
   }
   ~Capture() {
@@ -129,7 +131,7 @@ ProcessResult run_process(const std::vector<std::string>& arguments, const Proce
   const InterruptGuard until_the_child_is_gone;
   ProcessResult result{.status = 127};
   {
-    const Capture output(result.output), errors(result.errors);
+    const Capture output(result.output, options.on_output), errors(result.errors);
     const Handle job = make_job(options);
     if (PROCESS_INFORMATION child{}; start(arguments, options, {output.writing.get(), errors.writing.get()}, child)) {
       const Handle process = owned(child.hProcess), thread = owned(child.hThread);

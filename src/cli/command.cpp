@@ -7,9 +7,9 @@ namespace charpipe::cli {
 
 const std::vector<Command>& all_commands() {
   static const std::vector<Command> commands{
-      import_command(),   retarget_command(), build_command(),  bake_command(),    moves_command(),
-      validate_command(), preview_command(),  spar_command(),   package_command(), diff_command(),
-      install_command(),  inspect_command(),  export_command(), studio_command(),  manual_command()};
+      import_command(),   retarget_command(), track_command(),  build_command(),   bake_command(), moves_command(),
+      validate_command(), preview_command(),  spar_command(),   package_command(), diff_command(), install_command(),
+      inspect_command(),  export_command(),   studio_command(), manual_command()};
   return commands;
 }
 

@@ -79,6 +79,7 @@ struct Command {
 
 Command import_command();
 Command retarget_command();
+Command track_command();
 Command build_command();
 Command bake_command();
 Command moves_command();

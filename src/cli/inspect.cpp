@@ -120,6 +120,8 @@ void run_inspect(const Arguments& arguments, Report& report) {
     case InputKind::keyed_move:
     case InputKind::sampled_points:
     case InputKind::capture:
+    case InputKind::video:
+    case InputKind::landmarks:
       return inspect_take(path, arguments, report);
     case InputKind::editor_scene:
     case InputKind::character_scene:
@@ -137,7 +139,7 @@ Command inspect_command() {
       "inspect",
       "Say what a file holds and what charpipe would make of it",
       {{"FILE,--source", "FILE",
-        "A character, a take, a game model or clip, the game's archive, or a mod's folder or ZIP"},
+        "A character, a take, a video, a game model or clip, the game's archive, or a mod's folder or ZIP"},
        {"--action", "NAME", "One of the file's animations, to list its strikes"},
        {"--armature", "NAME", "A character or take: which skeleton or subject"},
        {"--character", "NAME", "A pack: which of its characters"},
@@ -148,6 +150,8 @@ Command inspect_command() {
        {"--grow-cloth", "", "A character: with the spring bones that would be grown"},
        {"--fps", "RATE", "A take: its frame rate, if the file has it wrong"},
        {"--reference-frame", "N", "A take: a frame in which the performer stands straight"},
+       {"--person", "N", "A video: whom to follow"},
+       {"--slow-motion", "X", "A video: how many times slower than life it plays"},
        {"--mid-frames", "N", "A clip: its ticks between samples"},
        rig_option,
        blender_option,

@@ -1,10 +1,17 @@
 #include "charpipe/inspect/sources.hpp"
 #include "charpipe/motion/strikes.hpp"
 #include "charpipe/rig/skeleton.hpp"
+#include "charpipe/tracking/video.hpp"
 #include "inspect.hpp"
 #include "move_options.hpp"
 
 namespace charpipe::cli {
+
+void list_people(const Json& people, int followed, Report& report) {
+  for (int i = 0; i < people.size() && people.size() > 1; ++i)
+    report.say("  Person {}{}: {}", i + 1, i + 1 == followed ? " (followed)" : "",
+               tracking::describe_person(people[i]));
+}
 
 void inspect_take(const std::string& path, const Arguments& arguments, Report& report) {
   const inspect::TakeFacts facts =
@@ -17,6 +24,7 @@ void inspect_take(const std::string& path, const Arguments& arguments, Report& r
     const Json& used = take.mapping[part];
     report.say("  {:<20}{}", part, used.is_array() ? join(used.texts()) : used.text());
   }
+  list_people(facts.people, facts.person, report);
   Json strikes = Json::array();
   facts.strikes.empty() ? report.say("No strikes were found; retarget --hit names one by its time.")
                         : report.say("Strike   Time   Limb        Kind          Speed    Height  Confidence");
@@ -42,6 +50,7 @@ void inspect_take(const std::string& path, const Arguments& arguments, Report& r
                                 {"calibration_frame", take.dropped_calibration_frame},
                                 {"mapping", take.mapping},
                                 {"strikes", strikes}});
+  if (facts.people.is_array()) report.result.set("people", facts.people);
 }
 
 }  // namespace charpipe::cli

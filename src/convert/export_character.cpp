@@ -55,6 +55,7 @@ moves::MoveSettings settings_for(const std::string& path, moves::MoveSettings ow
   if (has_captures && !is_capture(path))
     unset(own.action, own.fps, own.reference_frame, own.strike, own.from, own.to, own.start, own.end, own.hits,
           own.limb);
+  if (has_captures && !is_footage(moves::identify(path))) unset(own.person, own.slow_motion);
   return own;
 }
 

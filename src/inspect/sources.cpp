@@ -1,6 +1,7 @@
 #include "charpipe/inspect/sources.hpp"
 #include "charpipe/fit/complete.hpp"
 #include "charpipe/rig/skeleton.hpp"
+#include "charpipe/tracking/performance.hpp"
 
 namespace charpipe::inspect {
 namespace {
@@ -24,7 +25,9 @@ TakeFacts inspect_take(const moves::MoveSettings& settings, const source::LoadOp
   moves::Sources sources(load);
   moves::LoadedTake loaded = moves::load_take(settings, rig::standard_skeleton(), sources, diagnostics);
   std::vector<motion::Strike> strikes = motion::find_strikes(loaded.take);
-  return {loaded.format, std::move(loaded.take), std::move(strikes)};
+  if (!loaded.footage) return {loaded.format, std::move(loaded.take), std::move(strikes)};
+  const tracking::Landmarks& landmarks = loaded.footage->landmarks;
+  return {loaded.format, std::move(loaded.take), std::move(strikes), landmarks.people, landmarks.person};
 }
 
 CharacterFacts inspect_character(source::Scene scene, const fit::CharacterOptions& options, Diagnostics& diagnostics) {

@@ -5,6 +5,7 @@
 #include "charpipe/motion/keys.hpp"
 #include "charpipe/rig/archive.hpp"
 #include "charpipe/source/load.hpp"
+#include "charpipe/tracking/video.hpp"
 
 namespace charpipe::moves {
 namespace {
@@ -15,6 +16,15 @@ bool holds_keys(const std::string& path) {
   bool is_keyed_move = false;
   attempt(not_keys, [&] { is_keyed_move = motion::is_keyed_move(Json::parse(read_file(path, mebibyte), path)); });
   return is_keyed_move;
+}
+
+bool holds_landmarks(const std::string& path) {
+  constexpr std::size_t telling_bytes = 4096;
+  Diagnostics unreadable;
+  bool says_so = lower(path).ends_with(".landmarks.json");
+  if (!says_so)
+    attempt(unreadable, [&] { says_so = tracking::is_landmarks_text(read_file_start(path, telling_bytes)); });
+  return says_so;
 }
 
 /// Whether a ZIP is a download rather than a mod.
@@ -41,12 +51,14 @@ InputKind identify(const std::string& path) {
       {".vrm .dae .pmx .pmd .smd .xps .mesh .ascii", InputKind::character_scene},
       {".obj .ply .stl", InputKind::bare_mesh},
       {".xml .modelz", InputKind::game_model},
+      {tracking::video_extensions, InputKind::video},
       {".zip", InputKind::mod_zip}};
   if (path.starts_with(builtin_prefix)) return InputKind::built_in_move;
   if (is_folder(path))
     return path_exists(join_path(path, "mod.toml")) ? InputKind::mod_folder : InputKind::other_folder;
   if (rig::is_archive_path(path)) return InputKind::archive;
   const std::string extension = file_extension(path);
+  if (extension == ".json" && holds_landmarks(path)) return InputKind::landmarks;
   if (extension == ".json") return holds_keys(path) ? InputKind::keyed_move : InputKind::sampled_points;
   if (extension == ".zip" && holds_a_source(path)) return InputKind::character_scene;
   for (const auto& [extensions, kind] : by_extension) {
@@ -56,6 +68,7 @@ InputKind identify(const std::string& path) {
 }
 
 std::string input_stem(const std::string& path) {
+  if (lower(path).ends_with(".landmarks.json")) return file_stem(file_stem(path));
   return path.starts_with(builtin_prefix) ? path.substr(builtin_prefix.size()) : file_stem(path);
 }
 

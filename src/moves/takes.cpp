@@ -11,6 +11,8 @@
 #include "charpipe/rig/skeleton.hpp"
 #include "charpipe/skin/plain_body.hpp"
 #include "charpipe/skin/playback.hpp"
+#include "charpipe/tracking/performance.hpp"
+#include "charpipe/tracking/video.hpp"
 #include "move_parts.hpp"
 
 namespace charpipe::moves {
@@ -96,10 +98,36 @@ void load_capture(const std::string& path, const rig::Model& body, Sources& sour
   loaded.take.mapping = options.mapping["bindings"];
 }
 
+void load_footage(const std::string& path, const source::LoadOptions& load, LoadedTake& loaded,
+                  Diagnostics& diagnostics) {
+  const MoveSettings& settings = loaded.settings;
+  forbid(settings, {&S::fps}, "to footage: --slow-motion says how much slower than life it plays");
+  forbid(settings, {&S::start, &S::end}, "to footage: cut it with --from and --to");
+  forbid(
+      settings,
+      {&S::action, &S::armature, &S::skeleton, &S::mapping, &S::mid_frames, &S::reference_frame, &S::scale, &S::clean},
+      "to footage");
+  const bool is_video = identify(path) == InputKind::video;
+  if (!is_video) forbid(settings, {&S::person}, "to landmarks, which are of one person: track the video again with it");
+  loaded.format = is_video ? "video" : "landmarks";
+  tracking::Landmarks landmarks = tracking::parse_landmarks(
+      is_video ? tracking::track_video(path, {settings.person, settings.slow_motion}, load, diagnostics)
+               : Json::parse(source::read_input(path, load), path),
+      path);
+  if (is_video) landmarks.video = path;
+  landmarks.slow_motion = settings.slow_motion.value_or(landmarks.slow_motion);
+  loaded.footage =
+      std::make_shared<const tracking::Performance>(tracking::fit_performance(std::move(landmarks), diagnostics));
+  loaded.take = tracking::make_take(*loaded.footage);
+  loaded.take.title = input_stem(path);
+}
+
 void load_recorded(const std::string& path, const rig::Model& body, Sources& sources, LoadedTake& loaded,
                    Diagnostics& diagnostics) {
   loaded.inputs.push_back(source::stored_file(path));
   blaming(path, diagnostics, [&](Diagnostics& found) {
+    if (is_footage(identify(path))) return load_footage(path, sources.options(), loaded, found);
+    forbid(loaded.settings, {&S::person, &S::slow_motion}, "except to a video");
     is_native(identify(path)) ? load_native(path, sources.options(), loaded)
                               : load_capture(path, body, sources, loaded, found);
   });
@@ -170,7 +198,7 @@ void load_keyed(const std::string& path, const rig::Model& body, Sources& source
   if (!json.has("over")) {
     forbid(loaded.settings,
            {&S::action, &S::armature, &S::skeleton, &S::mapping, &S::fps, &S::mid_frames, &S::reference_frame,
-            &S::start, &S::end, &S::scale, &S::clean},
+            &S::start, &S::end, &S::scale, &S::clean, &S::person, &S::slow_motion},
            "to keys that lie over no take");
     loaded.format = "keyed move";
     loaded.take = keys.perform(flesh ? &*flesh : nullptr);

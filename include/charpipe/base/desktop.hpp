@@ -25,6 +25,10 @@ void claim_port(std::uintptr_t socket);
 std::string user_data_folder();
 /// Where people put programs that they download. They need not exist.
 std::vector<std::string> usual_program_folders();
+/// Where a conda environment keeps a program, whether or not it is there.
+std::string program_in_environment(const std::string& folder, const std::string& name);
+/// A value for PATH with which that environment's programs find their libraries.
+std::string path_for_environment(const std::string& folder);
 /// As find_program, but all of them, the best first.
 std::vector<std::string> find_programs(const std::string& name);
 

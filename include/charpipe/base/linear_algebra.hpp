@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "charpipe/base/geometry.hpp"
 
@@ -13,5 +14,26 @@ struct PrincipalAxes {
 };
 
 PrincipalAxes principal_axes(std::span<const Vec3> points);
+
+/// Least squares whose unknowns are tied only to their near neighbours, as the frames of a motion are.
+class BandedFit {
+ public:
+  struct Term {
+    int unknown = 0;
+    double factor = 0;
+  };
+
+  /// No equation has unknowns more than `reach` apart.
+  BandedFit(int unknowns, int reach)
+      : width_(reach + 1), band_(static_cast<std::size_t>(unknowns) * width_), right_(unknowns) {}
+  /// Asks that the terms sum to `wanted`.
+  void add(std::span<const Term> terms, double wanted, double weight);
+  /// The equations must settle every unknown.
+  std::vector<double> solve() const;
+
+ private:
+  int width_;
+  std::vector<double> band_, right_;  ///< Of the normal equations: each column, from the diagonal down.
+};
 
 }  // namespace charpipe

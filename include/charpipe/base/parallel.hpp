@@ -6,6 +6,7 @@ namespace charpipe {
 
 /// The most threads that parallel_for uses; 0 restores the default, one per core.
 void set_job_count(int jobs);
+int job_count();
 
 /// Calls `body` for 0 to count - 1 in no fixed order. Calls may nest. If bodies throw,
 /// the exception of the lowest index is passed on, so results do not depend on the number of threads.

@@ -17,6 +17,8 @@ struct ProcessOptions {
   std::vector<std::string> environment;  ///< NAME=value settings laid over ours.
   /// 0 for none. Unlike the timeout, it is not reached sooner on a busy machine.
   int processor_limit_seconds = 0;
+  /// Is shown all of the standard output so far, whenever it grows, and perhaps on another thread.
+  std::function<void(const std::string& output)> on_output;
 };
 
 struct ProcessResult {

@@ -14,6 +14,8 @@ struct TakeFacts {
   std::string format;
   motion::Take take;
   std::vector<motion::Strike> strikes;
+  Json people;  ///< Of footage, as its landmarks list them.
+  int person = 1;
 };
 
 TakeFacts inspect_take(const moves::MoveSettings& settings, const source::LoadOptions& load, Diagnostics& diagnostics);

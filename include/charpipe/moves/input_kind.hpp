@@ -23,7 +23,9 @@ enum class InputKind {
   mod_folder,
   mod_zip,
   other_folder,
-  unknown  ///< Its content may still tell `source` what it is.
+  unknown,  ///< Its content may still tell `source` what it is.
+  video,
+  landmarks  ///< What a tracker saw in a video.
 };
 
 /// The path need not exist. Only a .json or a .zip is opened.
@@ -32,9 +34,10 @@ InputKind identify(const std::string& path);
 constexpr bool is_keyed(InputKind kind) { return kind == InputKind::built_in_move || kind == InputKind::keyed_move; }
 /// Already on the game's points.
 constexpr bool is_native(InputKind kind) { return kind == InputKind::clip || kind == InputKind::sampled_points; }
+constexpr bool is_footage(InputKind kind) { return kind == InputKind::video || kind == InputKind::landmarks; }
 /// It holds motion and nothing else.
 constexpr bool is_only_motion(InputKind kind) {
-  return is_keyed(kind) || is_native(kind) || kind == InputKind::capture;
+  return is_keyed(kind) || is_native(kind) || is_footage(kind) || kind == InputKind::capture;
 }
 constexpr bool may_hold_motion(InputKind kind) {
   return is_only_motion(kind) || kind == InputKind::editor_scene || kind == InputKind::character_scene;

@@ -51,6 +51,9 @@ struct MoveSettings {
   std::optional<Strings> hears;
   std::optional<double> exaggerate;
   std::optional<bool> other_lead;
+  // For a video.
+  std::optional<int> person;
+  std::optional<double> slow_motion;
 };
 
 template <class... Values>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
 #include "charpipe/base/text.hpp"
 #include "charpipe/motion/take.hpp"
@@ -10,6 +11,10 @@
 #include "charpipe/rig/sidecar.hpp"
 #include "charpipe/rig/weapons.hpp"
 #include "charpipe/source/load.hpp"
+
+namespace charpipe::tracking {
+struct Performance;
+}
 
 namespace charpipe::moves {
 
@@ -42,8 +47,9 @@ struct LoadedTake {
   motion::Take take;
   std::optional<rig::Clip> bound;  ///< What the game's bindings give; the take is then empty unless it is needed.
   source::Credit credit;
-  Strings inputs;                         ///< Every file that was read.
-  std::optional<motion::Posture> stance;  ///< The pose of the setting of that name.
+  Strings inputs;                                        ///< Every file that was read.
+  std::optional<motion::Posture> stance;                 ///< The pose of the setting of that name.
+  std::shared_ptr<const tracking::Performance> footage;  ///< If the take is from a video or landmarks.
 };
 
 /// Gives a native clip's take the blows that its sidecar lists, if it lists them.
