@@ -58,7 +58,7 @@ else()
   list(FILTER library_sources EXCLUDE REGEX "_windows.cpp$")
 endif()
 # These modules only decide and report. Optimising them fully would double their build and gain nothing.
-set(light_modules "/src/(modfile|loader|validation|moves|sparring|changes|preview|project|convert|inspect|studio|compat)/[^/]*$")
+set(light_modules "/src/(modfile|loader|validation|moves|sparring|changes|preview|review|project|convert|inspect|studio|compat)/[^/]*$")
 set(light_optimisation $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
 set(light_sources ${library_sources})
 list(FILTER light_sources INCLUDE REGEX ${light_modules})

@@ -111,7 +111,8 @@ void bake_one(const Arguments& arguments, Report& report) {
   arguments.forbid("--modelz", "except to an authoring scene");
   if (arguments.has("--into")) {
     arguments.forbid("--skin", "together with --into: the mod has its own");
-    return run_into(arguments, move_settings_of(arguments, source), report);
+    run_into(arguments, move_settings_of(arguments, source), report);
+    return;
   }
   const std::string output = output_for(source, arguments);
   const rig::Rig rig = rig::load_rig(arguments.text("--rig"), report.diagnostics);

@@ -45,7 +45,7 @@ moves::MoveSettings move_settings_of(const Arguments& arguments, const std::stri
   return moves::parse_move_settings(settings);
 }
 
-void run_into(const Arguments& arguments, const moves::MoveSettings& settings, Report& report) {
+moves::MadeMove run_into(const Arguments& arguments, const moves::MoveSettings& settings, Report& report) {
   arguments.forbid("--output", "together with --into");
   arguments.forbid("--rig", "together with --into: the mod's recipe names its rig");
   const std::string folder = arguments.required("--into");
@@ -67,6 +67,7 @@ void run_into(const Arguments& arguments, const moves::MoveSettings& settings, R
                     name = warrior.empty() ? script.id : warrior + "." + script.id;
   report.say("Watch it with: charpipe preview {}{} --clip {}", folder, whose, name);
   if (script.hurts()) report.say("Test it with:  charpipe spar {}{} --move {}", folder, whose, name);
+  return built.moves[0];
 }
 
 void describe_measures(const std::vector<motion::Measure>& measures, Report& report) {

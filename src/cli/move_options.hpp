@@ -10,8 +10,8 @@ namespace charpipe::cli {
 std::vector<Option> move_options();
 /// The settings that were given, with `source`.
 moves::MoveSettings move_settings_of(const Arguments& arguments, const std::string& source);
-/// Adds the move to the mod that --into names.
-void run_into(const Arguments& arguments, const moves::MoveSettings& settings, Report& report);
+/// Adds the move to the mod that --into names, and returns it.
+moves::MadeMove run_into(const Arguments& arguments, const moves::MoveSettings& settings, Report& report);
 
 /// Its cut, frame data and checks, as lines and in the result.
 void describe_move(const moves::MadeMove& move, Report& report);

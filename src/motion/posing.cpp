@@ -94,6 +94,27 @@ std::string on_one_line(const Json& json) {
   return json.is_object() ? "{ " + join(pieces) + " }" : "[" + join(pieces) + "]";
 }
 
+/// An object that is too long for one line has its members on as few as they fit.
+std::string wrapped(const Json& json, std::size_t first_column, std::size_t indent) {
+  constexpr std::size_t widest = 116;
+  if (!json.is_object() || first_column + on_one_line(json).size() <= widest) return on_one_line(json);
+  std::string text = "{";
+  std::size_t column = first_column + 1;
+  for (int i = 0; i < json.size(); ++i) {
+    const std::string member =
+        fmt::format(" {}: {}{}", Json(json.keys()[i]).dump(), on_one_line(json[i]), i + 1 < json.size() ? "," : " }");
+    // A key's time stands alone, where the eye finds it.
+    const bool follows_the_time = i > 0 && json[i].is_object() && is_one_of(json.keys()[i - 1], "time note");
+    if (i > 0 && (follows_the_time || column + member.size() > widest)) {
+      text += '\n';
+      text.append(column = indent - 1, ' ');
+    }
+    text += member;
+    column += member.size();
+  }
+  return text;
+}
+
 }  // namespace
 
 int handle_of(std::string_view part) {
@@ -117,10 +138,11 @@ std::string keyed_move_text(const Json& move) {
   Strings members;
   for (const std::string& name : move.keys()) {
     Strings rows;
-    for (const Json& row : move[name].items()) rows.push_back("    " + on_one_line(row));
+    for (const Json& row : move[name].items()) rows.push_back("    " + wrapped(row, 4, 6));
     const bool is_listed = is_one_of(name, "keys effects") && !rows.empty();
-    members.push_back(fmt::format("  {}: {}", Json(name).dump(),
-                                  is_listed ? "[\n" + join(rows, ",\n") + "\n  ]" : on_one_line(move[name])));
+    members.push_back(
+        fmt::format("  {}: {}", Json(name).dump(),
+                    is_listed ? "[\n" + join(rows, ",\n") + "\n  ]" : wrapped(move[name], name.size() + 6, 4)));
   }
   return "{\n" + join(members, ",\n") + "\n}\n";
 }

@@ -6,6 +6,7 @@
 #include "charpipe/moves/move_settings.hpp"
 #include "charpipe/moves/pace.hpp"
 #include "charpipe/rig/skeleton.hpp"
+#include "charpipe/tracking/performance.hpp"
 #include "move_parts.hpp"
 
 namespace charpipe::moves {
@@ -70,7 +71,9 @@ motion::Posture load_stance(const MoveSettings& settings, Sources& sources, Stri
                  .skeleton = settings.skeleton,
                  .mapping = settings.mapping,
                  .fps = settings.fps,
-                 .mid_frames = settings.mid_frames};
+                 .mid_frames = settings.mid_frames,
+                 .person = settings.person,
+                 .slow_motion = settings.slow_motion};
   if (settings.guard_action) of_stance.action = settings.guard_action;
   const LoadedTake loaded = load_take(of_stance, rig::standard_skeleton(), sources, diagnostics);
   inputs.insert(inputs.end(), loaded.inputs.begin(), loaded.inputs.end());
@@ -183,6 +186,8 @@ MadeMove make(const std::string& name, const LoadedTake& loaded, const rig::Rig&
                        fmt::format("the wrist is turned by {:.0f} degrees, so that the weapon meets the opponent",
                                    turn / radians(1)));
   }
+  if (loaded.footage)
+    tracking::warn_of_doubts(*loaded.footage, motion.source_seconds.front(), motion.source_seconds.back(), diagnostics);
   if (is_standard) warn_if_unlike_its_role(settings, motion, diagnostics);
   move.clip = loaded.bound.value_or(rig::Clip());
   for (int i = 0; loaded.bound && i < size_of(motion.poses); ++i) motion.poses[i] = move.clip.pose(i);
@@ -202,6 +207,12 @@ MadeMove make(const std::string& name, const LoadedTake& loaded, const rig::Rig&
   move.script = derive_script(name, settings, motion, move.clip, opening_frame, rig.model, weapon, diagnostics);
   if (move.contract.cancel && !move.script.controls.empty())
     move.contract.cancel = std::max(*move.contract.cancel, fight::tap_life_ticks / rig::ticks_per_second);
+  move.settings = settings;
+  move.stance = loaded.stance;
+  move.blows = motion.blows;
+  move.source_seconds = motion.source_seconds;
+  move.footage = loaded.footage;
+  move.is_mirrored = options.mirror;
   move.report = move_report(move, loaded, motion);
   move.report.set("pace", opening_frame ? "game" : "natural");
   if (weapon)

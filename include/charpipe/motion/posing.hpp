@@ -20,7 +20,7 @@ struct Drag {
 /// the chest and head only bow. Refuses keys that lie over a take.
 Json with_drag(const Json& move, const std::string& file, const Posture& stance, const Drag& drag);
 
-/// A keyed move as people write one: a line for each key and effect.
+/// A keyed move as people write one: a line for each key and effect, or a few for a long one.
 std::string keyed_move_text(const Json& move);
 
 }  // namespace charpipe::motion

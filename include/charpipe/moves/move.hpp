@@ -18,6 +18,15 @@ struct MadeMove {
   Strings inputs;                         ///< Every file that was read.
   /// The clip at 60 samples a second, once `clip` has been thinned to the game's rate.
   std::optional<rig::Clip> full_rate_clip;
+  MoveSettings settings;                                 ///< Those given, over any that the source brings.
+  std::optional<motion::Posture> stance;                 ///< The pose of the setting of that name.
+  std::vector<motion::Blow> blows;                       ///< Their frames are at 60 a second.
+  std::vector<double> source_seconds;                    ///< Of each such frame.
+  std::shared_ptr<const tracking::Performance> footage;  ///< If it is from a video or landmarks.
+  bool is_mirrored = false;
+
+  /// The clip at 60 samples a second.
+  const rig::Clip& frames() const { return full_rate_clip ? *full_rate_clip : clip; }
 };
 
 /// The settings have been checked, and have a source. Without a key, the move gets the one for its limb.

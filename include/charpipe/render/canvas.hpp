@@ -31,6 +31,8 @@ class Canvas {
   int height() const { return height_; }
   const std::vector<Color>& pixels() const { return pixels_; }
 
+  /// The pixel must be inside.
+  void set(int x, int y, Color color) { pixels_[y * width_ + x] = color; }
   void fill(const Contours& contours, Color color, double opacity = 1);
   void fill_rectangle(int x, int y, int width, int height, Color color);
   void line(Point2 from, Point2 to, double thickness, Color color);
