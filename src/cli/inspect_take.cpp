@@ -28,6 +28,8 @@ void inspect_take(const std::string& path, const Arguments& arguments, Report& r
   Json strikes = Json::array();
   facts.strikes.empty() ? report.say("No strikes were found; retarget --hit names one by its time.")
                         : report.say("Strike   Time   Limb        Kind          Speed    Height  Confidence");
+  if (facts.strikes.empty() && facts.format == "video")
+    report.say("If the video is in slow motion, say how much with --slow-motion.");
   for (const motion::Strike& strike : facts.strikes) {
     const double speed = length(strike.velocity) * rig::metres_per_unit, height = strike.height * rig::metres_per_unit;
     strikes.push(Json::object({{"number", strikes.size() + 1},

@@ -26,6 +26,7 @@ TakeFacts inspect_take(const moves::MoveSettings& settings, const source::LoadOp
   moves::LoadedTake loaded = moves::load_take(settings, rig::standard_skeleton(), sources, diagnostics);
   std::vector<motion::Strike> strikes = motion::find_strikes(loaded.take);
   if (!loaded.footage) return {loaded.format, std::move(loaded.take), std::move(strikes)};
+  tracking::warn_of_doubts(*loaded.footage, 0, HUGE_VAL, diagnostics);
   const tracking::Landmarks& landmarks = loaded.footage->landmarks;
   return {loaded.format, std::move(loaded.take), std::move(strikes), landmarks.people, landmarks.person};
 }

@@ -98,8 +98,7 @@ void load_capture(const std::string& path, const rig::Model& body, Sources& sour
   loaded.take.mapping = options.mapping["bindings"];
 }
 
-void load_footage(const std::string& path, const source::LoadOptions& load, LoadedTake& loaded,
-                  Diagnostics& diagnostics) {
+void load_footage(const std::string& path, Sources& sources, LoadedTake& loaded, Diagnostics& diagnostics) {
   const MoveSettings& settings = loaded.settings;
   forbid(settings, {&S::fps}, "to footage: --slow-motion says how much slower than life it plays");
   forbid(settings, {&S::start, &S::end}, "to footage: cut it with --from and --to");
@@ -110,14 +109,7 @@ void load_footage(const std::string& path, const source::LoadOptions& load, Load
   const bool is_video = identify(path) == InputKind::video;
   if (!is_video) forbid(settings, {&S::person}, "to landmarks, which are of one person: track the video again with it");
   loaded.format = is_video ? "video" : "landmarks";
-  tracking::Landmarks landmarks = tracking::parse_landmarks(
-      is_video ? tracking::track_video(path, {settings.person, settings.slow_motion}, load, diagnostics)
-               : Json::parse(source::read_input(path, load), path),
-      path);
-  if (is_video) landmarks.video = path;
-  landmarks.slow_motion = settings.slow_motion.value_or(landmarks.slow_motion);
-  loaded.footage =
-      std::make_shared<const tracking::Performance>(tracking::fit_performance(std::move(landmarks), diagnostics));
+  loaded.footage = sources.footage(path, settings, diagnostics);
   loaded.take = tracking::make_take(*loaded.footage);
   loaded.take.title = input_stem(path);
 }
@@ -126,7 +118,7 @@ void load_recorded(const std::string& path, const rig::Model& body, Sources& sou
                    Diagnostics& diagnostics) {
   loaded.inputs.push_back(source::stored_file(path));
   blaming(path, diagnostics, [&](Diagnostics& found) {
-    if (is_footage(identify(path))) return load_footage(path, sources.options(), loaded, found);
+    if (is_footage(identify(path))) return load_footage(path, sources, loaded, found);
     forbid(loaded.settings, {&S::person, &S::slow_motion}, "except to a video");
     is_native(identify(path)) ? load_native(path, sources.options(), loaded)
                               : load_capture(path, body, sources, loaded, found);
@@ -233,6 +225,23 @@ const source::Scene& Sources::scene(const std::string& path, Diagnostics& diagno
   path_ = path;
   skeleton_ = skeleton;
   return scene_;
+}
+
+std::shared_ptr<const tracking::Performance> Sources::footage(const std::string& path, const MoveSettings& settings,
+                                                              Diagnostics& diagnostics) {
+  const std::string key = fmt::format("{} {} {}", settings.person.value_or(0), settings.slow_motion.value_or(0), path);
+  if (key == footage_key_) return footage_;
+  const bool is_video = identify(path) == InputKind::video;
+  tracking::Landmarks landmarks = tracking::parse_landmarks(
+      is_video ? tracking::track_video(path, {settings.person, settings.slow_motion}, options_, diagnostics)
+               : Json::parse(source::read_input(path, options_), path),
+      path);
+  if (is_video) landmarks.video = path;
+  landmarks.slow_motion = settings.slow_motion.value_or(landmarks.slow_motion);
+  footage_ =
+      std::make_shared<const tracking::Performance>(tracking::fit_performance(std::move(landmarks), diagnostics));
+  footage_key_ = key;
+  return footage_;
 }
 
 void declare_blows(const rig::Sidecar& sidecar, int mid_frames, motion::Take& take) {

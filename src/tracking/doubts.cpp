@@ -55,9 +55,8 @@ void require_feet(const Landmarks& landmarks) {
 }
 
 /// Whether a limb is stretched out along the line of sight, away from the body.
-bool points_at_camera(const Performance& performance, int frame, const motion::Limb& limb) {
-  constexpr double least_depth_share = 0.8, least_reach_share = 0.8;
-  const Joints& at = performance.in_world[frame];
+bool points_at_camera(const Joints& at, const motion::Limb& limb) {
+  const double least_depth_share = knob("EO", 0.88), least_reach_share = 0.85;
   const auto joint_of = [&](joint::Pair arm, joint::Pair leg) { return at[(limb.is_foot ? leg : arm)[limb.side]]; };
   const Vec3 root = joint_of(joint::shoulder, joint::hip), middle = joint_of(joint::elbow, joint::knee),
              end = joint_of(joint::wrist, joint::ankle);
@@ -65,25 +64,27 @@ bool points_at_camera(const Performance& performance, int frame, const motion::L
          std::abs(unit(end - root).z) > least_depth_share;
 }
 
-void warn_of_blows_at_camera(const Performance& performance, Diagnostics& diagnostics) {
-  const Landmarks& landmarks = performance.landmarks;
+/// Within 35 degrees of the line of sight, more of a blow is guessed than seen.
+Strings blows_at_camera(const Performance& performance, double from_seconds, double to_seconds) {
   const motion::Take take = make_take(performance);
-  Strings blows;
+  Strings times;
   for (const motion::Strike& strike : motion::find_strikes(take)) {
-    // Within 35 degrees of the line of sight, more of a blow is guessed than seen.
-    const Vec3 way = unit(motion::level(strike.limb.tip_in(take.at(strike.seconds)) - take.at(strike.seconds).pivot));
-    if (std::abs(way.z) > std::cos(radians(35))) blows.push_back(fmt::format("{:.2f} s", strike.seconds));
+    const motion::Posture posture = take.at(strike.seconds);
+    const Vec3 way = unit(motion::level(strike.limb.tip_in(posture) - posture.pivot));
+    if (strike.seconds >= from_seconds && strike.seconds <= to_seconds && std::abs(way.z) > std::cos(radians(35)))
+      times.push_back(fmt::format("{:.2f} s", strike.seconds));
   }
-  const std::string stretches = stretches_where(landmarks, 0.03, [&](int i) {
-    return std::ranges::any_of(motion::all_limbs,
-                               [&](const motion::Limb& limb) { return points_at_camera(performance, i, limb); });
-  });
-  if (blows.empty() && stretches.empty()) return;
-  diagnostics.warning(
-      "video.end-on"_code, {},
-      fmt::format("{}, so its reach and angles are guessed",
-                  blows.empty() ? "a limb points along the camera's line of sight " + stretches
-                                : "a blow goes straight at the camera, or away from it, at " + join_some(blows)));
+  return times;
+}
+
+/// In pixels, over the joints of the limbs.
+double mean_miss(const Performance& performance, int frame) {
+  double sum = 0;
+  for (int j = joint::shoulder[0]; j <= joint::ankle[1]; ++j) {
+    const Landmark& point = performance.landmarks.frames[frame].points[j];
+    if (point.confidence > 0) sum += distance({point.x, point.y, 0}, performance.in_picture[frame][j]);
+  }
+  return sum / (joint::ankle[1] - joint::shoulder[0] + 1);
 }
 
 }  // namespace
@@ -114,32 +115,38 @@ void keep_usable_stretch(Landmarks& landmarks, Diagnostics& diagnostics) {
   }
 }
 
-void warn_of_doubts(const Performance& performance, Diagnostics& diagnostics) {
+void warn_of_doubts(const Performance& performance, double from_seconds, double to_seconds, Diagnostics& diagnostics) {
   constexpr double least_leg_pixels = 60, largest_miss_share = 0.1;
   const Landmarks& landmarks = performance.landmarks;
   const double leg = leg_pixels(landmarks);
   const auto warn = [&](Code code, std::string_view what, double least_seconds, const auto& holds) {
-    if (const std::string stretches = stretches_where(landmarks, least_seconds, holds); !stretches.empty())
+    const std::string stretches = stretches_where(landmarks, least_seconds, [&](int i) {
+      return landmarks.seconds_of(i) >= from_seconds && landmarks.seconds_of(i) <= to_seconds && holds(i);
+    });
+    if (!stretches.empty())
       diagnostics.warning(code, {}, fmt::format("{} {}, so the motion there is guessed", what, stretches));
   };
   if (leg < least_leg_pixels)
     diagnostics.warning("video.small"_code, {}, fmt::format("the performer's legs are only {:.0f} pixels long", leg));
   warn("video.gap"_code, "the performer is lost", longest_unremarked_seconds,
        [&](int i) { return !shows_trunk(landmarks, i); });
-  warn("video.feet-unseen"_code, "a foot is out of view", 0.1, [&](int i) {
-    const auto& points = landmarks.frames[i].points;
-    return shows_trunk(landmarks, i) &&
-           !std::ranges::all_of(joint::ankle, [&](int j) { return is_in_picture(points[j], landmarks); });
+  warn("video.feet-unseen"_code, "a foot is out of view", 0.06, [&](int i) {
+    const auto is_out = [&](int j) { return !is_in_picture(landmarks.frames[i].points[j], landmarks); };
+    return shows_trunk(landmarks, i) && std::ranges::any_of(joint::ankle, is_out);
   });
-  warn("video.unsure"_code, "the landmarks do not make a body", longest_unremarked_seconds / 2, [&](int i) {
-    double miss = 0;
-    for (int j = joint::shoulder[0]; j <= joint::ankle[1]; ++j) {
-      const Landmark& point = landmarks.frames[i].points[j];
-      if (point.confidence > 0) miss += distance({point.x, point.y, 0}, performance.in_picture[i][j]) / 12;
-    }
-    return miss > largest_miss_share * leg;
+  warn("video.unsure"_code, "the landmarks do not make a body", longest_unremarked_seconds / 2,
+       [&](int i) { return mean_miss(performance, i) > largest_miss_share * leg; });
+  if (const Strings blows = blows_at_camera(performance, from_seconds, to_seconds); !blows.empty()) {
+    diagnostics.warning(
+        "video.end-on"_code, {},
+        fmt::format("a blow goes straight at the camera, or away from it, at {}, so its reach is guessed",
+                    join_some(blows)));
+    return;
+  }
+  warn("video.end-on"_code, "a limb points along the camera's line of sight", 0.03, [&](int i) {
+    return std::ranges::any_of(
+        motion::all_limbs, [&](const motion::Limb& limb) { return points_at_camera(performance.in_world[i], limb); });
   });
-  warn_of_blows_at_camera(performance, diagnostics);
 }
 
 }  // namespace charpipe::tracking

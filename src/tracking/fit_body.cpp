@@ -23,6 +23,12 @@ struct BodyPart {
 
 Span bone(int from, int to, double length, double slack) { return {{{from, -1}, {to, 1}}, length, slack}; }
 
+/// -1 for the trunk's and the head's.
+int parent_of(int j) {
+  if (j >= joint::toe[0]) return j - joint::toe[0] + joint::ankle[0];
+  return j >= joint::knee[0] || (j >= joint::elbow[0] && j < joint::hip[0]) ? j - 2 : -1;
+}
+
 class PartFit {
  public:
   PartFit(const Sightings& seen, const BodyPart& part, std::vector<Joints>& body)
@@ -67,19 +73,37 @@ class PartFit {
 
   void add_sighting(BandedFit& fit, int i, int j) {
     constexpr double unseen_error = 50;
+    const auto weight_of = [&](double miss, double error) {
+      const double sure = std::pow(seen_.confidence[i][j], knob("CP", 2));
+      return share_of_time() * (sure / (error * std::max(error, miss / knob("HK", 1.5))) + 1 / square(unseen_error));
+    };
     const Vec3 miss = seen_.places[i][j] - body_[i][j];
     const Mat3 view = basis(seen_.places[i][j], y_axis);
-    for (const Vec3 way : {view.a, view.b, view.c}) {
-      const bool is_depth = way == view.a;
-      const double error = is_depth ? seen_.depth_error : seen_.picture_error;
-      const double size = is_depth ? std::abs(dot(miss, way)) : length(reject(miss, view.a));
-      const double weight = seen_.confidence[i][j] / (error * std::max(error, size / 1.5)) + 1 / square(unseen_error);
+    for (const Vec3 way : {view.b, view.c}) {
       terms_.clear();
       add_terms(i, j, way);
-      fit.add(terms_, dot(miss, way), weight * share_of_time());
-      // Where a bone lies flat in the picture, its length says nothing of the size of a step in depth.
-      if (is_depth) fit.add(terms_, 0, knob("DAMP", 0.01));
+      fit.add(terms_, dot(miss, way), weight_of(length(reject(miss, view.a)), seen_.picture_error));
     }
+    terms_.clear();
+    add_terms(i, j, view.a);
+    // Where a bone lies flat in the picture, its length says nothing of the size of a step in depth.
+    fit.add(terms_, 0, knob("DAMP", 0.01));
+    // An error in depth is handed down a limb, so each joint's is judged against the one that it hangs from.
+    double depth_miss = dot(miss, view.a);
+    if (const int parent = knob("REL", 1) ? parent_of(j) : -1; parent >= 0) {
+      add_terms(i, parent, -view.a);
+      const bool arm = j >= joint::elbow[0] && j <= joint::wrist[1];
+      const double keep = seen_.depth_error < 4 ? 1 : arm ? knob("KA", 1) : knob("KL", 1);
+      const Joints& at = seen_.places[i];
+      double wanted = dot(at[j] - at[parent], view.a);
+      const int middle = j <= joint::elbow[1] || (j >= joint::knee[0] && j <= joint::knee[1]) ? j : j <= joint::ankle[1] ? parent : -1;
+      if (middle >= 0 && seen_.depth_error >= 4) {
+        const double bend = dot(at[middle] - midpoint(at[middle - 2], at[middle + 2]), view.a);
+        wanted -= (arm ? knob("BA", 0) : knob("BL", 0)) * (middle == j ? bend : -bend);
+      }
+      depth_miss = keep * wanted - dot(body_[i][j] - body_[i][parent], view.a);
+    }
+    fit.add(terms_, depth_miss, weight_of(std::abs(depth_miss), seen_.depth_error));
   }
 
   void add_smoothness(BandedFit& fit, int i, int j) {
@@ -141,22 +165,6 @@ std::vector<BodyPart> limbs_and_head(const Sightings& seen) {
   return parts;
 }
 
-/// Gives the limbs their exact lengths. Their directions stay.
-void set_lengths(Joints& at, const Build& build) {
-  using namespace joint;
-  const Joints fitted = at;
-  const auto hang = [&](int from, int to, double length) {
-    at[to] = at[from] + unit(fitted[to] - fitted[from], -y_axis) * length;
-  };
-  for (const int s : rig::sides) {
-    hang(shoulder[s], elbow[s], build.upper_arm);
-    hang(elbow[s], wrist[s], build.forearm);
-    hang(hip[s], knee[s], build.thigh);
-    hang(knee[s], ankle[s], build.shank);
-    for (const int j : {heel[s], toe[s]}) at[j] += at[ankle[s]] - fitted[ankle[s]];
-  }
-}
-
 /// For a tracker that gives no feet, or no face.
 void make_up_the_rest(Joints& at, const Sightings& seen) {
   using namespace joint;
@@ -176,6 +184,21 @@ void make_up_the_rest(Joints& at, const Sightings& seen) {
 }
 
 }  // namespace
+
+void set_lengths(Joints& at, const Build& build) {
+  using namespace joint;
+  const Joints fitted = at;
+  const auto hang = [&](int from, int to, double length) {
+    at[to] = at[from] + unit(fitted[to] - fitted[from], -y_axis) * length;
+  };
+  for (const int s : rig::sides) {
+    hang(shoulder[s], elbow[s], build.upper_arm);
+    hang(elbow[s], wrist[s], build.forearm);
+    hang(hip[s], knee[s], build.thigh);
+    hang(knee[s], ankle[s], build.shank);
+    for (const int j : {heel[s], toe[s]}) at[j] += at[ankle[s]] - fitted[ankle[s]];
+  }
+}
 
 std::vector<Joints> fit_body(const Sightings& sightings) {
   using namespace joint;

@@ -63,10 +63,10 @@ struct Sightings {
 Sightings place_in_space(const Landmarks& landmarks);
 /// Smooth paths for all the joints, with limbs of fixed lengths.
 std::vector<Joints> fit_body(const Sightings& sightings);
-/// Stands the body upright on Y = 0, with its planted feet at rest. Returns which those are.
+/// Gives the limbs these lengths. Their directions stay.
+void set_lengths(Joints& at, const Build& build);
+/// Stands a body with legs of the usual build upright on Y = 0, with its planted feet at rest. Returns which those are.
 std::vector<std::array<bool, 2>> put_on_ground(std::vector<Joints>& body, const Sightings& sightings);
-/// Warns of stretches that were guessed, and of blows that the camera could not see.
-void warn_of_doubts(const Performance& performance, Diagnostics& diagnostics);
 
 inline Vec3 middle_of(const Joints& joints, joint::Pair pair) { return midpoint(joints[pair[0]], joints[pair[1]]); }
 /// Up, forward and left.

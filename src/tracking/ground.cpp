@@ -105,15 +105,12 @@ std::vector<Vec3> drift_of(const std::vector<Joints>& body, const Planted& plant
 }
 
 /// Moves a foot, and bends the knee to suit.
-void shift_foot(Joints& at, int s, Vec3 shift, const Build& build) {
-  const Vec3 hip = at[joint::hip[s]], wanted = at[joint::ankle[s]] + shift - hip, along = unit(wanted, -y_axis);
-  const double reach = std::clamp(length(wanted), std::abs(build.thigh - build.shank) + 1, build.thigh + build.shank);
-  const double to_knee = (square(build.thigh) - square(build.shank) + square(reach)) / (2 * reach);
-  const Vec3 bend = unit(reject(at[joint::knee[s]] - hip, unit(at[joint::ankle[s]] - hip)) + trunk_axes(at).b);
-  at[joint::knee[s]] =
-      hip + along * to_knee + basis(along, bend).b * std::sqrt(std::max(0.0, square(build.thigh) - square(to_knee)));
-  const Vec3 moved = hip + along * reach - at[joint::ankle[s]];
-  for (const int j : {joint::ankle[s], joint::heel[s], joint::toe[s]}) at[j] += moved;
+void shift_foot(Joints& at, int s, Vec3 shift) {
+  const Vec3 hip = at[joint::hip[s]], ankle = at[joint::ankle[s]];
+  const Vec3 bend = unit(reject(at[joint::knee[s]] - hip, unit(ankle - hip)) + trunk_axes(at).b);
+  const motion::TwoBones leg = motion::solve_limb(hip, {ankle + shift, bend}, motion::leg_bone_length);
+  at[joint::knee[s]] = leg.middle;
+  for (const int j : {joint::ankle[s], joint::heel[s], joint::toe[s]}) at[j] += leg.end - ankle;
 }
 
 /// Brings a planted foot down to the floor, and steadies it there.
@@ -128,7 +125,7 @@ void settle_foot(std::vector<Joints>& body, const Planted& planted, int s, const
   }
   shifts = motion::smoothed(shifts, seen.frames_in(0.05));
   for (int i = 0; i < seen.count(); ++i) {
-    if (shifts[i] != Vec3{}) shift_foot(body[i], s, shifts[i] * knob("SET", 1), seen.build);
+    if (shifts[i] != Vec3{}) shift_foot(body[i], s, shifts[i] * knob("SET", 1));
   }
 }
 

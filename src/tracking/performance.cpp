@@ -17,8 +17,9 @@ Performance fit_performance(Landmarks landmarks, Diagnostics& diagnostics) {
     const Lens lens(performance.landmarks, i);
     for (Vec3& place : performance.in_picture[i]) place = lens.to_pixels(place);
   }
+  // A fighter's limb has two bones of one length. It is the angles that show from the side, so those are kept.
+  for (Joints& at : performance.in_world) set_lengths(at, {.upper_arm = 37, .forearm = 37});
   performance.planted = put_on_ground(performance.in_world, sightings);
-  warn_of_doubts(performance, diagnostics);
   return performance;
 }
 

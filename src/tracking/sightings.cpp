@@ -62,7 +62,7 @@ class Survey {
     }
     find_errors();
     fill_gaps();
-    if (!has_depth_) guess_depths();
+    has_depth_ ? remove_lean() : guess_depths();
     return std::move(seen_);
   }
 
@@ -146,6 +146,24 @@ class Survey {
         offsets[i] = seen_.is_ever_seen[j] ? seen_.places[i][j] - hips[i] : Vec3{};
       bridge_gaps(offsets, [&](int i) { return seen_.confidence[i][j] > 0; });
       for (int i = 0; i < seen_.count(); ++i) seen_.places[i][j] = hips[i] + offsets[i];
+    }
+  }
+
+  /// A tracker's depths tip the whole body toward the camera or away, by more than a phone is ever tipped.
+  void remove_lean() {
+    double depth = 0, height = 0;
+    for (int i = 0; i < seen_.count(); ++i) {
+      const Joints& at = seen_.places[i];
+      const int lower = at[joint::ankle[0]].y < at[joint::ankle[1]].y ? 0 : 1;
+      const Vec3 feet = lerp(at[joint::ankle[lower]], at[joint::ankle[1 - lower]], 0.5 * smoothstep(40, 20, at[joint::ankle[1 - lower]].y - at[joint::ankle[lower]].y));
+      const Vec3 rise = knob("LT", 0) ? middle_of(at, joint::shoulder) - middle_of(at, joint::hip) : midpoint(middle_of(at, joint::hip), middle_of(at, joint::shoulder)) - feet;
+      depth += rise.z * rise.y;
+      height += square(rise.y);
+    }
+    const double lean = knob("LEAN", 0) * smoothstep(2, 8, seen_.depth_error) * depth / std::max(height, 1.0);
+    for (Joints& at : seen_.places) {
+      const double hips = middle_of(at, joint::hip).y;
+      for (int j = 0; j < (knob("LT", 0) ? joint::hip[0] : joint::count); ++j) at[j] = at[j] * (1 - lean * (at[j].y - hips) / std::min(at[j].z, -1.0));
     }
   }
 

@@ -51,7 +51,9 @@ motion::Seen seen_body(const Joints& at, std::array<double, 2> planted) {
   motion::Seen seen{lerp(hips, neck, motion::stomach_share), lerp(hips, neck, motion::chest_share), neck,
                     unit(at[joint::shoulder[0]] - at[joint::shoulder[1]], trunk.c)};
   const Vec3 up = unit(skull - neck) + trunk.a;
-  seen.head = basis(up, unit(at[joint::nose] - skull) + trunk.b * 0.2);
+  Vec3 face = unit(at[joint::nose] - skull) + trunk.b * 0.2;
+  face.z *= knob("HZ", 1);
+  seen.head = basis(up, face);
   for (const int s : rig::sides) {
     seen.arms[s] = seen_arm(at, s, trunk);
     seen.legs[s] = seen_leg(at, s, planted[s]);

@@ -7,6 +7,7 @@
 #include "charpipe/project/recipe.hpp"
 #include "charpipe/rig/bake.hpp"
 #include "charpipe/rig/skeleton.hpp"
+#include "support/footage.hpp"
 #include "support/formats.hpp"
 #include "support/takes.hpp"
 
@@ -82,6 +83,7 @@ std::string seed_of(std::string_view parser) {
          return unlz4(tar_lz4({{"models/", "", '5'}, {"models/mdl_weapon_a.xml", "<Scene><Figures/></Scene>"}}),
                       mebibyte, "");
        }},
+      {"landmarks", [] { return landmarks_json(filmed({.rate = 20, .seconds = 0.4})).dump(); }},
       {"recipe", recipe_text},
       {"move", [] { return std::string(motion::library_move("uppercut")); }}};
   return seeds.at(parser)();

@@ -15,6 +15,7 @@
 #include "charpipe/rig/skeleton.hpp"
 #include "charpipe/skin/evaluator.hpp"
 #include "charpipe/source/write.hpp"
+#include "charpipe/tracking/performance.hpp"
 
 namespace charpipe::test {
 namespace {
@@ -92,6 +93,12 @@ void read_move(const std::string& bytes, Diagnostics& found) {
   if (take.end_seconds - take.start_seconds < longest_seconds) use_take(take, found);
 }
 
+void read_landmarks(const std::string& bytes, Diagnostics& found) {
+  const tracking::Performance performance = tracking::fit_performance(tracking::parse_landmarks(Json::parse(bytes, "a.json"), "a.json"), found);
+  tracking::warn_of_doubts(performance, 0, HUGE_VAL, found);
+  use_take(tracking::make_take(performance), found);
+}
+
 void read_recipe(const std::string& bytes) {
   const project::Recipe recipe = project::parse_recipe(bytes, "absent/local.a");
   project::write_recipe(recipe, "absent/local.a");
@@ -126,6 +133,7 @@ bool feed(std::string_view parser, const std::string& bytes) {
       {"manifest", [&] { modfile::parse_manifest(bytes, "mod.toml", found); }},
       {"localization", [&] { modfile::parse_localization(bytes, "eng.toml", found); }},
       {"tar", [&] { rig::measure_equipment(rig::read_tar(bytes, "a.tar")); }},
+      {"landmarks", [&] { read_landmarks(bytes, found); }},
       {"recipe", [&] { read_recipe(bytes); }},
       {"move", [&] { read_move(bytes, found); }}};
   return attempt(found, parsers.at(parser)) && !found.has_errors();

@@ -24,6 +24,9 @@ class Sources {
   explicit Sources(source::LoadOptions options) : options_(std::move(options)) {}
   /// The result lasts until the next call.
   const source::Scene& scene(const std::string& path, Diagnostics& diagnostics, const std::string& skeleton = {});
+  /// The same for a video or landmarks.
+  std::shared_ptr<const tracking::Performance> footage(const std::string& path, const MoveSettings& settings,
+                                                       Diagnostics& diagnostics);
 
   const source::LoadOptions& options() const { return options_; }
 
@@ -35,6 +38,8 @@ class Sources {
   source::LoadOptions options_;
   std::string path_, skeleton_;
   source::Scene scene_;
+  std::string footage_key_;
+  std::shared_ptr<const tracking::Performance> footage_;
 
  public:
   /// The texts of keyed moves that are being edited, by source. They are used instead of what is saved.
