@@ -25,7 +25,7 @@ class Camera:
 
     def add(self, picture: Array, people: list[Crop]) -> list[float]:
         """Returns the shift in the picture's pixels, the turn in degrees and the zoom."""
-        grey = cv2.resize(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), self.size, interpolation=cv2.INTER_AREA)
+        grey = cv2.resize(cv2.pyrDown(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)), self.size)
         background = np.full_like(grey, 255)
         for crop in people:
             cv2.circle(background, [round(at * self.scale) for at in crop.centre], round(crop.side * self.scale * 0.45), 0, -1)

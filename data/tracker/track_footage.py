@@ -38,7 +38,7 @@ class Footage:
 
     def size_within(self, longest_side: int) -> tuple[int, int]:
         scale = min(1.0, longest_side / max(self.width, self.height))
-        return max(2, round(self.width * scale)), max(2, round(self.height * scale))
+        return max(2, 2 * round(self.width * scale / 2)), max(2, 2 * round(self.height * scale / 2))
 
     def frames(self, longest_side: int) -> Iterator[tuple[float, Array]]:
         """Seconds from the first frame, and RGB pictures. A rate far over 60 a real second is thinned."""
@@ -48,9 +48,11 @@ class Footage:
             f"trim=start={self.from_seconds:.6f}:end={self.to_seconds + 0.001:.6f}",
             f"select='isnan(prev_selected_t)+gte(t-prev_selected_t,{self.slow_motion / 75:.6f})'",
             f"scale={width}:{height}:flags=bilinear",
+            "format=yuv420p",  # Scaling and converting in two steps takes half the time.
             "showinfo=checksum=0",
         ]
-        command = [self.ffmpeg, "-nostdin", "-nostats", "-hide_banner", "-loglevel", "level+info", *self.source]
+        command = [self.ffmpeg, "-nostdin", "-nostats", "-hide_banner", "-loglevel", "level+info"]
+        command += ["-filter_threads", "1", *self.source]
         command += ["-map", "0:V:0", "-vf", ",".join(filters), "-fps_mode", "passthrough"]
         command += ["-f", "rawvideo", "-pix_fmt", "rgb24", "-"]
         times: "queue.Queue[Optional[float]]" = queue.Queue()

@@ -12,6 +12,7 @@ from track_footage import Array
 SIDED = ["ear", "mouth", "shoulder", "elbow", "wrist", "pinky", "index", "thumb", "hip", "knee", "ankle", "heel", "foot_index"]
 NAMES = ["nose"] + [f"{side}_eye{part}" for side in ("left", "right") for part in ("_inner", "", "_outer")]
 NAMES += [f"{side}_{part}" for part in SIDED for side in ("left", "right")]
+OPPOSITES = [NAMES.index(name.replace("left", "right") if "left" in name else name.replace("right", "left")) for name in NAMES]
 BODY = [0, *range(11, 17), *range(23, 29)]  # The nose and the limbs' joints.
 
 
@@ -49,21 +50,25 @@ class Sighting:
     presence: float  # How likely it is that the crop held anyone.
     crop: Crop  # The one that suits this pose.
 
+    def covers(self, place: Array) -> bool:
+        return bool(np.linalg.norm(self.points[BODY, :2] - place, axis=1).min() < 0.15 * self.crop.side)
+
     def gap_to(self, other: "Sighting") -> float:
         """As a share of the body's size."""
         return float(np.linalg.norm(self.points[BODY, :2] - other.points[BODY, :2], axis=1).mean()) / self.crop.side
 
 
 def chance(logits: Array) -> Array:
-    return np.asarray(1 / (1 + np.exp(-np.clip(logits, -30, 30))))
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
 
 
 class Model:
-    """Each thread needs its own."""
+    PIXELS = 0  # Along a side of its input.
 
     def __init__(self, folder: str, name: str) -> None:
         # OpenCV's own importer lacks an operator of the detector, and runs the others at under half the speed.
         self.net = cv2.dnn.readNetFromModelOptimizer(os.path.join(folder, name + ".tflite"), "")
+        self.run(np.zeros((1, self.PIXELS, self.PIXELS, 3), np.float32), ["Identity"])  # The first run compiles it.
 
     def run(self, image: Array, outputs: list[str]) -> list[Array]:
         self.net.setInput(image)
@@ -92,30 +97,34 @@ class Detector(Model):
 class Landmarker(Model):
     PIXELS = 256
 
-    def look(self, picture: Array, crop: Crop) -> Optional[Sighting]:
-        outputs = ["Identity", "Identity_1", "Identity_3", "Identity_4"]
-        marks, presence, heat, metres = self.run(crop.cut(picture, self.PIXELS), outputs)
+    def look(self, picture: Array, crop: Crop, in_a_mirror: bool) -> Optional[Sighting]:
+        """The models make other mistakes on a mirror image, so looking both ways evens them out."""
+        image, place = crop.cut(picture, self.PIXELS), crop.to_picture(self.PIXELS)
+        if in_a_mirror:
+            image, place = image[:, :, ::-1].copy(), place @ [[-1, 0, self.PIXELS], [0, 1, 0], [0, 0, 1]]
+        marks, presence, heat, metres = self.run(image, ["Identity", "Identity_1", "Identity_3", "Identity_4"])
         marks, metres = marks.reshape(39, 5).astype(float), metres.reshape(39, 3)[:33].astype(float)
         if presence[0] < 0.5 or not np.isfinite(marks).all():
             return None
-        sureness = np.array([self.sharpen(marks[index], heat[:, :, index]) for index in range(39)])
-        place = crop.to_picture(self.PIXELS)
+        sureness = self.sharpen(marks, heat)
         flat = marks[:, :2] @ place[:, :2].T + place[:, 2]
         # The landmarks in metres have the better depth.
         pixels_per_metre = marks[BODY, :2].std(axis=0).sum() / max(metres[BODY, :2].std(axis=0).sum(), 1e-3)
         depth = metres[:, 2] * pixels_per_metre * crop.side / self.PIXELS
         # A hidden joint is guessed, but still better than not at all.
         confidence = (0.3 + 0.7 * chance(marks[:, 3])) * chance(marks[:, 4]) * np.clip(sureness + 0.3, 0, 1)
-        return Sighting(np.column_stack([flat[:33], depth, confidence[:33]]), float(presence[0]), Crop.around(flat[33], flat[34]))
+        points = np.column_stack([flat[:33], depth, confidence[:33]])
+        return Sighting(points[OPPOSITES] if in_a_mirror else points, float(presence[0]), Crop.around(flat[33], flat[34]))
 
-    def sharpen(self, mark: Array, heat: Array) -> float:
-        """Moves a landmark to the middle of the heat around it, and returns the height of that."""
-        cell = self.PIXELS / len(heat)
-        column, row = (mark[:2] // cell).astype(int)
-        if not (0 <= column < len(heat) and 0 <= row < len(heat)):
-            return 0.0
-        rows, columns = (np.arange(max(0, at - 3), min(len(heat), at + 4)) for at in (row, column))
-        near = chance(heat[np.ix_(rows, columns)])
-        if near.max() >= 0.5:
-            mark[:2] = np.array([near.sum(axis=0) @ columns, near.sum(axis=1) @ rows]) / near.sum() * cell
-        return float(near.max())
+    def sharpen(self, marks: Array, heat: Array) -> Array:
+        """Moves each landmark to the middle of the heat around it, and returns the heights of that."""
+        cell, reach = self.PIXELS / len(heat), np.arange(-3, 4)
+        columns, rows = (np.floor(marks[:, axis, None] / cell).astype(int) + reach for axis in (0, 1))
+        rows, columns = np.broadcast_arrays(rows[:, :, None], columns[:, None, :])
+        inside = (np.minimum(rows, columns) >= 0) & (np.maximum(rows, columns) < len(heat))
+        near = chance(heat[rows * inside, columns * inside, np.arange(len(marks))[:, None, None]]) * inside
+        heights = near.max(axis=(1, 2))
+        for axis, cells in enumerate((columns, rows)):
+            middles = (near * cells).sum(axis=(1, 2)) / (near.sum(axis=(1, 2)) + 1e-9) * cell
+            marks[:, axis] = np.where(heights >= 0.5, middles, marks[:, axis])
+        return np.asarray(heights)

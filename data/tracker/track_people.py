@@ -18,6 +18,7 @@ SAME_PERSON_GAP = 0.07
 @dataclass
 class Person:
     seen: dict[int, Sighting] = field(default_factory=dict)  # By frame.
+    seen_closely: dict[int, Optional[Sighting]] = field(default_factory=dict)  # By the slow model.
 
     def prominence(self) -> float:
         return float(sum(each.crop.side * each.points[BODY, 3].mean() for each in self.seen.values()))
@@ -56,10 +57,13 @@ class Follower:
         self.tiles = itertools.cycle(tiles_of(*size))
         self.people: list[Person] = []
         self.times: list[float] = []  # Real seconds.
-        self.recent: deque[Array] = deque(maxlen=40)  # So that someone who is found late can be followed back.
+        self.recent: deque[Array] = deque(maxlen=56)  # So that someone who is found late can be followed back.
 
     def in_frame(self, frame: int) -> list[Sighting]:
         return [person.seen[frame] for person in self.people if frame in person.seen]
+
+    def look(self, picture: Array, frame: int, crop: Crop) -> Optional[Sighting]:
+        return self.landmarker.look(picture, crop, in_a_mirror=frame % 2 == 0)
 
     def add(self, seconds: float, picture: Array) -> None:
         frame = len(self.times)
@@ -67,10 +71,12 @@ class Follower:
         self.recent.append(picture)
         # Those who were just seen go first, so that nobody who was lost takes their place.
         for person in sorted(self.people, key=lambda each: -max(each.seen)):
-            if seconds - self.times[max(person.seen)] < LONGEST_LOSS_SECONDS:
-                self.follow(person, max(person.seen), frame, picture)
+            # What was only glimpsed is not looked for long.
+            last = max(person.seen)
+            if seconds - self.times[last] < LONGEST_LOSS_SECONDS and frame - last <= len(person.seen):
+                self.follow(person, last, frame, picture)
         count = len(self.in_frame(frame))
-        for _ in range(3 if count == 0 else frame % 2 if count < MOST_AT_ONCE else 0):
+        for _ in range(3 if count == 0 else 1 if count < MOST_AT_ONCE and frame % 4 == 0 else 0):
             for crop in self.detector.find(picture, next(self.tiles)):
                 self.consider(crop, frame, picture)
 
@@ -79,9 +85,9 @@ class Follower:
         gap = abs(frame - known)
         # Someone who is lost may be turning over, so other turns are tried: a few in each frame.
         for turn in (0.0, 0.8, -0.8) if gap == 1 else (0.0, gap * 2.4):
-            sighting = self.landmarker.look(picture, Crop(crop.centre, crop.side, crop.turn + turn))
+            sighting = self.look(picture, frame, Crop(crop.centre, crop.side, crop.turn + turn))
             if sighting and turn != 0:
-                sighting = self.landmarker.look(picture, sighting.crop)
+                sighting = self.look(picture, frame, sighting.crop)
             if sighting and 0.5 < sighting.crop.side / crop.side < 2 and not self.is_taken(sighting, frame):
                 person.seen[frame] = sighting
                 return True
@@ -91,11 +97,11 @@ class Follower:
         return any(sighting.gap_to(other) < SAME_PERSON_GAP for other in self.in_frame(frame))
 
     def consider(self, crop: Crop, frame: int, picture: Array) -> None:
-        if any(math.dist(crop.centre, other.crop.centre) < 0.15 * other.crop.side for other in self.in_frame(frame)):
-            return
-        first = self.landmarker.look(picture, crop)
-        sighting = first and self.landmarker.look(picture, first.crop)
-        if not sighting or sighting.presence < 0.9 or self.is_taken(sighting, frame):
+        """The detector also fires on parts of those who are known."""
+        known = self.in_frame(frame)
+        first = None if any(other.covers(crop.centre) for other in known) else self.look(picture, frame, crop)
+        sighting = first and self.look(picture, frame, first.crop)
+        if not sighting or sighting.presence < 0.9 or any(other.covers(sighting.crop.centre) for other in known):
             return
         person = Person({frame: sighting})
         for back in range(1, len(self.recent)):

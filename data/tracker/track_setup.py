@@ -8,8 +8,7 @@ import sys
 import tarfile
 import urllib.request
 
-import numpy as np
-from track_models import Crop, Detector, Landmarker
+from track_models import Detector, Landmarker
 
 PACKAGE = "@mediapipe/pose/-/pose-0.5.1675469404.tgz"
 SHA512 = "DFZsNWTsSphRIZppnUCuunzBiHP2FdJXR9ehc7mMi4KG+oPaOH0Em3d6kr7Py+TSyTXC1doH88KcF28k2sBxsQ=="
@@ -33,9 +32,8 @@ def main(folder: str) -> None:
             assert content
             with open(os.path.join(folder, name + ".tflite"), "wb") as file:
                 file.write(content.read())
-    blank, crop = np.zeros((16, 16, 3), np.uint8), Crop(np.zeros(2), 16, 0)
-    Detector(folder, "pose_detection").find(blank, crop)
-    Landmarker(folder, "pose_landmark_full").look(blank, crop)
+    Detector(folder, "pose_detection")
+    Landmarker(folder, "pose_landmark_full")
 
 
 if __name__ == "__main__":

@@ -8,9 +8,7 @@ import bisect
 import json
 import math
 import sys
-import threading
-from collections import deque
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Optional
 
 import cv2
@@ -21,7 +19,6 @@ from track_models import BODY, NAMES, Crop, Detector, Landmarker, Sighting
 from track_people import Follower, Person
 
 LONGEST_SIDE = 1280
-MOST_WORKERS = 4  # Each holds a model of its own.
 
 
 def tell(footage: Footage, doing: str, seconds: float) -> None:
@@ -29,40 +26,10 @@ def tell(footage: Footage, doing: str, seconds: float) -> None:
     print(f"{doing}, {share:.0%}", flush=True)
 
 
-class CloseLook:
-    """The slow model on several threads, which load it while the quick one is at work."""
-
-    def __init__(self, models: str, workers: int) -> None:
-        self.own, self.workers = threading.local(), workers
-        self.pool = ThreadPoolExecutor(workers, initializer=self.load, initargs=(models,))
-        for _ in range(workers):
-            self.pool.submit(int)
-
-    def load(self, models: str) -> None:
-        self.own.model = Landmarker(models, "pose_landmark_heavy")
-        self.own.model.look(np.zeros((16, 16, 3), np.uint8), Crop(np.zeros(2), 16, 0))
-
-    def look(self, picture: Array, crop: Crop) -> Optional[Sighting]:
-        model: Landmarker = self.own.model
-        return model.look(picture, crop)
-
-    def at(self, person: Person, footage: Footage) -> dict[int, Optional[Sighting]]:
-        known = sorted(person.seen)
-        looks: dict[int, Future[Optional[Sighting]]] = {}
-        waiting: deque[Future[Optional[Sighting]]] = deque()
-        for frame, (seconds, picture) in enumerate(footage.frames(LONGEST_SIDE)):
-            tell(footage, "tracking", seconds)
-            if known[0] <= frame <= known[-1]:
-                looks[frame] = self.pool.submit(self.look, picture, crop_in(person, known, frame))
-                waiting.append(looks[frame])
-            if len(waiting) > 2 * self.workers:
-                waiting.popleft().result()
-        return {frame: look.result() for frame, look in looks.items()}
-
-
-def crop_in(person: Person, known: list[int], frame: int) -> Crop:
+def crop_in(person: Person, frame: int) -> Crop:
     if frame in person.seen:
         return person.seen[frame].crop
+    known = sorted(person.seen)
     after = bisect.bisect(known, frame)
     start, end = person.seen[known[after - 1]].crop, person.seen[known[after]].crop
     share = (frame - known[after - 1]) / (known[after] - known[after - 1])
@@ -78,7 +45,8 @@ def combined(quick: Optional[Sighting], slow: Optional[Sighting]) -> Optional[Ar
     gaps = np.linalg.norm(quick.points[:, :2] - slow.points[:, :2], axis=1) / slow.crop.side
     agreement = np.exp(-np.square(gaps / 0.04))
     points = slow.points.copy()
-    points[:, :3] += (quick.points[:, :3] - points[:, :3]) * (0.3 * agreement[:, None])
+    points[:, :2] += (quick.points[:, :2] - points[:, :2]) * (0.3 * agreement[:, None])
+    points[:, 2] += (quick.points[:, 2] - points[:, 2]) * 0.4
     points[:, 3] *= 0.5 + 0.5 * agreement
     return points
 
@@ -91,30 +59,49 @@ def describe(person: Person, times: list[float], size: tuple[int, int]) -> dict[
     return {key: round(float(value), 2) for key, value in facts.items()}
 
 
+def look_closely(model: Landmarker, person: Person, frame: int, picture: Array) -> None:
+    person.seen_closely[frame] = model.look(picture, crop_in(person, frame), in_a_mirror=frame % 2 == 1)
+
+
+def chosen_from(people: list[Person], number: int) -> Person:
+    if not people:
+        raise Refusal("video.nobody", "nobody was found in the video")
+    if number > len(people):
+        raise Refusal("video.person", f"there is no person {number}: the video has {len(people)}")
+    return people[number - 1]
+
+
 def track(request: dict[str, Any]) -> dict[str, Any]:
     footage = open_footage(request)
     size, models = footage.size_within(LONGEST_SIDE), request["models"]
-    cv2.setNumThreads(1)
-    close_look = CloseLook(models, min(request["jobs"], MOST_WORKERS))
-    follower = Follower(Detector(models, "pose_detection"), Landmarker(models, "pose_landmark_full"), size)
-    camera, shifts = Camera(size), []
+    cv2.setNumThreads(request["jobs"])
+    with ThreadPoolExecutor(1) as helper:
+        loading = helper.submit(Landmarker, models, "pose_landmark_heavy")
+        follower = Follower(Detector(models, "pose_detection"), Landmarker(models, "pose_landmark_full"), size)
+    camera, shifts, slow_model = Camera(size), [], loading.result()
     for frame, (seconds, picture) in enumerate(footage.frames(LONGEST_SIDE)):
-        tell(footage, "looking for people", seconds)
+        tell(footage, "tracking", seconds)
         follower.add(seconds / footage.slow_motion, picture)
         shifts.append(camera.add(picture, [each.crop for each in follower.in_frame(frame)]))
+        # Someone who is alone will most likely be chosen, and then the video need not be decoded again.
+        if len(present := [each for each in follower.people if frame in each.seen]) == 1:
+            look_closely(slow_model, present[0], frame, picture)
     follower.recent.clear()
+    damage = footage.faults[0] if footage.faults else None
     if len(shifts) < 2:
-        raise Refusal("video.unreadable", "this has fewer than two pictures" + "".join(f": {each}" for each in footage.faults[:1]))
-    people = follower.ranked()
-    if not people:
-        raise Refusal("video.nobody", "nobody was found in the video")
-    if request["person"] > len(people):
-        raise Refusal("video.person", f"there is no person {request['person']}: the video has {len(people)}")
+        raise Refusal("video.unreadable", "this has fewer than two pictures" + (f": {damage}" if damage else ""))
 
-    person, scale = people[request["person"] - 1], footage.width / size[0]
+    people = follower.ranked()
+    person, scale = chosen_from(people, request["person"]), footage.width / size[0]
+    stretch = range(min(person.seen), max(person.seen) + 1)
+    if missing := set(stretch) - set(person.seen_closely):
+        for frame, (seconds, picture) in zip(range(max(missing) + 1), footage.frames(LONGEST_SIDE)):
+            tell(footage, "looking again", seconds)
+            if frame in missing:
+                look_closely(slow_model, person, frame, picture)
     frames = []
-    for frame, slow in close_look.at(person, footage).items():
-        points = combined(person.seen.get(frame), slow)
+    for frame in stretch:
+        points = combined(person.seen.get(frame), person.seen_closely[frame])
         x, y, degrees, zoom = shifts[frame]
         frames.append(
             {
@@ -134,7 +121,7 @@ def track(request: dict[str, Any]) -> dict[str, Any]:
         "names": NAMES,
         "frames": frames,
     }
-    return {"landmarks": landmarks, "damage": footage.faults[0] if footage.faults else None}
+    return {"landmarks": landmarks, "damage": damage}
 
 
 def main(request_file: str) -> None:

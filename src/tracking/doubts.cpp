@@ -56,7 +56,7 @@ void require_feet(const Landmarks& landmarks) {
 
 /// Whether a limb is stretched out along the line of sight, away from the body.
 bool points_at_camera(const Joints& at, const motion::Limb& limb) {
-  const double least_depth_share = knob("EO", 0.88), least_reach_share = 0.85;
+  constexpr double least_depth_share = 0.88, least_reach_share = 0.85;
   const auto joint_of = [&](joint::Pair arm, joint::Pair leg) { return at[(limb.is_foot ? leg : arm)[limb.side]]; };
   const Vec3 root = joint_of(joint::shoulder, joint::hip), middle = joint_of(joint::elbow, joint::knee),
              end = joint_of(joint::wrist, joint::ankle);
@@ -82,7 +82,8 @@ double mean_miss(const Performance& performance, int frame) {
   double sum = 0;
   for (int j = joint::shoulder[0]; j <= joint::ankle[1]; ++j) {
     const Landmark& point = performance.landmarks.frames[frame].points[j];
-    if (point.confidence > 0) sum += distance({point.x, point.y, 0}, performance.in_picture[frame][j]);
+    if (point.confidence >= least_sure_confidence)
+      sum += distance({point.x, point.y, 0}, performance.in_picture[frame][j]);
   }
   return sum / (joint::ankle[1] - joint::shoulder[0] + 1);
 }

@@ -35,12 +35,13 @@ class PartFit {
       : seen_(seen), part_(part), body_(body), stride_(3 * size_of(part.joints)) {}
 
   void run() {
-    const int rounds = knob("RN", 14), rounds_without_bones = 3;
+    constexpr int rounds = 14, rounds_without_bones = 3;
     for (int round = 0; round < rounds; ++round) {
       BandedFit fit(stride_ * seen_.count(), 2 * stride_ + 2);
       for (int i = 0; i < seen_.count(); ++i) {
         for (const int j : part_.joints) {
-          add_sighting(fit, i, j);
+          add_place_in_picture(fit, i, j);
+          add_depth(fit, i, j);
           if (i > 0 && i + 1 < seen_.count()) add_smoothness(fit, i, j);
         }
         if (round < rounds_without_bones) continue;
@@ -71,44 +72,41 @@ class PartFit {
   /// A frame counts for the time that it lasts, so that the rate of the footage does not matter.
   double share_of_time() const { return std::min(1.0, 30 / seen_.rate()); }
 
-  void add_sighting(BandedFit& fit, int i, int j) {
+  double weight_of(int i, int j, double miss, double usual_error) const {
     constexpr double unseen_error = 50;
-    const auto weight_of = [&](double miss, double error) {
-      const double sure = std::pow(seen_.confidence[i][j], knob("CP", 2));
-      return share_of_time() * (sure / (error * std::max(error, miss / knob("HK", 1.5))) + 1 / square(unseen_error));
-    };
+    const double trust = square(seen_.confidence[i][j]);
+    return share_of_time() * (trust / (usual_error * std::max(usual_error, miss / 1.5)) + 1 / square(unseen_error));
+  }
+
+  void add_place_in_picture(BandedFit& fit, int i, int j) {
     const Vec3 miss = seen_.places[i][j] - body_[i][j];
     const Mat3 view = basis(seen_.places[i][j], y_axis);
     for (const Vec3 way : {view.b, view.c}) {
       terms_.clear();
       add_terms(i, j, way);
-      fit.add(terms_, dot(miss, way), weight_of(length(reject(miss, view.a)), seen_.picture_error));
+      fit.add(terms_, dot(miss, way), weight_of(i, j, length(reject(miss, view.a)), seen_.picture_error));
     }
+  }
+
+  void add_depth(BandedFit& fit, int i, int j) {
+    constexpr double damping = 0.01;
+    const Vec3 ray = unit(seen_.places[i][j], -z_axis);
+    Vec3 miss = seen_.places[i][j] - body_[i][j];
     terms_.clear();
-    add_terms(i, j, view.a);
+    add_terms(i, j, ray);
     // Where a bone lies flat in the picture, its length says nothing of the size of a step in depth.
-    fit.add(terms_, 0, knob("DAMP", 0.01));
+    fit.add(terms_, 0, damping);
     // An error in depth is handed down a limb, so each joint's is judged against the one that it hangs from.
-    double depth_miss = dot(miss, view.a);
-    if (const int parent = knob("REL", 1) ? parent_of(j) : -1; parent >= 0) {
-      add_terms(i, parent, -view.a);
-      const bool arm = j >= joint::elbow[0] && j <= joint::wrist[1];
-      const double keep = seen_.depth_error < 4 ? 1 : arm ? knob("KA", 1) : knob("KL", 1);
-      const Joints& at = seen_.places[i];
-      double wanted = dot(at[j] - at[parent], view.a);
-      const int middle = j <= joint::elbow[1] || (j >= joint::knee[0] && j <= joint::knee[1]) ? j : j <= joint::ankle[1] ? parent : -1;
-      if (middle >= 0 && seen_.depth_error >= 4) {
-        const double bend = dot(at[middle] - midpoint(at[middle - 2], at[middle + 2]), view.a);
-        wanted -= (arm ? knob("BA", 0) : knob("BL", 0)) * (middle == j ? bend : -bend);
-      }
-      depth_miss = keep * wanted - dot(body_[i][j] - body_[i][parent], view.a);
+    if (const int parent = parent_of(j); parent >= 0) {
+      add_terms(i, parent, -ray);
+      miss -= seen_.places[i][parent] - body_[i][parent];
     }
-    fit.add(terms_, depth_miss, weight_of(std::abs(depth_miss), seen_.depth_error));
+    fit.add(terms_, dot(miss, ray), weight_of(i, j, std::abs(dot(miss, ray)), seen_.depth_error));
   }
 
   void add_smoothness(BandedFit& fit, int i, int j) {
     // Speeds are in units a thirtieth of a second.
-    const double cost_of_a_change = knob("WA", 0.25), least_change = knob("A0", 0.4);
+    constexpr double cost_of_a_change = 0.25, least_change = 0.4;
     const double before = 1 / (30 * (seen_.seconds[i] - seen_.seconds[i - 1])),
                  after = 1 / (30 * (seen_.seconds[i + 1] - seen_.seconds[i]));
     const auto at = [&](int frame) {
@@ -141,7 +139,8 @@ class PartFit {
 std::vector<BodyPart> limbs_and_head(const Sightings& seen) {
   using namespace joint;
   const Build& build = seen.build;
-  const double slack = knob("SL", 2.5);
+  // The lengths are made exact afterwards. Held exact here, an error in the picture would become a large one in depth.
+  constexpr double slack = 4;
   std::vector<BodyPart> parts;
   for (const int s : rig::sides) {
     parts.push_back({{knee[s], ankle[s]},

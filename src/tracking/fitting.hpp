@@ -2,17 +2,11 @@
 // camera, which stands at the origin. Lengths are native units, since the performer's leg is taken to be the game's.
 #pragma once
 
-#include <cstdlib>
 #include "charpipe/motion/signal.hpp"
 #include "charpipe/rig/points.hpp"
 #include "charpipe/tracking/performance.hpp"
 
 namespace charpipe::tracking {
-
-inline double knob(const char* name, double usual) {
-  const char* v = std::getenv(name);
-  return v ? std::atof(v) : usual;
-}
 
 /// Below this, a landmark is the tracker's guess.
 inline constexpr double least_sure_confidence = 0.25;

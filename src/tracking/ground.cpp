@@ -38,8 +38,7 @@ Planted find_planted(const std::vector<Joints>& body, const Sightings& seen) {
 /// time a body's weight is above its feet.
 Vec3 find_up(const std::vector<Joints>& body, const Planted& planted, const Sightings& seen) {
   // Up is (roll, 1, pitch). These are the typical errors of each kind of evidence.
-  const double usual_roll = 0.03, usual_pitch = knob("UP", 0.25), balance = 0.07,
-               level_units = 1 + seen.depth_error / 3;
+  const double usual_roll = 0.03, usual_pitch = 0.25, balance = 0.07, level_units = 1 + seen.depth_error / 3;
   Mat3 normal{{1 / square(usual_roll), 0, 0}, y_axis, {0, 0, 1 / square(usual_pitch)}};
   Vec3 right;
   const auto add = [&](Vec3 factors, double wanted, double weight) {
@@ -115,17 +114,20 @@ void shift_foot(Joints& at, int s, Vec3 shift) {
 
 /// Brings a planted foot down to the floor, and steadies it there.
 void settle_foot(std::vector<Joints>& body, const Planted& planted, int s, const Sightings& seen) {
+  constexpr double unnoticed_units = 3;  // The usual clean-up takes a foot the rest of the way.
   std::vector<Vec3> shifts(seen.count());
   for (const motion::Run run : motion::runs_where(seen.count(), [&](int i) { return planted[i][s]; })) {
     std::vector<Vec3> path;
     for (int i = run.first; i <= run.last; ++i) path.push_back(motion::level(body[i][joint::toe[s]]));
     const std::vector<Vec3> steady = motion::smoothed(path, seen.frames_in(0.25));
-    for (int i = run.first; i <= run.last; ++i)
-      shifts[i] = steady[i - run.first] - path[i - run.first] - y_axis * sole_height(body[i], s);
+    for (int i = run.first; i <= run.last; ++i) {
+      const double hover = std::max(0.0, sole_height(body[i], s) - unnoticed_units);
+      shifts[i] = steady[i - run.first] - path[i - run.first] - y_axis * hover;
+    }
   }
   shifts = motion::smoothed(shifts, seen.frames_in(0.05));
   for (int i = 0; i < seen.count(); ++i) {
-    if (shifts[i] != Vec3{}) shift_foot(body[i], s, shifts[i] * knob("SET", 1));
+    if (shifts[i] != Vec3{}) shift_foot(body[i], s, shifts[i]);
   }
 }
 

@@ -21,7 +21,7 @@ class Labelling {
   /// The frames that have the group the wrong way round. A state's bits are this frame's choice and the last one's.
   std::vector<int> swapped_frames() const {
     // In leg lengths for each joint. The tracker is right more often than not.
-    const double cost_a_second = knob("SWS", 0.9), cost_of_a_change = knob("SWC", 0.04);
+    constexpr double cost_a_second = 0.9, cost_of_a_change = 0.04;
     if (seen_.size() < 3) return {};
     std::vector<std::array<int, 4>> came_from(seen_.size());
     std::array<double, 4> costs{0, 1, 1, 2};

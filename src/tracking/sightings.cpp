@@ -89,7 +89,7 @@ class Survey {
       if (!each.empty()) scales[i] = motion::percentile(each, has_depth_ ? 0.5 : 0.75);
     }
     bridge_gaps(scales, [&](int i) { return scales[i] > 0; });
-    const int radius = seen_.frames_in(knob("SCW", 0.4));
+    const int radius = seen_.frames_in(0.4);
     pixels_per_unit_ = motion::smoothed(running_percentile(scales, radius, 0.5), radius);
     for (double& scale : pixels_per_unit_) scale = std::max(scale, 1e-3);
   }
@@ -129,8 +129,8 @@ class Survey {
       }
     }
     const double misfit = motion::percentile(misfits, 0.7);
-    seen_.picture_error = std::clamp(misfit * knob("PE", 0.6), 0.3, 4.0);
-    seen_.depth_error = has_depth_ ? std::clamp(misfit * knob("DE", 3), 0.3, 25.0) : 25;
+    seen_.picture_error = std::clamp(misfit * 0.45, 0.3, 4.0);
+    seen_.depth_error = has_depth_ ? std::clamp(misfit * 3, 0.3, 25.0) : 25;
   }
 
   /// A joint that is lost goes along with the hips.
@@ -149,21 +149,18 @@ class Survey {
     }
   }
 
-  /// A tracker's depths tip the whole body toward the camera or away, by more than a phone is ever tipped.
+  /// A tracker that guesses depth leans the upper body toward the camera or away, for the whole clip.
   void remove_lean() {
-    double depth = 0, height = 0;
-    for (int i = 0; i < seen_.count(); ++i) {
-      const Joints& at = seen_.places[i];
-      const int lower = at[joint::ankle[0]].y < at[joint::ankle[1]].y ? 0 : 1;
-      const Vec3 feet = lerp(at[joint::ankle[lower]], at[joint::ankle[1 - lower]], 0.5 * smoothstep(40, 20, at[joint::ankle[1 - lower]].y - at[joint::ankle[lower]].y));
-      const Vec3 rise = knob("LT", 0) ? middle_of(at, joint::shoulder) - middle_of(at, joint::hip) : midpoint(middle_of(at, joint::hip), middle_of(at, joint::shoulder)) - feet;
+    double depth = 0, height = 1;
+    for (const Joints& at : seen_.places) {
+      const Vec3 rise = middle_of(at, joint::shoulder) - middle_of(at, joint::hip);
       depth += rise.z * rise.y;
       height += square(rise.y);
     }
-    const double lean = knob("LEAN", 0) * smoothstep(2, 8, seen_.depth_error) * depth / std::max(height, 1.0);
+    const double lean = smoothstep(2, 8, seen_.depth_error) * depth / height;
     for (Joints& at : seen_.places) {
       const double hips = middle_of(at, joint::hip).y;
-      for (int j = 0; j < (knob("LT", 0) ? joint::hip[0] : joint::count); ++j) at[j] = at[j] * (1 - lean * (at[j].y - hips) / std::min(at[j].z, -1.0));
+      for (int j = 0; j < joint::hip[0]; ++j) at[j] += unit(at[j]) * (lean * (at[j].y - hips));
     }
   }
 

@@ -52,7 +52,8 @@ motion::Seen seen_body(const Joints& at, std::array<double, 2> planted) {
                     unit(at[joint::shoulder[0]] - at[joint::shoulder[1]], trunk.c)};
   const Vec3 up = unit(skull - neck) + trunk.a;
   Vec3 face = unit(at[joint::nose] - skull) + trunk.b * 0.2;
-  face.z *= knob("HZ", 1);
+  // Seen from behind, the depth of a face is a guess, and a performer most likely looks across the picture.
+  face.z *= 0.3;
   seen.head = basis(up, face);
   for (const int s : rig::sides) {
     seen.arms[s] = seen_arm(at, s, trunk);

@@ -27,14 +27,14 @@ TEST_CASE("landmarks are a take for inspect, retarget and a recipe, as people sa
 TEST_CASE("a fault in a landmarks file is refused by its place") {
   const Workspace here;
   const std::string text = landmarks_json(filmed({.seconds = 0.5})).dump();
-  for (const auto& [old_text, new_text, place] : std::vector<std::array<const char*, 3>>{
-           {"\"version\":1", "\"version\":2", "/version"},
-           {"\"width\":1280", "\"width\":-3", "/width"},
-           {"left_knee", "left_kneecap", "/names"},
-           {"\"seconds\":0.1,", "\"seconds\":0,", "/frames/3/seconds"},
-           {"\"points\":[[", "\"points\":[null,[", "/frames/0/points"},
-           {",1],", ",7],", "/frames/0/points/0"},
-           {",1],", "],", "/frames/0/points/0"}}) {
+  for (const auto& [old_text, new_text, place] :
+       std::vector<std::array<const char*, 3>>{{"\"version\":1", "\"version\":2", "/version"},
+                                               {"\"width\":1280", "\"width\":-3", "/width"},
+                                               {"left_knee", "left_kneecap", "/names"},
+                                               {"\"seconds\":0.1,", "\"seconds\":0,", "/frames/3/seconds"},
+                                               {"\"points\":[[", "\"points\":[null,[", "/frames/0/points"},
+                                               {",1],", ",7],", "/frames/0/points/0"},
+                                               {",1],", "],", "/frames/0/points/0"}}) {
     here.write("a.landmarks.json", edited(text, old_text, new_text));
     const Outcome outcome = here.run({"inspect", "a.landmarks.json"});
     CHECK(outcome.status == 1);

@@ -13,7 +13,7 @@ struct Filming {
   bool has_depth = true;
 };
 
-/// Where the sample's joints are.
+/// Where the sample's joints are, facing +X.
 tracking::Joints true_joints(double seconds);
 tracking::Landmarks filmed(const Filming& filming = {});
 /// As a file holds them.

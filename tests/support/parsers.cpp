@@ -94,7 +94,8 @@ void read_move(const std::string& bytes, Diagnostics& found) {
 }
 
 void read_landmarks(const std::string& bytes, Diagnostics& found) {
-  const tracking::Performance performance = tracking::fit_performance(tracking::parse_landmarks(Json::parse(bytes, "a.json"), "a.json"), found);
+  const tracking::Performance performance =
+      tracking::fit_performance(tracking::parse_landmarks(Json::parse(bytes, "a.json"), "a.json"), found);
   tracking::warn_of_doubts(performance, 0, HUGE_VAL, found);
   use_take(tracking::make_take(performance), found);
 }

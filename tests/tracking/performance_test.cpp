@@ -11,7 +11,8 @@ struct Fitted {
   Performance performance;
   motion::Take take;
 
-  explicit Fitted(const Landmarks& landmarks) : performance(fit_performance(landmarks, said)), take(make_take(performance)) {
+  explicit Fitted(const Landmarks& landmarks)
+      : performance(fit_performance(landmarks, said)), take(make_take(performance)) {
     warn_of_doubts(performance, 0, HUGE_VAL, said);
   }
 
@@ -23,7 +24,8 @@ struct Fitted {
       for (const joint::Pair pair : {joint::elbow, joint::wrist, joint::knee, joint::ankle}) {
         for (const int j : pair) {
           const Vec3 wanted = truth[j] - truth[j - 2];
-          const Vec3 got = rotation(y_axis, radians(off_degrees)) * (performance.in_world[i][j] - performance.in_world[i][j - 2]);
+          const Vec3 got =
+              rotation(y_axis, radians(off_degrees)) * (performance.in_world[i][j] - performance.in_world[i][j - 2]);
           if (length(reject(unit(wanted), z_axis)) < 0.5) continue;
           sum += degrees(angle_between(reject(wanted, z_axis), reject(got, z_axis)));
           ++count;
@@ -38,12 +40,18 @@ struct Fitted {
     const std::vector<motion::Strike> truth = motion::find_strikes(sample_take());
     Strings found;
     for (const motion::Strike& strike : motion::find_strikes(take)) {
-      const bool is_on_time = std::ranges::any_of(truth, [&](const auto& each) { return std::abs(each.seconds - strike.seconds) <= 2.0 / 30; });
+      const bool is_on_time = std::ranges::any_of(
+          truth, [&](const auto& each) { return std::abs(each.seconds - strike.seconds) <= 2.0 / 30; });
       found.push_back(to_string(strike.limb) + (is_on_time ? "" : "?"));
     }
     return join(found, " ");
   }
 };
+
+Vec3 true_travel() {
+  const auto hips = [](const Joints& at) { return midpoint(at[joint::hip[0]], at[joint::hip[1]]); };
+  return hips(true_joints(1.9)) - hips(true_joints(0));
+}
 
 void lose(Landmarks& landmarks, int first, int last, int first_joint = 0, int last_joint = joint::count - 1) {
   for (int i = first; i <= last; ++i) {
@@ -87,10 +95,12 @@ TEST_CASE("jitter is removed without blunting the blow, and bones keep their len
 TEST_CASE("left and right that change places for a while are put back") {
   Landmarks landmarks = filmed({.jitter_pixels = 2});
   for (int i = 34; i < 42; ++i) {
-    for (int j = joint::knee[0]; j < joint::count; j += 2) std::swap(landmarks.frames[i].points[j], landmarks.frames[i].points[j + 1]);
+    for (int j = joint::knee[0]; j < joint::count; j += 2)
+      std::swap(landmarks.frames[i].points[j], landmarks.frames[i].points[j + 1]);
   }
   for (int i = 6; i < 10; ++i) {
-    for (int j = 1; j < joint::count; j += 2) std::swap(landmarks.frames[i].points[j], landmarks.frames[i].points[j + 1]);
+    for (int j = 1; j < joint::count; j += 2)
+      std::swap(landmarks.frames[i].points[j], landmarks.frames[i].points[j + 1]);
   }
   const Fitted fitted(landmarks);
   CHECK(summary(fitted.said, true) == "note video.sides-swapped");
@@ -139,7 +149,7 @@ TEST_CASE("a panning camera, an uneven rate and slow motion change nothing") {
   CHECK(fitted.side_view_degrees() < 3);
   CHECK(fitted.strikes() == "right_hand right_foot");
   const Vec3 travel = fitted.take.at(1.9).pivot - fitted.take.at(0).pivot;
-  CHECK(distance(travel, sample_take().at(1.9).pivot - sample_take().at(0).pivot) < 5);
+  CHECK(distance(travel, true_travel()) < 5);
   CHECK(fitted.performance.planted[count / 3][0]);
 }
 
@@ -147,12 +157,14 @@ TEST_CASE("a camera that drifts unseen is found out by the feet") {
   Landmarks landmarks = filmed({.pan_pixels_a_second = 60});
   for (TrackedFrame& frame : landmarks.frames) frame.camera = {};
   const Fitted fitted(landmarks);
-  CHECK(std::abs(fitted.take.at(1.9).pivot.x - sample_take().at(1.9).pivot.x) < 12);
+  CHECK(std::abs(fitted.take.at(1.9).pivot.x - true_travel().x) < 12);
   CHECK(failures(motion_of(fitted.take, {.strike = 2})).empty());
 }
 
 TEST_CASE("footage that cannot work is said to be so") {
-  const auto refusal = [](const Landmarks& landmarks) { return failure_of([&] { const Fitted fitted(landmarks); }).code; };
+  const auto refusal = [](const Landmarks& landmarks) {
+    return failure_of([&] { const Fitted fitted(landmarks); }).code;
+  };
   Landmarks landmarks = filmed();
   landmarks.height = 500;
   CHECK(refusal(landmarks) == "video.feet-unseen");
