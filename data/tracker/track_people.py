@@ -39,15 +39,18 @@ class Person:
         return Crop(crop.centre + (crop.centre - before.crop.centre) * share, crop.side, crop.turn + spin * min(share, 3) / 2)
 
 
+def middles(span: int, side: float) -> list[float]:
+    """Of overlapping squares that cover a span."""
+    if span <= side:
+        return [span / 2]
+    return list(np.linspace(side / 2, span - side / 2, math.ceil((span - side) / (0.7 * side)) + 1))
+
+
 def tiles_of(width: int, height: int) -> list[Crop]:
     """The detector sees only people who fill much of its square, so it is shown squares of three sizes."""
     tiles = []
     for side in sorted({max(width, height), min(width, height), 0.6 * min(width, height)}, reverse=True):
-        places = [
-            np.linspace(side / 2, span - side / 2, math.ceil((span - side) / (0.7 * side)) + 1) if span > side else [span / 2]
-            for span in (width, height)
-        ]
-        tiles += [Crop(np.array(centre), side, 0.0) for centre in itertools.product(*places)]
+        tiles += [Crop(np.array(centre), side, 0.0) for centre in itertools.product(middles(width, side), middles(height, side))]
     return tiles
 
 
@@ -124,7 +127,8 @@ class Follower:
                 return math.inf
             return math.dist(left.centre, crop.centre) / crop.side / (0.3 + 2 * seconds)
 
-        return min((other for other in self.people if distance(other) < 1), key=distance, default=None)
+        near = [other for other in self.people if distance(other) < 1]
+        return min(near, key=distance) if near else None
 
     def ranked(self) -> list[Person]:
         """The largest and longest seen first. A glimpse is more often a bush than a person."""

@@ -106,7 +106,7 @@ class PartFit {
 
   void add_smoothness(BandedFit& fit, int i, int j) {
     // Speeds are in units a thirtieth of a second.
-    constexpr double cost_of_a_change = 0.25, least_change = 0.4;
+    constexpr double cost_of_a_change = 0.25, least_change = 0.25;
     const double before = 1 / (30 * (seen_.seconds[i] - seen_.seconds[i - 1])),
                  after = 1 / (30 * (seen_.seconds[i + 1] - seen_.seconds[i]));
     const auto at = [&](int frame) {

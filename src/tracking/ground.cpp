@@ -117,17 +117,24 @@ void settle_foot(std::vector<Joints>& body, const Planted& planted, int s, const
   constexpr double unnoticed_units = 3;  // The usual clean-up takes a foot the rest of the way.
   std::vector<Vec3> shifts(seen.count());
   for (const motion::Run run : motion::runs_where(seen.count(), [&](int i) { return planted[i][s]; })) {
-    std::vector<Vec3> path;
-    for (int i = run.first; i <= run.last; ++i) path.push_back(motion::level(body[i][joint::toe[s]]));
-    const std::vector<Vec3> steady = motion::smoothed(path, seen.frames_in(0.25));
+    std::vector<Vec3> toes, to_ankles;
     for (int i = run.first; i <= run.last; ++i) {
-      const double hover = std::max(0.0, sole_height(body[i], s) - unnoticed_units);
-      shifts[i] = steady[i - run.first] - path[i - run.first] - y_axis * hover;
+      toes.push_back(body[i][joint::toe[s]]);
+      to_ankles.push_back(body[i][joint::ankle[s]] - toes.back());
+    }
+    // A foot can turn on its toes much faster than it can slide.
+    toes = motion::smoothed(toes, seen.frames_in(0.25));
+    to_ankles = motion::smoothed(to_ankles, seen.frames_in(0.1));
+    for (int i = run.first; i <= run.last; ++i) {
+      shifts[i] = toes[i - run.first] + to_ankles[i - run.first] - body[i][joint::ankle[s]];
+      shifts[i].y = std::min(shifts[i].y, unnoticed_units - sole_height(body[i], s));
     }
   }
-  shifts = motion::smoothed(shifts, seen.frames_in(0.05));
+  // The shift fades out after the foot lifts, and in before it lands.
+  const std::vector<Vec3> eased = motion::smoothed(shifts, seen.frames_in(0.07));
   for (int i = 0; i < seen.count(); ++i) {
-    if (shifts[i] != Vec3{}) shift_foot(body[i], s, shifts[i]);
+    const bool stays = planted[std::max(0, i - 1)][s] && planted[i][s] && planted[std::min(seen.count() - 1, i + 1)][s];
+    if (eased[i] != Vec3{}) shift_foot(body[i], s, stays ? shifts[i] : eased[i]);
   }
 }
 

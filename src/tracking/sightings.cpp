@@ -118,6 +118,20 @@ class Survey {
     for (const SeenBone& bone : bones_) seen_.build.*bone.length = measured.*bone.length * to_native;
   }
 
+  /// Across the picture. Most joints are calm for most of the time, so the median change of speed is the tracker's.
+  double jitter() const {
+    constexpr double median_change_per_jitter = 2.9;
+    std::vector<double> changes{0};
+    for (int i = 1; i + 1 < seen_.count(); ++i) {
+      for (int j = joint::shoulder[0]; j <= joint::ankle[1]; ++j) {
+        const Vec3 change = seen_.places[i - 1][j] + seen_.places[i + 1][j] - seen_.places[i][j] * 2;
+        if (seen_.confidence[i - 1][j] * seen_.confidence[i][j] * seen_.confidence[i + 1][j] > 0)
+          changes.push_back(length(reject(change, unit(seen_.places[i][j]))));
+      }
+    }
+    return motion::percentile(changes, 0.5) / median_change_per_jitter;
+  }
+
   /// Bones keep their lengths, so how far they seem not to shows how wrong the tracker is.
   void find_errors() {
     std::vector<double> misfits{0};
@@ -129,7 +143,7 @@ class Survey {
       }
     }
     const double misfit = motion::percentile(misfits, 0.7);
-    seen_.picture_error = std::clamp(misfit * 0.45, 0.3, 4.0);
+    seen_.picture_error = std::clamp(std::max(misfit * 0.45, jitter()), 0.3, 4.0);
     seen_.depth_error = has_depth_ ? std::clamp(misfit * 3, 0.3, 25.0) : 25;
   }
 

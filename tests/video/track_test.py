@@ -10,7 +10,7 @@ from pathlib import Path
 
 FOOTAGE = Path(__file__).resolve().parents[3] / "shared/video/walk-and-flip.mp4"
 TRACKER = Path(os.environ["CHARPIPE_TRACKER"])
-WALKER = "trim=2.6:4.1,setpts=PTS-STARTPTS,crop=800:500:800:490"  # She is alone in that part of the picture.
+WALKER = "trim=2.6:4.1,setpts=PTS-STARTPTS,crop=800:500:640:490"  # She is alone in that part of the picture.
 
 
 class Tracking(unittest.TestCase):
@@ -91,12 +91,12 @@ class WithAPerson(Tracking):
         self.assert_same_walk("untagged.mp4", "--slow-motion", "4")
 
     def test_a_camera_that_follows_her_and_shakes(self):
-        following = "trim=2.6:4.1,setpts=PTS-STARTPTS,crop=640:480:1000-170*t:495+12*sin(9*t)"
+        following = "trim=2.6:4.1,setpts=PTS-STARTPTS,crop=640:480:900-220*t:495+12*sin(9*t)"
         self.ffmpeg("-i", FOOTAGE, "-an", "-vf", following, "-crf", "12", "moving.mp4")
         self.assert_same_walk("moving.mp4")
         self.charpipe("track", "moving.mp4")
         frames = json.loads((self.folder / "moving.landmarks.json").read_text())["frames"]
-        self.assertAlmostEqual(frames[-1]["camera"][0], -170 * frames[-1]["seconds"], delta=15)
+        self.assertAlmostEqual(frames[-1]["camera"][0], -220 * frames[-1]["seconds"], delta=15)
 
     def test_the_landmarks_give_the_move_that_the_video_does_and_come_from_the_cache(self):
         kept = {file: file.stat().st_mtime_ns for file in (TRACKER / "cache").iterdir()}
@@ -112,7 +112,7 @@ class WithAPerson(Tracking):
         walker = 1 + max(range(2), key=lambda index: result["people"][index]["x"])
         self.assertEqual(self.charpipe(*stretch, "--person", str(walker))[::2], (0, set()))
         frames = json.loads((self.folder / "walk-and-flip.landmarks.json").read_text())["frames"]
-        self.assertTrue(all(frame["points"][0][0] > 1000 and 2.5 <= frame["seconds"] <= 3.5 for frame in frames))
+        self.assertTrue(all(frame["points"][0][0] > 900 and 2.5 <= frame["seconds"] <= 3.5 for frame in frames))
         self.assertEqual(self.charpipe(*stretch, "--person", "3")[::2], (1, {"video.person"}))
 
     def test_footage_without_feet_is_refused(self):
