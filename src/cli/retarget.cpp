@@ -100,7 +100,7 @@ void run_retarget(const Arguments& arguments, Report& report) {
 
 Command retarget_command() {
   std::vector<Option> options{
-      {"TAKE,--source", "FILE", "A .bvh, .c3d, .glb, .gltf, .vrma, .fbx, .dae, .blend or .bytes"},
+      {"TAKE,--source", "FILE", "A video, or a .bvh, .c3d, .glb, .gltf, .vrma, .fbx, .dae, .blend or .bytes"},
       {"--output", "DIR", "A new folder for the clip and its preview (default: the move's name)"},
       {"--keys-out", "FILE", "Write it as a keyed move to edit, a .json; --force replaces an earlier one"},
       {"--keys-tolerance", "CM", "How far a joint may stray between those keys (default: 5); more gives fewer"},
