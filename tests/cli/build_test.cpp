@@ -146,15 +146,12 @@ TEST_CASE("the tutorial's commands run as written") {
   here.write("Eclipse/Eclipse_Data/app.info", "");
   const std::string tutorial = read_file(project_path("docs/tutorial.md"));
   for (const std::string_view line : lines(tutorial)) {
-    if (!line.starts_with("charpipe ")) continue;
+    if (!line.starts_with("charpipe ")) continue;  // The indented ones need a video.
     const auto pieces = words(line.substr(9));
     INFO(line);
     CHECK(here.run_plain({pieces.begin(), pieces.end()}).status == 0);
   }
-  const Json moves = here.run({"inspect", "local.ronin.zip"}).json["result"]["moves"];
-  CHECK(std::count_if(moves.items().begin(), moves.items().end(),
-                      [](const Json& move) { return move["type"].text() == "ATTACK"; }) == 2);
-  CHECK(here.run({"validate", "local.ronin.zip", "--strict", "--motion"}).status == 0);
+  CHECK(here.run({"validate", "Eclipse/Mods/local.master", "--strict"}).status == 0);
   CHECK(here.run({"validate", "local.master.zip", "--strict", "--motion"}).status == 0);
   const Json combo =
       here.run({"spar", "local.master", "--distance", "200", "--unguarded", "--keys", "2:Punch,32:Punch,62:Kick"})

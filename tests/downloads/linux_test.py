@@ -27,7 +27,7 @@ class Linux(InFolder):
         for words in [*commands_of("docs/tutorial.md"), ["inspect", "flat.obj"]]:
             done = subprocess.run([*chroot, *words], env={"CHARPIPE_GAME": "/Eclipse"}, capture_output=True)
             self.assertEqual(done.returncode, 0, (words, done.stderr))
-        self.assertTrue((self.here / "local.ronin.zip").exists())
+        self.assertTrue((self.here / "local.master.zip").exists())
 
     def publish(self):
         version = on_linux()[0].parent.name.split("-")[1]
@@ -54,7 +54,7 @@ class Linux(InFolder):
         self.assertIn("FAILED", action("Mods").stdout)
 
     def test_the_three_lines_of_the_manual_validate(self):
-        lines = re.findall(r"```sh\n(name=charpipe.*?)```", (ROOT / "docs/validate.md").read_text(), re.DOTALL)[0]
+        lines = re.findall(r"```sh\n(name=charpipe.*?)```", (ROOT / "docs/how-to/ci.md").read_text(), re.DOTALL)[0]
         self.assertEqual(len(lines.splitlines()), 3)
         script = lines.replace("https://github.com", self.publish())
         self.assertIn("0 errors", subprocess.check_output(["sh", "-ec", script], cwd=self.here, text=True))

@@ -91,20 +91,20 @@ class Windows(InFolder):
         systems = {f"{model.stem}/windows": on_windows(), f"{model.stem}/linux": on_linux()}
         for folder, system in systems.items():
             (self.here / folder / "Eclipse/Eclipse_Data").mkdir(parents=True)
-            for file in [model, *model.parent.glob("*.bin"), self.here / "karate.bvh"]:
+            for file in [model, *model.parent.glob("*.bin")]:
                 shutil.copy(file, self.here / folder)
             first, *others = commands_of("README.md")
             self.assertEqual(first[0], "import")
-            if not self.report(system, "import", model.name, "--output", "local.ninja", folder=folder, status=(0, 1))["ok"]:
+            if not self.report(system, "import", model.name, "--output", "local.ronin", folder=folder, status=(0, 1))["ok"]:
                 self.report(on_linux(), "import", model.name, "--output", "local.refused", folder=folder, status=1)
                 return None
             for words in others:
                 self.report(system, *words, folder=folder)
         for folder, other in zip(systems, reversed(systems.values())):
-            self.report(other, "validate", "local.ninja", "local.ninja.zip", folder=folder)
-            self.assertEqual(self.report(other, "build", "local.ninja", "--check", folder=folder)["result"]["remade"], [])
+            self.report(other, "validate", "local.ronin", "local.ronin.zip", folder=folder)
+            self.assertEqual(self.report(other, "build", "local.ronin", "--check", folder=folder)["result"]["remade"], [])
             for name, system in (("own", systems[folder]), ("other", other)):
-                self.report(system, "preview", "local.ninja", "--clip", "uppercut", "--output", f"{name}.json", folder=folder)
+                self.report(system, "preview", "local.ronin", "--clip", "uppercut", "--output", f"{name}.json", folder=folder)
         windows, linux = systems
         pairs = [(f"{folder}/own.json", f"{folder}/other.json") for folder in systems] + [(f"{windows}/own.json", f"{linux}/own.json")]
         apart = [self.farthest_apart(*pair) for pair in pairs]
