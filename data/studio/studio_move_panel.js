@@ -89,7 +89,7 @@ function movePanel(desk) {
   if (!studio.state.moves[name]) return [];
   const isOnlyForCaptures = ["armature", "fps", "mid_frames", "reference_frame", "scale", "clean", "start", "end", "strike", "person", "slow_motion"];
   const others = Object.entries(studio.catalogue.move).filter(([key, { kind }]) => !grouped.includes(key) && key !== "action" &&
-    !["path", "mapping", "hits", "events"].includes(kind) && !(take?.is_posable && isOnlyForCaptures.includes(key)));
+    !["path", "mapping", "hits", "events", "effects", "shakes"].includes(kind) && !(take?.is_posable && isOnlyForCaptures.includes(key)));
   const action = take && take.actions.length > 1 && fieldRow({ id: "move-action", name: "Action", kind: "choice", value: settings.action, usual: "choose one", choices: take.actions,
     set: (value) => desk.change(() => ({ settings: { action: value, strike: null, from: null, to: null, hits: null, limb: null } })) });
   return [

@@ -11,12 +11,13 @@ namespace charpipe::cli {
 namespace {
 
 std::string_view group_from(std::string_view key, std::string_view so_far) {
-  return key == "action"   ? "The take"
-         : key == "strike" ? "The cut"
-         : key == "speed"  ? "The motion"
-         : key == "role"   ? "The role"
-         : key == "key"    ? "The attack"
-                           : so_far;
+  return key == "action"       ? "The take"
+         : key == "strike"     ? "The cut"
+         : key == "speed"      ? "The motion"
+         : key == "upper_body" ? "Layers"
+         : key == "role"       ? "The role"
+         : key == "key"        ? "The attack"
+                               : so_far;
 }
 
 }  // namespace

@@ -87,7 +87,9 @@ void run_retarget(const Arguments& arguments, Report& report) {
   Arguments of_the_move = arguments;
   if (writes_keys && !arguments.has("--into")) of_the_move.given.erase("--force");
   const moves::MoveSettings settings = move_settings_of(of_the_move, source);
-  if (writes_keys) check_keys_output(arguments, {source, settings.guard.value_or(""), settings.stance.value_or("")});
+  if (writes_keys)
+    check_keys_output(arguments, {source, settings.guard.value_or(""), settings.stance.value_or(""),
+                                  settings.upper_body.value_or(""), settings.additive.value_or("")});
   if (!moves::is_footage(moves::identify(source))) arguments.forbid("--review", "except to a video or landmarks");
   if (arguments.has("--review")) review::require_review_folder(arguments.required("--review"));
   const moves::MadeMove move =

@@ -42,6 +42,16 @@ Json value_of(const moves::MoveSetting& setting, const Strings& typed) {
       for (std::size_t i = 0; i + 1 < typed.size(); i += 2)
         list.push(Json::object({{"on", typed[i]}, {"source", typed[i + 1]}}));
       return list;
+    case Kind::effects:
+      for (std::size_t i = 0; i + 2 < typed.size(); i += 3) {
+        list.push(Json::object(
+            {{"time", number_or_text(typed[i])}, {"effect", typed[i + 1]}, {"part", spelt(setting, typed[i + 2])}}));
+      }
+      return list;
+    case Kind::shakes:
+      for (std::size_t i = 0; i + 1 < typed.size(); i += 2)
+        list.push(Json::object({{"time", number_or_text(typed[i])}, {"strength", number_or_text(typed[i + 1])}}));
+      return list;
     case Kind::lines:
       return typed;
     case Kind::choices:
@@ -63,7 +73,7 @@ Option option_for(const moves::MoveSetting& setting, std::string_view group) {
   std::string names = setting.flag();
   for (const auto& [key, alias] : aliases) names.insert(0, key == setting.key ? alias : "");
   const bool repeats = setting.kind == Kind::hits || setting.kind == Kind::events || setting.kind == Kind::lines ||
-                       setting.kind == Kind::sounds;
+                       setting.kind == Kind::sounds || setting.kind == Kind::effects || setting.kind == Kind::shakes;
   return {names, std::string(setting.values), std::string(setting.help), repeats, std::string(group)};
 }
 
@@ -75,10 +85,13 @@ Json settings_of(const Arguments& arguments, std::span<const moves::MoveSetting>
     const std::string fault = moves::setting_fault(setting, settings.set(setting.key, value_of(setting, typed)));
     if (fault.empty()) continue;
     wrong_usage(fmt::format("{} takes {}, not '{}'", setting.flag(),
-                            setting.kind == Kind::hits     ? "seconds"
-                            : setting.kind == Kind::events ? "seconds and a sound's name"
-                            : setting.kind == Kind::sounds ? "an occasion and a file"
-                                                           : fault,
+                            setting.kind == Kind::hits      ? "seconds"
+                            : setting.kind == Kind::events  ? "seconds and a sound's name"
+                            : setting.kind == Kind::sounds  ? "an occasion and a file"
+                            : setting.kind == Kind::shakes  ? "seconds or 'hit', and a strength from 0.01 to 100"
+                            : setting.kind == Kind::effects ? "seconds or 'hit', an effect's name and one of " +
+                                                                  replace_all(setting.choices, " ", ", ")
+                                                            : fault,
                             join(typed, " ")));
   }
   return settings;

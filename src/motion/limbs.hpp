@@ -17,6 +17,11 @@ inline void aim(LimbPosture& limb, Vec3 root, Vec3 end) {
   limb.end = end;
 }
 
+/// How far a rotation turns, about whatever axis.
+inline double turn_radians_of(const Mat3& turn) {
+  return std::acos(std::clamp((turn.a.x + turn.b.y + turn.c.z - 1) / 2, -1.0, 1.0));
+}
+
 /// Goes the way round that is nearest to a turn of `turn_radians` about Y.
 inline Mat3 slerp_turning(const Mat3& from, const Mat3& to, double share, double turn_radians) {
   return rotation(y_axis, turn_radians * share) * slerp(from, rotation(y_axis, -turn_radians) * to, share);

@@ -3,6 +3,7 @@
 #include "charpipe/fight/core_moves.hpp"
 #include "charpipe/loader/move_definition.hpp"
 #include "charpipe/moves/controls.hpp"
+#include "timeline_actions.hpp"
 
 namespace charpipe::moves {
 namespace {
@@ -222,24 +223,6 @@ Json intervals_of(const MoveScript& script, const Input& input) {
   }
   for (int i = 0; script.hurts() && i < size_of(script.attacks); ++i) intervals.push(attack_interval(script, i));
   return intervals;
-}
-
-Json timeline_of(const MoveScript& script) {
-  std::map<int, std::vector<Json>> actions;
-  for (const auto& [sample, names] : script.sounds) {
-    for (const std::string& name : names) actions[sample].push_back(one("sound", name));
-  }
-  // The game plays whichever is for the fighter's own voice.
-  for (const auto& [voice, mark] : {std::pair{"Male", "m"}, {"MaleLow", "low"}, {"Female", "f"}}) {
-    if (script.cry_at)
-      actions[*script.cry_at].push_back(
-          Json::object({{"play_sound", fmt::format("snd_{}_pl_attack1", mark)}, {"voice", voice}}));
-  }
-  Json timeline;
-  for (const auto& [sample, all] : actions)
-    timeline.set(fmt::format("[{}]", sample), all.size() == 1 ? all[0] : list(all));
-  if (script.hurts() && !script.hit_sounds.empty()) timeline.set("strike", one("sound", script.hit_sounds));
-  return timeline;
 }
 
 void add_tactics(const MoveScript& script, Json& table) {

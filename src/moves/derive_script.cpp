@@ -16,7 +16,9 @@ std::string default_name(const MoveSettings& settings, const motion::Motion& mot
                              : motion.blows.size() == 1 && !is_keyed(identify(settings.source))
                                  ? std::string(to_string(motion.blows[0].strike.technique))
                                  : input_stem(settings.source);
-  const std::string name = modfile::name_from(wanted);
+  // The legs' name alone would replace the plain move of that name.
+  const std::optional<std::string>& layer = settings.upper_body ? settings.upper_body : settings.additive;
+  const std::string name = modfile::name_from(layer ? fmt::format("{} {}", wanted, input_stem(*layer)) : wanted);
   return name.empty() ? "move" : name;
 }
 
@@ -42,36 +44,6 @@ void override_attacks(const MoveSettings& settings, const rig::Model& body, Move
     if (settings.edges) attack.edges = settings.edges.value_or(Strings());
     if (settings.hit_type) attack.hit = settings.hit_type.value_or("");
     if (settings.impulse) attack.impulse = {(*settings.impulse)[0], (*settings.impulse)[1], 0};
-  }
-}
-
-void add_sounds(const MoveSettings& settings, const motion::Motion& motion, MoveScript& script) {
-  // The game allows a timeline 64 actions.
-  constexpr int most_swings = 24, swing_lead_frames = 5;
-  // A sound may be about a frame outside the cut.
-  constexpr double frame_seconds = 0.02;
-  const bool usual = settings.sounds.value_or(true) && script.hurts();
-  const std::string swing = settings.swing_sound ? *settings.swing_sound
-                            : !usual             ? ""
-                            : script.is_kick     ? "snd_swish3"
-                                                 : "snd_swish1";
-  for (int i = 0; i < std::min(most_swings, size_of(script.attacks)) && !swing.empty(); ++i)
-    script.sounds[std::max(0, script.attacks[i].from - swing_lead_frames)].push_back(swing);
-  if (usual) script.cry_at = std::max(0, script.attacks[0].from - swing_lead_frames);
-  script.hit_sounds = settings.hit_sounds || !usual ? settings.hit_sounds.value_or(Strings())
-                      : script.is_kick              ? Strings{"snd_hit2", "snd_hit4", "snd_hit6"}
-                                                    : Strings{"snd_hit1", "snd_hit3", "snd_hit5"};
-  for (const auto& [seconds, sound] : settings.events.value_or(std::vector<SoundCue>())) {
-    const bool is_timed = !motion.source_seconds.empty();
-    if (is_timed && (seconds < motion.source_seconds.front() - frame_seconds ||
-                     seconds > motion.source_seconds.back() + frame_seconds)) {
-      refuse("move.cut"_code, {},
-             fmt::format("the sound at {:.2f} s is outside the cut, which runs from {:.2f} to {:.2f} s", seconds,
-                         motion.source_seconds.front(), motion.source_seconds.back()));
-    }
-    const int frame =
-        is_timed ? motion.frame_of(seconds) : static_cast<int>(std::lround(seconds * rig::ticks_per_second));
-    script.sounds[std::min(frame, script.samples - 2)].push_back(sound);
   }
 }
 
@@ -228,7 +200,6 @@ MoveScript derive_script(const std::string& name, const MoveSettings& settings, 
         "move.unusual"_code, {},
         fmt::format("a damage of {0} is {0} times full health; 0.12 is 12%", settings.damage.value_or(0)));
   script.blocks = settings.block.value_or(true);
-  add_sounds(settings, motion, script);
   script.ai = settings.ai.value_or(!motion.loops);
   const bool has_a_like = !script.role && !script.strikes_with_weapon;
   script.ai_like = settings.ai_like.value_or(!has_a_like ? "" : script.is_kick ? "FrontKick" : "HighPunch");

@@ -46,6 +46,9 @@ MoveScript thinned(MoveScript script) {
     Strings& together = script.sounds[played(frame)];
     together.insert(together.end(), names.begin(), names.end());
   }
+  for (TimedAction& action : script.actions) {
+    if (action.sample) action.sample = played(*action.sample);
+  }
   return script;
 }
 

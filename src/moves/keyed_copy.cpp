@@ -10,13 +10,26 @@ namespace {
 
 constexpr double cm_per_unit = 100 * rig::metres_per_unit;
 
+/// Effects and shakes at their times in the clip, and on the side that they have ended up on.
+void copy_cues(const MoveScript& script, MoveSettings& settings) {
+  const auto add = [&](auto& cues, auto cue, std::optional<int> sample) {
+    if (sample) cue.seconds = motion::key_seconds(*sample * (script.mid_frames + 1));
+    (cues ? *cues : cues.emplace()).push_back(std::move(cue));
+  };
+  for (const TimedAction& action : script.actions) {
+    if (action.is_footstep) continue;
+    if (const auto* effect = std::get_if<EffectCue>(&action.what)) add(settings.game_effects, *effect, action.sample);
+    if (const auto* shake = std::get_if<ShakeCue>(&action.what)) add(settings.shakes, *shake, action.sample);
+  }
+}
+
 /// The cut, the pace and the hit-stop are in the keys by now. What is left says what the move does in a fight.
 Json settings_for_keys(const MadeMove& move, const std::vector<rig::Pose>& poses, const motion::Posture& stance) {
   // As the timeline has it: a blow is still landing for this long after its hold.
   constexpr double follow_through_seconds = 0.03, least_width_seconds = 0.01;
   constexpr std::string_view kept =
       "raw loop plant floor clearance stance cancel role hears weapon key damage active edges hit_type hit_move "
-      "impulse swing_sound hit_sounds sounds block priority ai ai_like credit licence";
+      "impulse swing_sound hit_sounds sounds footsteps footstep_effect block priority ai ai_like credit licence";
   MoveSettings own;
   std::vector<motion::Hit>& hits = own.hits.emplace();
   for (const motion::Blow& blow : move.blows)
@@ -34,6 +47,7 @@ Json settings_for_keys(const MadeMove& move, const std::vector<rig::Pose>& poses
     const auto frame = std::ranges::lower_bound(move.source_seconds, cue.seconds) - move.source_seconds.begin();
     own.events->push_back({motion::key_seconds(std::min(static_cast<int>(frame), size_of(poses) - 1)), cue.sound});
   }
+  copy_cues(move.script, own);
   Json settings = settings_json(own);
   const Json given = settings_json(move.settings);
   for (const std::string& key : given.keys()) {

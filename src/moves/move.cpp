@@ -7,7 +7,9 @@
 #include "charpipe/moves/pace.hpp"
 #include "charpipe/rig/skeleton.hpp"
 #include "charpipe/tracking/performance.hpp"
+#include "layered_take.hpp"
 #include "move_parts.hpp"
+#include "timeline_actions.hpp"
 
 namespace charpipe::moves {
 namespace {
@@ -36,29 +38,6 @@ void require_agreement(const MoveSettings& settings) {
     refuse("move.settings"_code, {}, "--limb does not apply without --hit",
            "add --hit with the second at which the blow lands");
   if (!settings.guard) forbid(settings, {&S::guard_at, &S::guard_action}, "without --guard");
-}
-
-motion::MotionOptions motion_options(const MoveSettings& settings) {
-  motion::MotionOptions options{settings.strike, settings.from, settings.to, hits_of(settings)};
-  options.speed = settings.speed.value_or(1);
-  options.hurts = settings.damage.has_value();
-  options.mirror = settings.mirror.value_or(options.mirror);
-  options.in_place = settings.in_place.value_or(options.in_place);
-  options.loop = settings.loop.value_or(options.loop);
-  options.raw = settings.raw.value_or(options.raw);
-  options.turn = settings.turn.value_or(options.turn);
-  options.plant = settings.plant.value_or(options.plant);
-  options.floor = settings.floor.value_or(options.floor);
-  options.clearance = settings.clearance.value_or(options.clearance);
-  options.guard = settings.blend.value_or(options.guard);
-  options.hold = settings.hold.value_or(options.hold);
-  options.hold_width = settings.holdwidth.value_or(options.hold_width);
-  options.exaggeration = settings.exaggerate.value_or(1);
-  options.other_lead = settings.other_lead.value_or(false);
-  options.intro = settings.intro;
-  options.outro = settings.outro;
-  options.contract = {settings.windup, settings.contact, settings.recovery, settings.cancel};
-  return options;
 }
 
 motion::Posture load_stance(const MoveSettings& settings, Sources& sources, Strings& inputs, Diagnostics& diagnostics) {
@@ -107,16 +86,17 @@ void warn_of_failures(std::vector<motion::Measure> measures, const motion::Motio
 }
 
 /// Whatever states a timing of its own wins over the game's pace.
-bool takes_game_pace(const LoadedTake& loaded, const motion::MotionOptions& options) {
+bool takes_game_pace(const LayeredTake& loaded, const motion::MotionOptions& options, motion::Limb striking) {
   const MoveSettings& settings = loaded.settings;
-  const bool is_captured_attack = loaded.take.origin == motion::Take::Origin::capture && settings.damage;
+  const motion::Take& take = striking.is_foot ? loaded.take : loaded.of_arms();
+  const bool is_captured_attack = take.origin == motion::Take::Origin::capture && settings.damage;
   return (settings.pace ? settings.pace == "game" : is_captured_attack) && !options.raw && !options.loop &&
          !is_any_set(settings,
                      {&S::speed, &S::windup, &S::contact, &S::recovery, &S::cancel, &S::active, &S::intro, &S::outro});
 }
 
 /// Makes the motion again, and returns the frame at which its attack opens.
-int bring_to_game_pace(motion::Motion& motion, const motion::Take& take, motion::MotionOptions options,
+int bring_to_game_pace(motion::Motion& motion, const LayeredTake& loaded, motion::MotionOptions options,
                        Diagnostics& diagnostics) {
   // The game's own punch jumps 29 units when it starts from its opening stance.
   constexpr double longest_entry_step = 28;
@@ -128,7 +108,7 @@ int bring_to_game_pace(motion::Motion& motion, const motion::Take& take, motion:
     options.contract = pace.timing;
     options.step_in = options.plant ? pace.step_in : 0;
     Diagnostics already_reported;
-    motion = motion::make_motion(take, options, already_reported);
+    motion = loaded.perform(options, already_reported);
     if (entry_step_of(rig::Clip(motion.poses)) <= longest_entry_step) break;
   }
   if (pace.falls_short) {
@@ -140,13 +120,13 @@ int bring_to_game_pace(motion::Motion& motion, const motion::Take& take, motion:
 }
 
 /// The game hangs a single weapon on the left hand, so a take that swings it with the right is mirrored.
-bool swings_with_the_right(const motion::Motion& motion, const LoadedTake& loaded, const rig::Weapon& weapon) {
+bool swings_with_the_right(const motion::Motion& motion, const LayeredTake& loaded, const rig::Weapon& weapon) {
   return weapon.hold != rig::Hold::paired && !loaded.settings.mirror &&
-         loaded.take.origin != motion::Take::Origin::keys && !motion.blows.empty() &&
+         loaded.of_arms().origin != motion::Take::Origin::keys && !motion.blows.empty() &&
          !motion.blows[0].strike.limb.is_foot && motion.blows[0].strike.limb.side == rig::right;
 }
 
-MadeMove make(const std::string& name, const LoadedTake& loaded, const rig::Rig& rig, Sources& sources,
+MadeMove make(const std::string& name, const LayeredTake& loaded, const rig::Rig& rig, Sources& sources,
               Diagnostics& diagnostics) {
   const MoveSettings& settings = loaded.settings;
   require_agreement(settings);
@@ -156,7 +136,7 @@ MadeMove make(const std::string& name, const LoadedTake& loaded, const rig::Rig&
            "without bindings, a take is put on the standard skeleton's 67 points, and this rig differs");
   }
   MadeMove move;
-  if (loaded.take.is_still && !loaded.take.keyed_seconds) {
+  if (loaded.take.is_still && !loaded.take.keyed_seconds && !loaded.upper && !loaded.added) {
     // Whoever names a held pose may want it as an idle.
     diagnostics.report(settings.action ? Severity::warning : Severity::error, "take.no-motion"_code,
                        {settings.source, 0, loaded.take.action}, "nothing moves in this take");
@@ -169,18 +149,18 @@ MadeMove make(const std::string& name, const LoadedTake& loaded, const rig::Rig&
   const std::optional<rig::Weapon> weapon = weapon_of(settings, sources);
   if (loaded.bound) forbid(settings, {&S::weapon, &S::exaggerate, &S::other_lead}, "to bindings without --clean");
   if (settings.guard) options.stance = load_stance(settings, sources, move.inputs, diagnostics);
-  motion::Motion motion = is_standard ? motion::make_motion(loaded.take, options, diagnostics) : motion::Motion{};
+  motion::Motion motion = is_standard ? loaded.perform(options, diagnostics) : motion::Motion{};
   if (weapon && swings_with_the_right(motion, loaded, *weapon)) {
     options.mirror = true;
     Diagnostics already_reported;
-    motion = motion::make_motion(loaded.take, options, already_reported);
+    motion = loaded.perform(options, already_reported);
     diagnostics.note("move.weapon"_code, {},
                      "the take swings with the right hand, so it is mirrored: the game's weapons are in the left");
   }
   std::optional<int> opening_frame;
-  if (!motion.blows.empty() && takes_game_pace(loaded, options))
-    opening_frame = bring_to_game_pace(motion, loaded.take, options, diagnostics);
-  if (weapon && loaded.take.origin != motion::Take::Origin::keys && !options.raw) {
+  if (!motion.blows.empty() && takes_game_pace(loaded, options, motion.blows[0].strike.limb))
+    opening_frame = bring_to_game_pace(motion, loaded, options, diagnostics);
+  if (weapon && loaded.of_arms().origin != motion::Take::Origin::keys && !options.raw) {
     if (const double turn = motion::aim_weapon(motion, *weapon); turn > radians(10))
       diagnostics.note("move.weapon"_code, {},
                        fmt::format("the wrist is turned by {:.0f} degrees, so that the weapon meets the opponent",
@@ -205,6 +185,10 @@ MadeMove make(const std::string& name, const LoadedTake& loaded, const rig::Rig&
     warn_of_failures(move.measures, options, diagnostics);
   }
   move.script = derive_script(name, settings, motion, move.clip, opening_frame, rig.model, weapon, diagnostics);
+  add_timeline(settings, motion, options.mirror, move.script);
+  if (is_any_set(settings, {&S::footsteps, &S::footstep_effect}) &&
+      std::ranges::none_of(move.script.actions, &TimedAction::is_footstep))
+    diagnostics.warning("move.no-footstep"_code, {}, "no foot comes down in this move, so it has no footsteps");
   if (move.contract.cancel && !move.script.controls.empty())
     move.contract.cancel = std::max(*move.contract.cancel, fight::tap_life_ticks / rig::ticks_per_second);
   move.settings = settings;
@@ -223,9 +207,32 @@ MadeMove make(const std::string& name, const LoadedTake& loaded, const rig::Rig&
 
 }  // namespace
 
+motion::MotionOptions motion_options(const MoveSettings& settings) {
+  motion::MotionOptions options{settings.strike, settings.from, settings.to, hits_of(settings)};
+  options.speed = settings.speed.value_or(1);
+  options.hurts = settings.damage.has_value();
+  options.mirror = settings.mirror.value_or(options.mirror);
+  options.in_place = settings.in_place.value_or(options.in_place);
+  options.loop = settings.loop.value_or(options.loop);
+  options.raw = settings.raw.value_or(options.raw);
+  options.turn = settings.turn.value_or(options.turn);
+  options.plant = settings.plant.value_or(options.plant);
+  options.floor = settings.floor.value_or(options.floor);
+  options.clearance = settings.clearance.value_or(options.clearance);
+  options.guard = settings.blend.value_or(options.guard);
+  options.hold = settings.hold.value_or(options.hold);
+  options.hold_width = settings.holdwidth.value_or(options.hold_width);
+  options.exaggeration = settings.exaggerate.value_or(1);
+  options.other_lead = settings.other_lead.value_or(false);
+  options.intro = settings.intro;
+  options.outro = settings.outro;
+  options.contract = {settings.windup, settings.contact, settings.recovery, settings.cancel};
+  return options;
+}
+
 MadeMove make_move(const std::string& name, const MoveSettings& settings, const rig::Rig& rig, Sources& sources,
                    Diagnostics& diagnostics) {
-  LoadedTake loaded = load_take(settings, rig.model, sources, diagnostics);
+  LayeredTake loaded = load_layered_take(settings, rig.model, sources, diagnostics);
   // A keyed move names the family that it was drawn for; a fighter swings it with what they have.
   if (loaded.settings.weapon && !settings.weapon && sources.weapon) loaded.settings.weapon = "own";
   MadeMove move;

@@ -46,6 +46,8 @@ Json move_report(const MadeMove& move, const LoadedTake& loaded, const motion::M
                                                                   {"mapping", {}},
                                                                   {"guard", name_of(settings["guard"])},
                                                                   {"stance", name_of(settings["stance"])},
+                                                                  {"upper_body", name_of(settings["upper_body"])},
+                                                                  {"additive", name_of(settings["additive"])},
                                                                   {"skeleton", name_of(settings["skeleton"])}}))
                                      .sorted()},
                     {"hits", hits},
@@ -53,6 +55,7 @@ Json move_report(const MadeMove& move, const LoadedTake& loaded, const motion::M
                     {"priority", script.effective_priority()}});
   describe_playback(move, report);
   if (loaded.settings.role) report.set("role", *loaded.settings.role);
+  if (loaded.settings.game_effects) report.set("mirrored", move.is_mirrored);
   if (!script.after.empty()) report.set("after", script.after);
   if (script.weapon) report.set("weapon", script.weapon->subtype);
   if (!script.like.empty()) report.set("like", script.like);

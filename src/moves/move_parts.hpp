@@ -8,6 +8,8 @@ namespace charpipe::moves {
 /// Refuses any of those settings that is set: "--x does not apply <reason>".
 void forbid(const MoveSettings& settings, SettingFields fields, std::string_view reason);
 
+motion::MotionOptions motion_options(const MoveSettings& settings);
+
 /// Empty unless the settings name one. Refuses a name that is neither the fighter's weapon nor a family.
 std::optional<rig::Weapon> weapon_of(const MoveSettings& settings, const Sources& sources);
 /// With the weapon's edges, if there is one.

@@ -29,6 +29,23 @@ bool is_own_sound(const Json& value) {
   return is_symbol(value["on"]) && value["source"].is_string() && value.size() == 2;
 }
 
+/// The range of every number in an effect or a shake, apart from its time.
+constexpr double least_cue_number = 0.01, most_cue_number = 100;
+
+bool is_cue(const MoveSetting& setting, const Json& cue) {
+  const auto is_sized = [&](std::string_view key) {
+    return !cue.has(key) || (cue[key].number() >= least_cue_number && cue[key].number() <= most_cue_number);
+  };
+  const auto is_switch = [&](std::string_view key) { return !cue.has(key) || cue[key].kind() == Json::Kind::boolean; };
+  const Json& time = cue["time"];
+  if (time.text() != "hit" && !(time.number(NAN) >= setting.low && time.number() <= setting.high)) return false;
+  if (setting.kind == Kind::shakes)
+    return has_only(cue, "time strength seconds") && is_sized("strength") && is_sized("seconds");
+  return has_only(cue, "time effect part scale speed follow behind") && is_symbol(cue["effect"]) &&
+         is_one_of(cue["part"].text(), setting.choices) && is_sized("scale") && is_sized("speed") &&
+         is_switch("follow") && is_switch("behind");
+}
+
 Json schema_of(const MoveSetting& setting) {
   const auto of_type = [](std::string_view type) { return Json::object({{"type", type}}); };
   const auto list_of = [](const Json& items) { return Json::object({{"type", "array"}, {"items", items}}); };
@@ -50,6 +67,8 @@ Json schema_of(const MoveSetting& setting) {
     techniques.emplace_back(to_string(static_cast<motion::Technique>(i)));
   const Json hit = timed(Json::object(
       {{"time", number}, {"limb", among(motion::limb_names)}, {"kind", Json::object({{"enum", techniques}})}}));
+  const Json when = Json::object({{"anyOf", Json::array({number, among("hit")})}});
+  const Json size = Json::object({{"type", "number"}, {"minimum", least_cue_number}, {"maximum", most_cue_number}});
   switch (setting.kind) {
     case Kind::on:
     case Kind::off:
@@ -71,6 +90,19 @@ Json schema_of(const MoveSetting& setting) {
       return list_of(Json::object({{"anyOf", Json::array({number, hit})}}));
     case Kind::events:
       return list_of(timed(Json::object({{"time", number}, {"sound", of_type("string")}})));
+    case Kind::effects: {
+      Json effect = timed(Json::object({{"time", when},
+                                        {"effect", of_type("string")},
+                                        {"part", among(setting.choices)},
+                                        {"scale", size},
+                                        {"speed", size},
+                                        {"follow", of_type("boolean")},
+                                        {"behind", of_type("boolean")}}));
+      effect.set("required", Strings{"time", "effect", "part"});
+      return list_of(effect);
+    }
+    case Kind::shakes:
+      return list_of(timed(Json::object({{"time", when}, {"strength", size}, {"seconds", size}})));
     default:
       return of_type("string");
   }
@@ -93,7 +125,9 @@ Json with_paths(const Json& settings, const Change& change) {
 }  // namespace
 
 std::string MoveSetting::flag() const {
-  if (kind == Kind::hits) return "--hit";
+  if (kind == Kind::hits) return key == "upper_hits" ? "--upper-hit" : "--hit";
+  if (kind == Kind::effects) return "--effect";
+  if (kind == Kind::shakes) return "--shake";
   if (kind == Kind::events || kind == Kind::sounds) return "--sound";
   return fmt::format("--{}{}", kind == Kind::off ? "no-" : "", replace_all(key, "_", "-"));
 }
@@ -112,6 +146,7 @@ std::string setting_fault(const MoveSetting& setting, const Json& value) {
   const auto is_event = [&](const Json& event) {
     return in_range(event["time"]) && is_symbol(event["sound"]) && event.size() == 2;
   };
+  const auto has_cues = [&] { return is_list_of(value, 32, [&](const Json& cue) { return is_cue(setting, cue); }); };
   switch (setting.kind) {
     case Kind::on:
     case Kind::off:
@@ -146,6 +181,10 @@ std::string setting_fault(const MoveSetting& setting, const Json& value) {
                     "a list of some of " + replace_all(setting.choices, " ", ", "));
     case Kind::sounds:
       return unless(is_list_of(value, 64, is_own_sound), R"(a list of such as {"on": "attack", "source": "cry.wav"})");
+    case Kind::effects:
+      return unless(has_cues(), R"(a list of at most 32 such as {"time": 0.3, "effect": "dust", "part": "left_foot"})");
+    case Kind::shakes:
+      return unless(has_cues(), R"(a list of at most 32 such as {"time": "hit", "strength": 1, "seconds": 0.3})");
   }
   return {};
 }

@@ -79,6 +79,29 @@ constexpr SettingRow rows[] = {
     {&S::cancel,
      {"cancel", Kind::number, "S", "The second of the clip at which Uninterrupt ends and Block begins", 0, 600}},
     {&S::power, {"power", Kind::number, "X", "For a keyed move that has one: how big it is (default: 1)", 0, 2}},
+    {&S::upper_body,
+     {"upper_body", Kind::path, "FILE", "Take the chest, head and arms from this source, and keep only the legs"}},
+    {&S::upper_action, {"upper_action", Kind::text, "NAME", "Which of that file's animations"}},
+    {&S::upper_strike, {"upper_strike", Kind::integer, "N", "Cut the upper body's source around this strike", 1, 1e6}},
+    {&S::upper_from, {"upper_from", Kind::number, "S", "Or cut it from this second of its own", 0, latest_second}},
+    {&S::upper_to, {"upper_to", Kind::number, "S", "And to this one", 0, latest_second}},
+    {&S::upper_hits,
+     {"upper_hits", Kind::hits, "S", "A second of its own at which it strikes (default: those found)", 0,
+      latest_second}},
+    {&S::upper_at,
+     {"upper_at", Kind::number, "S",
+      "The second of the legs' take at which its blow lands, or with no blow at which it starts", 0, latest_second}},
+    {&S::upper_mirror, {"upper_mirror", Kind::on, "", "Perform the upper body alone with the other side"}},
+    {&S::additive,
+     {"additive", Kind::path, "FILE", "Add this source's motion to the upper body: a flinch, a breath or a lean"}},
+    {&S::additive_action, {"additive_action", Kind::text, "NAME", "Which of that file's animations"}},
+    {&S::additive_from,
+     {"additive_from", Kind::number, "S", "Cut the added source from this second of its own", 0, latest_second}},
+    {&S::additive_to, {"additive_to", Kind::number, "S", "And to this one", 0, latest_second}},
+    {&S::additive_at,
+     {"additive_at", Kind::number, "S", "The second of the take at which it starts (default: the start)", 0,
+      latest_second}},
+    {&S::additive_weight, {"additive_weight", Kind::number, "X", "How much of it is added (default: 1)", 0, 2}},
     {&S::role,
      {"role", Kind::choice, "NAME",
       "attack, stance, step_forward, step_back, jump, duck, roll, back_roll, block, reaction, throw, entrance, "
@@ -107,6 +130,17 @@ constexpr SettingRow rows[] = {
     {&S::hit_sounds, {"hit_sounds", Kind::symbols, "LIST", "One is picked when it lands, such as snd_hit1,snd_hit2"}},
     {&S::events,
      {"events", Kind::events, "S NAME", "Another sound, at a second of the take; repeat for more", 0, latest_second}},
+    {&S::footsteps,
+     {"footsteps", Kind::symbols, "LIST", "The game's sounds, of which one is picked whenever a foot comes down"}},
+    {&S::footstep_effect,
+     {"footstep_effect", Kind::symbol, "NAME", "The game's effect to show wherever a foot comes down"}},
+    {&S::game_effects,
+     {"game_effects", Kind::effects, "WHEN NAME PART",
+      "The game's effect on a body part, at a second of the take or at 'hit'; repeat for more", 0, latest_second,
+      effect_places}},
+    {&S::shakes,
+     {"shakes", Kind::shakes, "WHEN STRENGTH",
+      "Shake the camera at a second of the take or at 'hit'; 1 is a hard shake; repeat for more", 0, latest_second}},
     {&S::sounds, {"sounds", Kind::off, "", "No swing, cry or impact but those that are named"}},
     {&S::block, {"block", Kind::off, "", "Do not block while recovering"}},
     {&S::priority,
@@ -125,6 +159,14 @@ void read(const Json& json, int& value) { value = json.integer(); }
 void read(const Json& json, bool& value) { value = json.boolean(); }
 void read(const Json& json, std::array<double, 2>& value) { value = {json[0].number(), json[1].number()}; }
 void read(const Json& json, SoundCue& value) { value = {json["time"].number(), json["sound"].text()}; }
+void read(const Json& json, EffectCue& value) {
+  value = {json["time"].maybe_number(),  json["effect"].text(),        json["part"].text(),
+           json["scale"].maybe_number(), json["speed"].maybe_number(), json["follow"].boolean(),
+           json["behind"].boolean()};
+}
+void read(const Json& json, ShakeCue& value) {
+  value = {json["time"].maybe_number(), json["strength"].number(1), json["seconds"].maybe_number()};
+}
 void read(const Json& json, motion::Hit& value) {
   value = {json["time"].number(json.number()), motion::parse_limb(json["limb"].text()),
            motion::parse_technique(json["kind"].text())};
@@ -141,6 +183,20 @@ void read(const Json& json, std::optional<Value>& value) {
 Json written(const Json& value) { return value; }
 Json written(const std::array<double, 2>& value) { return Json::array({value[0], value[1]}); }
 Json written(const SoundCue& value) { return Json::object({{"time", value.seconds}, {"sound", value.sound}}); }
+Json time_or_hit(std::optional<double> seconds) { return seconds ? Json(*seconds) : Json("hit"); }
+Json written(const EffectCue& cue) {
+  Json json = Json::object({{"time", time_or_hit(cue.seconds)}, {"effect", cue.sequence}, {"part", cue.part}});
+  if (cue.scale) json.set("scale", *cue.scale);
+  if (cue.speed) json.set("speed", *cue.speed);
+  if (cue.follows) json.set("follow", true);
+  if (cue.is_behind) json.set("behind", true);
+  return json;
+}
+Json written(const ShakeCue& cue) {
+  Json json = Json::object({{"time", time_or_hit(cue.seconds)}, {"strength", cue.strength}});
+  if (cue.duration_seconds) json.set("seconds", *cue.duration_seconds);
+  return json;
+}
 Json written(const motion::Hit& hit) {
   Json json = Json::object({{"time", hit.seconds}});
   if (hit.limb) json.set("limb", to_string(*hit.limb));

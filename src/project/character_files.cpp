@@ -225,6 +225,9 @@ std::string import_credits(const Recipe& recipe, const Json& report, const Json&
   const auto add_line = [&](const Json& name, const Json& made, const Json& given) {
     Strings facts{"from " + made["source"].text(), given["credit"].text(), given["licence"].text(),
                   made["declared_credit"]["author"].text(), made["declared_credit"]["licence"].text()};
+    for (const auto& [key, part] : {std::pair{"upper_body", "upper body"}, {"additive", "added layer"}}) {
+      if (given.has(key)) facts.push_back(fmt::format("{} from {}", part, given[key].text()));
+    }
     std::erase(facts, "");
     text +=
         fmt::format("- {}: {}\n", modfile::as_markdown_text(name.text()), modfile::as_markdown_text(join(facts, "; ")));

@@ -113,8 +113,12 @@ std::vector<PartOrder> FighterBuilder::media_orders() {
 PartOrder FighterBuilder::move_order(const std::string& name, const Json& moves) {
   Json settings = moves[name]["given"];
   // A keyed move may be fitted to the skin, and a built-in one is an input with no file.
-  if (is_keyed(moves::identify(settings["source"].text()))) settings.set("skin", store_.digest_of(skin_path()));
-  for (const auto& [key, as] : {std::pair{"source", "keys"}, {"stance", "stance_keys"}}) {
+  if (is_keyed(moves::identify(settings["source"].text())) || settings.has("upper_body"))
+    settings.set("skin", store_.digest_of(skin_path()));
+  for (const auto& [key, as] : {std::pair{"source", "keys"},
+                                {"stance", "stance_keys"},
+                                {"upper_body", "upper_keys"},
+                                {"additive", "additive_keys"}}) {
     if (const Json& path = moves[name][key]; is_built_in(path))
       settings.set(as, motion::library_move(path.text().substr(moves::builtin_prefix.size())));
   }
@@ -220,7 +224,8 @@ void FighterBuilder::generate_moves(Scope scope) {
   // Moves that read files go in turn, since they often share a scene. The rest can share the cores.
   try {
     for (int i = 0; i < size_of(jobs); ++i) {
-      if (!is_built_in(moves[i]["source"]) || (moves[i].has("stance") && !is_built_in(moves[i]["stance"])) ||
+      const auto reads = [&](std::string_view key) { return moves[i].has(key) && !is_built_in(moves[i][key]); };
+      if (!is_built_in(moves[i]["source"]) || std::ranges::any_of(words("stance upper_body additive"), reads) ||
           moves[i].has("guard"))
         finish(i, sources_);
     }

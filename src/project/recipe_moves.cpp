@@ -90,12 +90,13 @@ Json read_move_list(const std::string& file, const std::string& recipe_file) {
   return list;
 }
 
-Json with_keyed_settings(const Json& settings) {
-  const std::string& source = settings["source"].text();
+namespace {
+
+/// What a keyed move says of itself; null for any other source.
+Json own_settings_of(const std::string& source) {
   const moves::InputKind kind = moves::identify(source);
-  if (!is_keyed(kind)) return settings;
-  if (kind == moves::InputKind::keyed_move)
-    return moves::overlaid(Json::parse(read_file(source), source)["settings"], settings);
+  if (!is_keyed(kind)) return {};
+  if (kind == moves::InputKind::keyed_move) return Json::parse(read_file(source), source)["settings"];
   // A build asks for these many times over.
   static std::mutex mutex;
   static std::map<std::string, Json> of_built_in;
@@ -105,7 +106,21 @@ Json with_keyed_settings(const Json& settings) {
         Json::parse(std::string(motion::library_move(source.substr(moves::builtin_prefix.size()))), source);
     of_built_in[source] = move["settings"];
   }
-  return moves::overlaid(of_built_in[source], settings);
+  return of_built_in[source];
+}
+
+}  // namespace
+
+Json with_keyed_settings(const Json& settings) {
+  Json own = own_settings_of(settings["source"].text());
+  if (settings.has("upper_body")) {
+    // As in moves::make_move: an attack takes no role from its legs, and an upper body brings its stance and weapon.
+    if (settings.has("damage"))
+      own = moves::overlaid(own, Json::object({{"role", {}}, {"loop", {}}, {"hears", {}}, {"key", {}}}));
+    const Json of_upper = own_settings_of(settings["upper_body"].text());
+    own = moves::overlaid(Json::object({{"stance", of_upper["stance"]}, {"weapon", of_upper["weapon"]}}), own);
+  }
+  return own.is_null() ? settings : moves::overlaid(own, settings);
 }
 
 void require_move_name(const std::string& name, const Place& place) {

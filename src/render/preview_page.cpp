@@ -13,7 +13,7 @@
 namespace charpipe::render {
 namespace {
 
-constexpr double steps_per_unit = 16;
+constexpr double page_steps_per_unit = 16;
 /// Over all acts. About 2.5 bytes each in the file, and 8 in the browser.
 constexpr int most_positions = 6'000'000;
 constexpr int most_thinning = 4;
@@ -45,7 +45,7 @@ std::pair<std::string, Strings> encode_poses(const Show& show, Performance& perf
     for (int i = 0; i < 2 * nodes; ++i) {
       const double coordinate = pose[i / 2][i % 2];
       const std::int64_t value =
-          std::isfinite(coordinate) ? std::llround(std::clamp(coordinate, -1e6, 1e6) * steps_per_unit) : 0;
+          std::isfinite(coordinate) ? std::llround(std::clamp(coordinate, -1e6, 1e6) * page_steps_per_unit) : 0;
       const std::int64_t change = value - std::exchange(previous[i], value);
       append_varint(bytes, change - std::exchange(last_change[i % 2], change));
     }
@@ -165,7 +165,7 @@ std::string page_data(const Show& show, const PreviewOptions& options, Diagnosti
 
   Json data =
       Json::object({{"title", show.title},
-                    {"stepsPerUnit", steps_per_unit},
+                    {"stepsPerUnit", page_steps_per_unit},
                     {"metresPerUnit", rig::metres_per_unit},
                     {"facingLeft", options.facing_left},
                     {"model", describe_model(show.model, 0)},

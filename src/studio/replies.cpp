@@ -17,7 +17,8 @@ Json word_list(std::string_view text) {
 Json setting_rows(project::SettingTable table) {
   // In the order of MoveSetting::Kind.
   const Json kinds = word_list(
-      "on off number integer numbers text choice symbol symbols path mapping hits events lines choices sounds");
+      "on off number integer numbers text choice symbol symbols path mapping hits events lines choices sounds effects "
+      "shakes");
   Json rows;
   for (const moves::MoveSetting& each : table)
     rows.set(each.key, Json::object({{"kind", kinds[static_cast<int>(each.kind)]},

@@ -2,12 +2,20 @@
 #pragma once
 
 #include <map>
+#include <variant>
 
 #include "charpipe/motion/attack.hpp"
 #include "charpipe/moves/roles.hpp"
 #include "charpipe/rig/weapons.hpp"
 
 namespace charpipe::moves {
+
+struct TimedAction {
+  std::optional<int> sample;  ///< Without one, it happens when a blow lands.
+  /// Sounds of which the game picks one, an effect on the part as it is in the clip, or a shake.
+  std::variant<Strings, EffectCue, ShakeCue> what;
+  bool is_footstep = false;
+};
 
 /// Every text in it has been checked to be a name.
 struct MoveScript {
@@ -48,6 +56,7 @@ struct MoveScript {
   bool is_a_warriors = true;
   std::map<std::string, std::string> owner_items;  ///< By Helm or Weapon: the id of an item that gives the move too.
   bool has_own_idle = false;                       ///< Otherwise one of the game's stances has to follow an entrance.
+  std::vector<TimedAction> actions;                ///< The timeline, beside `sounds` and the cry.
 
   bool hurts() const { return damage && !attacks.empty(); }
   /// By default, one more than that of the game's own move on the same input.

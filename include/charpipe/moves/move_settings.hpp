@@ -16,6 +16,25 @@ struct SoundCue {
   std::string sound;
 };
 
+/// Where on the body an effect can appear.
+inline constexpr std::string_view effect_places =
+    "left_hand right_hand left_foot right_foot left_elbow right_elbow left_knee right_knee head chest pelvis";
+
+/// One of the game's own picture sequences, such as a puff of dust.
+struct EffectCue {
+  std::optional<double> seconds;  ///< Of the source. Without them, it happens when a blow lands.
+  std::string sequence;
+  std::string part;  ///< One of effect_places.
+  std::optional<double> scale, speed;
+  bool follows = false, is_behind = false;
+};
+
+struct ShakeCue {
+  std::optional<double> seconds;  ///< As for an effect.
+  double strength = 1;
+  std::optional<double> duration_seconds;
+};
+
 /// Each field is named after its key in a recipe, and is empty unless somebody set it. `retarget --help` explains them.
 struct MoveSettings {
   std::string source;
@@ -54,13 +73,28 @@ struct MoveSettings {
   // For a video.
   std::optional<int> person;
   std::optional<double> slow_motion;
+  // The upper body of another source.
+  std::optional<std::string> upper_body, upper_action;
+  std::optional<int> upper_strike;
+  std::optional<double> upper_from, upper_to, upper_at;
+  std::optional<std::vector<motion::Hit>> upper_hits;
+  std::optional<bool> upper_mirror;
+  // An additive layer.
+  std::optional<std::string> additive, additive_action;
+  std::optional<double> additive_from, additive_to, additive_at, additive_weight;
+  // The timeline.
+  std::optional<Strings> footsteps;
+  std::optional<std::string> footstep_effect;
+  std::optional<std::vector<EffectCue>> game_effects;
+  std::optional<std::vector<ShakeCue>> shakes;
 };
 
 template <class... Values>
 using FieldAmong = std::variant<std::string MoveSettings::*, std::optional<Values> MoveSettings::*...>;
 /// One of those fields.
-using SettingField = FieldAmong<std::string, Json, double, int, bool, Strings, std::array<double, 2>,
-                                std::vector<motion::Hit>, std::vector<SoundCue>>;
+using SettingField =
+    FieldAmong<std::string, Json, double, int, bool, Strings, std::array<double, 2>, std::vector<motion::Hit>,
+               std::vector<SoundCue>, std::vector<EffectCue>, std::vector<ShakeCue>>;
 using SettingFields = std::initializer_list<SettingField>;
 
 /// From an object that check_move_settings has passed.
@@ -92,7 +126,9 @@ struct MoveSetting {
     events,   ///< Objects with a time and a sound.
     lines,    ///< Lines of text.
     choices,  ///< Several of `choices`.
-    sounds    ///< Objects with an occasion and a file.
+    sounds,   ///< Objects with an occasion and a file.
+    effects,  ///< Objects with a time or "hit", an effect and a place on the body.
+    shakes    ///< Objects with a time or "hit", and a strength.
   };
   std::string_view key;
   Kind kind;
@@ -118,7 +154,7 @@ Json move_settings_schema();
 Json overlaid(const Json& base, const Json& over);
 
 /// The keys, in any table of settings, whose values are paths.
-inline constexpr std::string_view path_keys = "source guard skeleton stance portrait music";
+inline constexpr std::string_view path_keys = "source guard skeleton stance portrait music upper_body additive";
 /// Between paths as a file in `folder` has them, and as the process can open them.
 Json with_paths_from(const Json& settings, const std::string& folder);
 Json with_paths_relative_to(const Json& settings, const std::string& folder);
