@@ -44,10 +44,15 @@ void decode_lz4(std::string_view frame, const std::string& file, const Take& tak
 }  // namespace
 
 std::string sha256(std::string_view bytes) {
+  return sha256_of_pieces([&] { return std::exchange(bytes, {}); });
+}
+
+std::string sha256_of_pieces(const std::function<std::string_view()>& next_piece) {
   std::uint8_t digest[SHA256_DIGEST_SIZE];
   sha256_ctx state;
   sha256_init(&state);
-  sha256_update(&state, bytes.size(), reinterpret_cast<const std::uint8_t*>(bytes.data()));
+  for (std::string_view bytes = next_piece(); !bytes.empty(); bytes = next_piece())
+    sha256_update(&state, bytes.size(), reinterpret_cast<const std::uint8_t*>(bytes.data()));
 #if NETTLE_VERSION_MAJOR >= 4
   sha256_digest(&state, digest);
 #else

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
+#include <memory>
 
 #include "charpipe/base/diagnostics.hpp"
 #include "charpipe/base/text.hpp"
@@ -143,6 +144,19 @@ std::string read_file_start(const std::string& path, std::size_t count) {
   std::ifstream stream(os::stream_path(path), std::ios::binary);
   if (!stream.read(bytes.data(), static_cast<std::streamsize>(size))) cannot_read(path, last_error());
   return bytes;
+}
+
+std::function<std::string()> read_in_pieces(const std::string& path, std::size_t piece_bytes) {
+  require_size_within(file_size(path), gibibyte, path);
+  const auto stream = std::make_shared<std::ifstream>(os::stream_path(path), std::ios::binary);
+  if (!*stream) cannot_read(path, last_error());
+  return [=] {
+    std::string piece(piece_bytes, '\0'), rest_of_line;
+    piece.resize(stream->read(piece.data(), static_cast<std::streamsize>(piece_bytes)).gcount());
+    if (std::getline(*stream, rest_of_line)) piece.append(rest_of_line).append(stream->eof() ? "" : "\n");
+    if (stream->bad()) cannot_read(path, last_error());
+    return piece;
+  };
 }
 
 }  // namespace charpipe

@@ -8,7 +8,9 @@ namespace charpipe::fit {
 namespace {
 
 /// Surfaces that no view showed may still peep out in play, and must at least stay inside those that did.
-constexpr double hidden_share = 0.02;
+constexpr double hidden_share = 0.015;
+/// Over 1, what is often on the outline counts for a little more than its share.
+constexpr double exposure_power = 1.06;
 constexpr double border_weight = 1, tearing_weight = 0.02;
 
 bool has_corner(const source::Face& face, int vertex) {
@@ -17,33 +19,12 @@ bool has_corner(const source::Face& face, int vertex) {
 
 }  // namespace
 
-Quadric Quadric::of_plane(Vec3 normal, Vec3 point, double weight) {
-  const Vec3 scaled = normal * weight;
-  const double offset = dot(normal, point);
-  return {scaled.x * normal.x, scaled.x * normal.y, scaled.x * normal.z, scaled.y * normal.y,
-          scaled.y * normal.z, scaled.z * normal.z, scaled * offset,     weight * offset * offset};
-}
-
-Quadric& Quadric::operator+=(const Quadric& other) {
-  return *this = {xx + other.xx, xy + other.xy, xz + other.xz,         yy + other.yy,
-                  yz + other.yz, zz + other.zz, linear + other.linear, constant + other.constant};
-}
-
-double Quadric::operator()(Vec3 point) const {
-  return dot(point, Mat3{{xx, xy, xz}, {xy, yy, yz}, {xz, yz, zz}} * point - linear * 2) + constant;
-}
-
-Vec3 Quadric::minimum_near(Vec3 anchor) const {
-  const double hold = 1e-3 * (xx + yy + zz) + 1e-12;
-  const Vec3 a{xx + hold, xy, xz}, b{xy, yy + hold, yz}, c{xz, yz, zz + hold}, target = linear + anchor * hold;
-  return Vec3{dot(cross(b, c), target), dot(cross(c, a), target), dot(cross(a, b), target)} / dot(a, cross(b, c));
-}
-
 Collapser::Collapser(SkinMesh mesh, const std::vector<double>& exposure, std::vector<RegionPose> poses)
     : mesh_(std::move(mesh)),
       poses_(std::move(poses)),
       vertices_(mesh_.positions.size()),
-      quadrics_(poses_.size() + 1),
+      surfaces_(mesh_.positions.size()),
+      region_axes_(poses_.at(0).region_count()),
       live_vertices_(mesh_.vertex_count()) {
   std::vector<double> areas(vertices_.size());
   for (Vertex& vertex : vertices_) vertex.faces.reserve(8);
@@ -58,66 +39,88 @@ Collapser::Collapser(SkinMesh mesh, const std::vector<double>& exposure, std::ve
   }
   const double per_area =
       std::accumulate(exposure.begin(), exposure.end(), 1.0) / std::accumulate(areas.begin(), areas.end(), 1.0);
-  std::vector<std::array<int, 2>> borders;  // A face, and the corner that its open edge starts from.
-  for (int index = 0; index < mesh_.vertex_count(); ++index) {
-    Vertex& vertex = vertices_[index];
-    vertex.exposure = exposure[index] + hidden_share * per_area * areas[index];
-    vertex.rigid_region = mesh_.shares[index][0].index;
-    for (const int face : vertex.faces) {
+  std::vector<std::array<bool, 3>> is_open(mesh_.faces.size());  // By face, and the corner that an edge starts from.
+  parallel_batches(mesh_.vertex_count(), [&](int index) {
+    const std::vector<int>& faces = vertices_[index].faces;
+    Surface& surface = surfaces_[index];
+    surface.exposure = std::pow(exposure[index] + hidden_share * per_area * areas[index], exposure_power);
+    surface.rigid_region = surface.main_region = anatomy::heaviest(mesh_.shares[index]);
+    for (const int face : faces) {
       // A face bends if any corner of it does.
       for (const int other : mesh_.faces[face]) {
-        if (mesh_.shares[other].size() > 1 || mesh_.shares[other][0].index != vertex.rigid_region)
-          vertex.rigid_region = -1;
+        if (mesh_.shares[other].size() > 1 || mesh_.shares[other][0].index != surface.main_region)
+          surface.rigid_region = -1;
       }
-      const int corner = static_cast<int>(std::find(mesh_.faces[face].begin(), mesh_.faces[face].end(), index) -
-                                          mesh_.faces[face].begin());
+      const int corner = mesh_.faces[face][0] == index ? 0 : mesh_.faces[face][1] == index ? 1 : 2;
       const auto shares_edge = [&](int other) {
         return other != face && has_corner(mesh_.faces[other], mesh_.faces[face][(corner + 1) % 3]);
       };
-      if (std::none_of(vertex.faces.begin(), vertex.faces.end(), shares_edge)) borders.push_back({face, corner});
+      is_open[face][corner] = std::none_of(faces.begin(), faces.end(), shares_edge);
+    }
+  });
+  std::vector<std::array<int, 2>> borders;
+  for (int i = 0; i < 3 * size_of(is_open); ++i) {
+    if (is_open[i / 3][i % 3]) borders.push_back({i / 3, i % 3});
+  }
+  for (int region = 0; region < size_of(region_axes_); ++region) {
+    for (int pose = 0; pose < bent_pose_count; ++pose) {
+      const Mat3& axes = poses_.at(pose).axes_of(region);
+      region_axes_[region][0].set(pose, axes.a);
+      region_axes_[region][1].set(pose, axes.b);
+      region_axes_[region][2].set(pose, axes.c);
     }
   }
-  parallel_for(size_of(quadrics_), [&](int stance) {
+  parallel_for(size_of(poses_) + 1, [&](int stance) {
     add_planes(stance, stance == 0 ? mesh_.positions : poses_[stance - 1].place(mesh_), borders);
   });
+}
 
-  constexpr int chunks = 8;
-  std::vector<std::vector<Candidate>> found(chunks);
-  parallel_for(chunks, [&](int chunk) {
-    Merge merge;
+void Collapser::cost_changed_edges() {
+  std::erase_if(candidates_,
+                [&](const Candidate& edge) { return vertices_[edge.a].has_changed || vertices_[edge.b].has_changed; });
+  std::vector<int> changed;
+  for (int vertex = 0; vertex < size_of(vertices_); ++vertex) {
+    if (vertices_[vertex].has_changed && !vertices_[vertex].faces.empty()) changed.push_back(vertex);
+  }
+  constexpr int chunk_size = 64;
+  std::vector<std::vector<Candidate>> found((changed.size() + chunk_size - 1) / chunk_size);
+  parallel_for(size_of(found), [&](int chunk) {
     std::vector<int> around;
-    for (int a = chunk * mesh_.vertex_count() / chunks; a < (chunk + 1) * mesh_.vertex_count() / chunks; ++a) {
+    found[chunk].reserve(std::size_t{8} * chunk_size);
+    for (int i = chunk * chunk_size; i < std::min(size_of(changed), (chunk + 1) * chunk_size); ++i) {
+      const int a = changed[i];
       neighbours(a, around);
       for (const int b : around) {
-        if (a < b) found[chunk].push_back({static_cast<float>(plan(a, b, merge)), a, b, 0});
+        if (a < b || !vertices_[b].has_changed) found[chunk].push_back({static_cast<float>(plan(a, b).cost), a, b});
       }
     }
   });
-  for (int chunk = 1; chunk < chunks; ++chunk)
-    found[0].insert(found[0].end(), found[chunk].begin(), found[chunk].end());
-  queue_ = std::priority_queue<Candidate>({}, std::move(found[0]));
+  for (const std::vector<Candidate>& some : found) candidates_.insert(candidates_.end(), some.begin(), some.end());
+  for (Vertex& vertex : vertices_) vertex.has_changed = false;
 }
 
 void Collapser::add_planes(int stance, const std::vector<Vec3>& positions,
                            const std::vector<std::array<int, 2>>& borders) {
-  std::vector<Quadric>& quadrics = quadrics_[stance];
-  quadrics.resize(positions.size());
+  std::vector<Quadric> quadrics(positions.size());
   const auto normal_of = [&](const source::Face& face) {
     return unit(cross(positions[face[1]] - positions[face[0]], positions[face[2]] - positions[face[0]]));
   };
   for (const source::Face& face : mesh_.faces) {
-    const Vec3 normal = normal_of(face);
-    for (const int corner : face)
-      quadrics[corner] +=
-          Quadric::of_plane(normal, positions[corner], vertices_[corner].exposure / size_of(vertices_[corner].faces));
+    const Quadric plane = Quadric::of_plane(normal_of(face), positions[face[0]], 1);
+    for (const int corner : face) quadrics[corner] += plane;
   }
+  for (std::size_t i = 0; i < quadrics.size(); ++i)
+    quadrics[i] *= surfaces_[i].exposure / std::max(1, size_of(vertices_[i].faces));
   for (const auto& [index, corner] : borders) {
     const source::Face& face = mesh_.faces[index];
     const int a = face[corner], b = face[(corner + 1) % 3];
     const Vec3 outward = unit(cross(positions[b] - positions[a], normal_of(face)));
     for (const int end : {a, b})
-      quadrics[end] += Quadric::of_plane(outward, positions[a], border_weight * vertices_[end].exposure / 2);
+      quadrics[end] += Quadric::of_plane(outward, positions[a], border_weight * surfaces_[end].exposure / 2);
   }
+  for (std::size_t i = 0; i < quadrics.size(); ++i)
+    stance == 0 ? void(surfaces_[i].at_rest = quadrics[i])
+                : surfaces_[i].bent.set(stance - 1, positions[i], quadrics[i]);
 }
 
 void Collapser::neighbours(int vertex, std::vector<int>& found) const {
@@ -129,26 +132,24 @@ void Collapser::neighbours(int vertex, std::vector<int>& found) const {
   }
 }
 
-double Collapser::plan(int a, int b, Merge& merge) const {
+Collapser::Merge Collapser::plan(int a, int b) const {
+  const Surface &first = surfaces_[a], &second = surfaces_[b];
   const Vec3 from = mesh_.positions[a], span = mesh_.positions[b] - from;
-  Quadric sum = quadrics_[0][a];
-  sum += quadrics_[0][b];
-  merge.position =
-      sum.minimum_near(from + span * (vertices_[b].exposure / (vertices_[a].exposure + vertices_[b].exposure + 1e-12)));
-  merge.shares = mesh_.shares[a];
-  double cost = sum(merge.position);
-  if (vertices_[a].rigid_region >= 0 && vertices_[a].rigid_region == vertices_[b].rigid_region) return cost;
+  Quadric sum = first.at_rest;
+  sum += second.at_rest;
+  Merge merge{sum.minimum_near(from + span * (second.exposure / (first.exposure + second.exposure + 1e-12)))};
+  merge.cost = sum(merge.position);
+  if (first.rigid_region >= 0 && first.rigid_region == second.rigid_region) return merge;
 
-  const double along = std::clamp(dot(merge.position - from, span) / (dot(span, span) + 1e-12), 0.0, 1.0);
-  for (anatomy::Share& share : merge.shares) share.weight *= 1 - along;
-  for (const anatomy::Share& share : mesh_.shares[b])
-    anatomy::add_share(merge.shares, share.index, share.weight * along);
-  anatomy::normalize(merge.shares, 0.004, 8);
-  for (std::size_t pose = 0; pose < poses_.size(); ++pose) {
-    const Vec3 posed = poses_[pose].place(merge.position, merge.shares);
-    cost += quadrics_[pose + 1][a](posed) + quadrics_[pose + 1][b](posed);
-  }
-  return cost / size_of(quadrics_);
+  // The merged vertex rides on the posed edge, which is much quicker than skinning it, and as good here.
+  merge.along = std::clamp(dot(merge.position - from, span) / (dot(span, span) + 1e-12), 0.0, 1.0);
+  const Vec3 aside = merge.position - (from + span * merge.along);
+  const auto& axes = region_axes_[(merge.along < 0.5 ? first : second).main_region];
+  const PosedVector posed = first.bent.place + (second.bent.place - first.bent.place) * merge.along +
+                            axes[0] * aside.x + axes[1] * aside.y + axes[2] * aside.z;
+  for (const float cost : (first.bent(posed) + second.bent(posed)).of) merge.cost += cost;
+  merge.cost /= bent_pose_count + 1;
+  return merge;
 }
 
 /// A strand or blade is so thin that planes barely notice it vanish. This charges for each edge that a collapse
@@ -162,14 +163,14 @@ double Collapser::tearing_cost(int a, int b) const {
       return has_corner(mesh_.faces[other], a) != has_corner(mesh_.faces[other], b);
     };
     if (std::any_of(vertices_[third].faces.begin(), vertices_[third].faces.end(), survives)) continue;
-    const double exposure = std::min(vertices_[third].exposure, vertices_[a].exposure + vertices_[b].exposure);
+    const double exposure = std::min(surfaces_[third].exposure, surfaces_[a].exposure + surfaces_[b].exposure);
     cost += tearing_weight * exposure *
             square(distance(mesh_.positions[third], midpoint(mesh_.positions[a], mesh_.positions[b])));
   }
   return cost;
 }
 
-void Collapser::collapse(int a, int b, const Merge& merge) {
+void Collapser::join_faces(int a, int b) {
   Vertex &kept = vertices_[a], &gone = vertices_[b];
   for (const int index : gone.faces) {
     source::Face& face = mesh_.faces[index];
@@ -185,41 +186,71 @@ void Collapser::collapse(int a, int b, const Merge& merge) {
     live_vertices_ -= vertices_[third].faces.empty() ? 1 : 0;
   }
   live_vertices_ -= kept.faces.empty() ? 2 : 1;
-  if (gone.exposure > kept.exposure) mesh_.surfaces[a] = mesh_.surfaces[b];
-  kept = {std::move(kept.faces), kept.exposure + gone.exposure,
-          kept.rigid_region == gone.rigid_region ? kept.rigid_region : -1, kept.version + 1};
+  kept.has_changed = gone.has_changed = true;
   gone.faces.clear();
+}
+
+void Collapser::merge_surfaces(int a, int b) {
+  const Merge merge = plan(a, b);
+  Surface& kept = surfaces_[a];
+  const Surface& gone = surfaces_[b];
+  if (gone.exposure > kept.exposure) mesh_.surfaces[a] = mesh_.surfaces[b];
   mesh_.positions[a] = merge.position;
-  mesh_.shares[a] = merge.shares;
-  for (std::vector<Quadric>& quadrics : quadrics_) quadrics[a] += quadrics[b];
+  anatomy::Shares& shares = mesh_.shares[a];
+  if (merge.along > 0) {
+    for (anatomy::Share& share : shares) share.weight *= 1 - merge.along;
+    for (const anatomy::Share& share : mesh_.shares[b])
+      anatomy::add_share(shares, share.index, share.weight * merge.along);
+    anatomy::normalize(shares, 0.004, 8);
+  }
+  PosedVector place;
+  for (int pose = 0; pose < bent_pose_count; ++pose) place.set(pose, poses_[pose].place(merge.position, shares));
+  kept.at_rest += gone.at_rest;
+  kept.bent = kept.bent.joined(gone.bent, place);
+  kept.exposure += gone.exposure;
+  kept.rigid_region = kept.rigid_region == gone.rigid_region ? kept.rigid_region : -1;
+  kept.main_region = anatomy::heaviest(shares);
+}
+
+void Collapser::try_collapse(Candidate& edge) {
+  const Vertex &first = vertices_[edge.a], &second = vertices_[edge.b];
+  if (first.has_changed || second.has_changed) return;
+  if (const double tearing = edge.counts_tearing ? 0 : tearing_cost(edge.a, edge.b); tearing > 0) {
+    edge.cost += static_cast<float>(tearing);
+    edge.counts_tearing = true;
+    return;
+  }
+  // A collapse that would take the last few faces with it leaves nothing to draw.
+  const auto shared = std::count_if(first.faces.begin(), first.faces.end(),
+                                    [&](int face) { return has_corner(mesh_.faces[face], edge.b); });
+  if (shared == 0 || (live_vertices_ < 16 && 2 * shared == size_of(first.faces) + size_of(second.faces) &&
+                      live_vertices_ <= shared + 2)) {
+    edge.cost = HUGE_VALF;
+    return;
+  }
+  join_faces(edge.a, edge.b);
+  joined_.push_back({edge.a, edge.b});
 }
 
 SkinMesh Collapser::collapse_to(int max_vertices) {
-  Merge merge;
-  std::vector<int> around;
-  while (live_vertices_ > max_vertices && !queue_.empty()) {
-    const Candidate next = queue_.top();
-    queue_.pop();
-    const Vertex &first = vertices_[next.a], &second = vertices_[next.b];
-    const int versions = first.version + second.version;
-    if (first.faces.empty() || second.faces.empty() || (next.versions != versions && next.versions != ~versions))
-      continue;
-    if (const double tearing = next.versions < 0 ? 0 : tearing_cost(next.a, next.b); tearing > 0) {
-      queue_.push({static_cast<float>(next.cost + tearing), next.a, next.b, ~versions});
-      continue;
-    }
-    // A collapse that would take the last few faces with it leaves nothing to draw.
-    const auto shared = std::count_if(first.faces.begin(), first.faces.end(),
-                                      [&](int face) { return has_corner(mesh_.faces[face], next.b); });
-    if (shared == 0 || (live_vertices_ < 16 && 2 * shared == size_of(first.faces) + size_of(second.faces) &&
-                        live_vertices_ <= shared + 2))
-      continue;
-    plan(next.a, next.b, merge);
-    collapse(next.a, next.b, merge);
-    neighbours(next.a, around);
-    for (const int other : around)
-      queue_.push(
-          {static_cast<float>(plan(next.a, other, merge)), next.a, other, first.version + vertices_[other].version});
+  // A round looks at this share of the edges. A larger one would take dear edges while cheap ones wait their turn.
+  constexpr double share_of_a_round = 0.2;
+  while (live_vertices_ > max_vertices) {
+    cost_changed_edges();
+    std::erase_if(candidates_, [](const Candidate& edge) { return !(edge.cost < HUGE_VALF); });
+    if (candidates_.empty()) break;
+    const int wanted =
+        std::min(static_cast<int>(share_of_a_round * size_of(candidates_)), 3 * (live_vertices_ - max_vertices) / 2);
+    const auto end = candidates_.begin() + std::max(1, wanted);
+    std::nth_element(candidates_.begin(), end - 1, candidates_.end());
+    std::sort(candidates_.begin(), end);
+    for (auto edge = candidates_.begin(); edge != end && live_vertices_ > max_vertices; ++edge) try_collapse(*edge);
+    constexpr int batch = 64;
+    parallel_for((size_of(joined_) + batch - 1) / batch, [&](int part) {
+      for (int i = part * batch; i < std::min(size_of(joined_), (part + 1) * batch); ++i)
+        merge_surfaces(joined_[i][0], joined_[i][1]);
+    });
+    joined_.clear();
   }
   SkinMesh result = mesh_;
   compact(result);

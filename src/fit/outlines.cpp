@@ -8,7 +8,7 @@ namespace charpipe::fit {
 namespace {
 
 constexpr int views_per_pose = 7;
-constexpr double scan_step = 2.25;
+constexpr double scan_step = 2.25, fine_scan_step = 0.5;
 
 /// The game's view, then others all round: a move can turn any pose any way.
 Mat3 view_turn(int pose, int view) {
@@ -16,6 +16,12 @@ Mat3 view_turn(int pose, int view) {
   const auto scatter = [&](double step) { return std::fmod((pose * views_per_pose + view) * step, 1.0) - 0.5; };
   return rotation(z_axis, scatter(0.3247)) * rotation(x_axis, radians(70) * scatter(0.7549)) *
          rotation(y_axis, pi * (view + scatter(0.5698)) / views_per_pose);
+}
+
+std::array<Mat3, views_per_pose> view_turns(int pose) {
+  std::array<Mat3, views_per_pose> turns;
+  for (int view = 0; view < views_per_pose; ++view) turns[view] = view_turn(pose, view);
+  return turns;
 }
 
 /// Where a scan line meets an outline edge that it crosses squarely enough.
@@ -54,13 +60,21 @@ void for_each_crossing(const render::Contours& contours, const render::Silhouett
 /// One demand on an outline edge: move this far along the normal, given in each end's rest space.
 struct Pull {
   std::array<int, 2> vertices;
-  std::array<Vec3, 2> normals;
-  double along, gap, weight;
+  std::array<std::array<float, 3>, 2> normals;
+  float along, gap, outline_length;
+  float weight = 0;
+
+  Vec3 normal(int end) const { return {normals[end][0], normals[end][1], normals[end][2]}; }
+  double share(int end) const { return end == 0 ? 1 - along : along; }
+  double gap_after(const std::vector<Vec3>& moves) const {
+    return gap - share(0) * dot(normal(0), moves[vertices[0]]) - share(1) * dot(normal(1), moves[vertices[1]]);
+  }
 };
 
-void gather_pulls(const SkinMesh& mesh, const RegionPose& pose, const View& view, render::Contours contours,
+/// `regions` has the one that each vertex mostly follows.
+void gather_pulls(const std::vector<int>& regions, const RegionPose& pose, const View& view, render::Contours contours,
                   std::vector<Pull>& pulls) {
-  constexpr double farthest_pull = 2, small_gap = 0.06;
+  constexpr double farthest_pull = 2;
   for (int direction = 0; direction < 2; ++direction) {
     if (direction == 1) contours = render::transposed(std::move(contours));
     for_each_crossing(contours, render::Silhouette(contours, scan_step), [&](const Crossing& crossing) {
@@ -73,63 +87,65 @@ void gather_pulls(const SkinMesh& mesh, const RegionPose& pose, const View& view
       if (std::abs(gap) > farthest_pull) return;
       const render::Point2 n = crossing.normal;
       const Vec3 normal = in_axes(view.turn, direction == 0 ? Vec3{n.x, n.y, 0} : Vec3{n.y, n.x, 0});
-      // Mismatched area grows with the gap, not its square: hence the division.
+      const auto at_rest = [&](int vertex) {
+        const Vec3 own = in_axes(pose.axes_of(regions[vertex]), normal);
+        return std::array{static_cast<float>(own.x), static_cast<float>(own.y), static_cast<float>(own.z)};
+      };
       pulls.push_back({{crossing.from_vertex, crossing.to_vertex},
-                       {pose.to_rest(normal, mesh.shares[crossing.from_vertex]),
-                        pose.to_rest(normal, mesh.shares[crossing.to_vertex])},
-                       crossing.along,
-                       gap,
-                       crossing.outline_length() / (std::abs(gap) + small_gap)});
+                       {at_rest(crossing.from_vertex), at_rest(crossing.to_vertex)},
+                       static_cast<float>(crossing.along),
+                       static_cast<float>(gap),
+                       static_cast<float>(crossing.outline_length())});
     });
   }
 }
 
-/// Adds up, for each vertex, what `add(pull, shares, sums)` gives. The poses are split in a fixed way, so the sums do
-/// not depend on the number of threads.
+/// Adds up, for each vertex, what `add(pull, sums)` gives. The poses are split in a fixed way, so the sums do not
+/// depend on the number of threads.
 template <class Sum, class Add>
-std::array<std::vector<Sum>, 2> sum_in_halves(const std::vector<std::vector<Pull>>& pulls, int vertex_count, Sum zero,
+std::array<std::vector<Sum>, 2> sum_in_halves(std::vector<std::vector<Pull>>& pulls, int vertex_count, Sum zero,
                                               const Add& add) {
   std::array<std::vector<Sum>, 2> halves;
   parallel_for(2, [&](int half) {
     halves[half].assign(vertex_count, zero);
-    for (std::size_t pose = half; pose < pulls.size(); pose += 2) {
-      for (const Pull& pull : pulls[pose]) add(pull, std::array{1 - pull.along, pull.along}, halves[half]);
+    for (std::size_t pose = half * pulls.size() / 2; pose < (half + 1) * pulls.size() / 2; ++pose) {
+      for (Pull& pull : pulls[pose]) add(pull, halves[half]);
     }
   });
   return halves;
 }
 
-/// Damped block-Jacobi steps on the least-squares problem that the pulls pose.
-std::vector<Vec3> solve_pulls(const std::vector<std::vector<Pull>>& pulls, int vertex_count) {
-  constexpr double restraint = 6;
-  constexpr int sweeps = 4;
-  using EndShares = std::array<double, 2>;
-  const auto stiffness = sum_in_halves(pulls, vertex_count, Mat3{} * (restraint / 2),
-                                       [](const Pull& pull, EndShares shares, std::vector<Mat3>& sums) {
-                                         for (int end = 0; end < 2; ++end) {
-                                           const Vec3 n = pull.normals[end], scaled = n * (pull.weight * shares[end]);
-                                           Mat3& sum = sums[pull.vertices[end]];
-                                           sum = {sum.a + scaled * n.x, sum.b + scaled * n.y, sum.c + scaled * n.z};
-                                         }
-                                       });
+/// Damped block-Jacobi steps on the least-squares problem that the pulls pose, from the moves made so far.
+void solve_pulls(std::vector<std::vector<Pull>>& pulls, std::vector<Vec3>& moves) {
+  constexpr double restraint = 5, small_gap = 0.03, over_relaxation = 1.5;
+  constexpr int sweeps = 3;
+  const int vertex_count = size_of(moves);
+  const auto stiffness =
+      sum_in_halves(pulls, vertex_count, Mat3{} * (restraint / 2), [&](Pull& pull, std::vector<Mat3>& sums) {
+        // Mismatched area grows with the gap, not its square: hence the division.
+        pull.weight = static_cast<float>(pull.outline_length / (std::abs(pull.gap_after(moves)) + small_gap));
+        for (int end = 0; end < 2; ++end) {
+          const Vec3 n = pull.normal(end), scaled = n * (pull.weight * pull.share(end));
+          Mat3& sum = sums[pull.vertices[end]];
+          sum = {sum.a + scaled * n.x, sum.b + scaled * n.y, sum.c + scaled * n.z};
+        }
+      });
   std::vector<Mat3> compliance(vertex_count);
   for (int vertex = 0; vertex < vertex_count; ++vertex) {
     const Mat3 &one = stiffness[0][vertex], &other = stiffness[1][vertex];
     compliance[vertex] = inverse(Mat3{one.a + other.a, one.b + other.b, one.c + other.c});
   }
-  std::vector<Vec3> moves(vertex_count);
+  const std::vector<Vec3> start = moves;
   for (int sweep = 0; sweep < sweeps; ++sweep) {
-    const auto forces =
-        sum_in_halves(pulls, vertex_count, Vec3{}, [&](const Pull& pull, EndShares shares, std::vector<Vec3>& sums) {
-          double gap = pull.gap;
-          for (int end = 0; end < 2; ++end) gap -= shares[end] * dot(pull.normals[end], moves[pull.vertices[end]]);
-          for (int end = 0; end < 2; ++end)
-            sums[pull.vertices[end]] += pull.normals[end] * (pull.weight * shares[end] * gap);
-        });
-    for (int vertex = 0; vertex < vertex_count; ++vertex)
-      moves[vertex] += compliance[vertex] * (forces[0][vertex] + forces[1][vertex] - moves[vertex] * restraint) * 1.3;
+    const auto forces = sum_in_halves(pulls, vertex_count, Vec3{}, [&](const Pull& pull, std::vector<Vec3>& sums) {
+      const double force = pull.weight * pull.gap_after(moves);
+      for (int end = 0; end < 2; ++end) sums[pull.vertices[end]] += pull.normal(end) * (force * pull.share(end));
+    });
+    for (int vertex = 0; vertex < vertex_count; ++vertex) {
+      const Vec3 force = forces[0][vertex] + forces[1][vertex] - (moves[vertex] - start[vertex]) * restraint;
+      moves[vertex] += compliance[vertex] * force * over_relaxation;
+    }
   }
-  return moves;
 }
 
 /// A hundred views still miss vertices by chance, so exposure is shared with the neighbours.
@@ -173,37 +189,34 @@ std::vector<Vec3> RegionPose::place(const SkinMesh& mesh) const {
   return posed;
 }
 
-Vec3 RegionPose::to_rest(Vec3 direction, const anatomy::Shares& shares) const {
-  if (shares.size() == 1) return in_axes(maps_[shares[0].index].axes, direction);
-  Vec3 sum;
-  for (const anatomy::Share& share : shares) sum += in_axes(maps_[share.index].axes, direction) * share.weight;
-  return unit(sum);
-}
-
 Reference study_outlines(const SkinMesh& full, const Binding& binding) {
   Reference reference;
   for (const motion::NamedPose& pose : motion::stock_poses()) reference.poses.emplace_back(binding, pose.points);
   reference.views.resize(reference.poses.size());
-  std::vector<std::vector<double>> exposures(reference.poses.size());
+  reference.in_game.resize(reference.poses.size());
+  std::vector<std::vector<float>> exposures(reference.poses.size());
   const render::Tracer tracer(full.faces);
   parallel_for(size_of(reference.poses), [&](int pose) {
     const std::vector<Vec3> posed = reference.poses[pose].place(full);
     exposures[pose].resize(posed.size());
+    const auto turns = view_turns(pose);
+    std::vector<render::Contours> traced = tracer.trace_views(posed, turns);
+    reference.in_game[pose] = render::Silhouette(traced[0], fine_scan_step);
     for (int index = 0; index < views_per_pose; ++index) {
-      View& view = reference.views[pose].emplace_back(View{view_turn(pose, index)});
-      render::Contours contours = tracer.trace(render::project(posed, view.turn));
+      View& view = reference.views[pose].emplace_back(View{turns[index]});
+      render::Contours& contours = traced[index];
       for (int direction = 0; direction < 2; ++direction) {
         if (direction == 1) contours = render::transposed(std::move(contours));
         view.scans[direction] = render::Silhouette(contours, scan_step);
         for_each_crossing(contours, view.scans[direction], [&](const Crossing& crossing) {
-          exposures[pose][crossing.from_vertex] += crossing.outline_length() / 2;
-          exposures[pose][crossing.to_vertex] += crossing.outline_length() / 2;
+          exposures[pose][crossing.from_vertex] += static_cast<float>(crossing.outline_length() / 2);
+          exposures[pose][crossing.to_vertex] += static_cast<float>(crossing.outline_length() / 2);
         });
       }
     }
   });
   reference.exposure.resize(full.positions.size());
-  for (const std::vector<double>& of_pose : exposures) {
+  for (const std::vector<float>& of_pose : exposures) {
     for (std::size_t i = 0; i < of_pose.size(); ++i) reference.exposure[i] += of_pose[i];
   }
   const std::vector<double> spread = smoothed(reference.exposure, full.faces);
@@ -211,18 +224,32 @@ Reference study_outlines(const SkinMesh& full, const Binding& binding) {
   return reference;
 }
 
-void fit_outlines(SkinMesh& mesh, const Reference& reference) {
-  constexpr int rounds = 3;
+std::vector<render::Silhouette> game_views(const SkinMesh& mesh, const Reference& reference, bool is_rough) {
   const render::Tracer tracer(mesh.faces);
+  std::vector<render::Silhouette> views(reference.poses.size());
+  parallel_for(size_of(views), [&](int pose) {
+    views[pose] = {tracer.trace(render::project(reference.poses[pose].place(mesh))),
+                   is_rough ? scan_step : fine_scan_step};
+  });
+  return views;
+}
+
+void fit_outlines(SkinMesh& mesh, const Reference& reference) {
+  const render::Tracer tracer(mesh.faces);
+  std::vector<int> regions(mesh.shares.size());
+  std::transform(mesh.shares.begin(), mesh.shares.end(), regions.begin(), anatomy::heaviest);
   std::vector<std::vector<Pull>> pulls(reference.poses.size());
-  for (int round = 0; round < rounds; ++round) {
+  // Half of the poses bring the outline near enough for a second scan to find the edges that will stay on it.
+  for (const bool is_rough : {true, false}) {
     parallel_for(size_of(reference.poses), [&](int pose) {
-      const std::vector<Vec3> posed = reference.poses[pose].place(mesh);
       pulls[pose].clear();
-      for (const View& view : reference.views[pose])
-        gather_pulls(mesh, reference.poses[pose], view, tracer.trace(render::project(posed, view.turn)), pulls[pose]);
+      if (is_rough && pose % 2 != 0) return;
+      std::vector<render::Contours> traced = tracer.trace_views(reference.poses[pose].place(mesh), view_turns(pose));
+      for (int view = 0; view < views_per_pose; ++view)
+        gather_pulls(regions, reference.poses[pose], reference.views[pose][view], std::move(traced[view]), pulls[pose]);
     });
-    const std::vector<Vec3> moves = solve_pulls(pulls, mesh.vertex_count());
+    std::vector<Vec3> moves(mesh.positions.size());
+    for (int step = 0; step < (is_rough ? 1 : 2); ++step) solve_pulls(pulls, moves);
     for (int vertex = 0; vertex < mesh.vertex_count(); ++vertex) mesh.positions[vertex] += moves[vertex];
   }
 }

@@ -19,8 +19,8 @@ class RegionPose {
     return blend.apply(rest_position);
   }
   std::vector<Vec3> place(const SkinMesh& mesh) const;
-  /// A posed direction taken back to the rest pose, roughly.
-  Vec3 to_rest(Vec3 direction, const anatomy::Shares& shares) const;
+  int region_count() const { return size_of(maps_); }
+  const Mat3& axes_of(int region) const { return maps_[region].axes; }
 
  private:
   std::vector<Affine> maps_;
@@ -35,11 +35,15 @@ struct View {
 
 struct Reference {
   std::vector<RegionPose> poses;
-  std::vector<std::vector<View>> views;  ///< For each pose.
-  std::vector<double> exposure;          ///< For each vertex, the length of outline near it, over all views.
+  std::vector<std::vector<View>> views;     ///< For each pose.
+  std::vector<double> exposure;             ///< For each vertex, the length of outline near it, over all views.
+  std::vector<render::Silhouette> in_game;  ///< For each pose, finely scanned.
 };
 
 Reference study_outlines(const SkinMesh& full, const Binding& binding);
+
+/// Like Reference::in_game, or with `is_rough` like the first scan of each pose.
+std::vector<render::Silhouette> game_views(const SkinMesh& mesh, const Reference& reference, bool is_rough);
 
 /// Moves the vertices of a reduced mesh until its outlines lie on the reference's.
 void fit_outlines(SkinMesh& mesh, const Reference& reference);

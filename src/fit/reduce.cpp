@@ -17,9 +17,7 @@ constexpr int coarse_vertex_count = 36000;
 std::vector<render::Silhouette> silhouettes(const SkinMesh& mesh, const Binding& binding,
                                             std::span<const rig::Pose> poses) {
   constexpr double step = 0.5;
-  const int surfaces = mesh.surfaces.empty() ? 0 : *std::max_element(mesh.surfaces.begin(), mesh.surfaces.end()) + 1;
-  const rig::Model model =
-      to_model(rig::standard_skeleton(), mesh, binding, std::vector<anatomy::SurfaceClass>(surfaces));
+  const rig::Model model = to_bare_model(rig::standard_skeleton(), mesh, binding);
   const render::Tracer tracer(mesh.faces);
   std::vector<render::Silhouette> result(poses.size());
   constexpr int batches = 2;
@@ -34,9 +32,11 @@ std::vector<render::Silhouette> silhouettes(const SkinMesh& mesh, const Binding&
 }
 
 Fidelity compare_all(const std::vector<render::Silhouette>& full, const std::vector<render::Silhouette>& reduced) {
+  std::vector<render::Comparison> comparisons(full.size());
+  parallel_for(size_of(full), [&](int i) { comparisons[i] = render::compare(full[i], reduced[i]); });
   Fidelity fidelity{0};
   for (int i = 0; i < size_of(full); ++i) {
-    const render::Comparison comparison = render::compare(full[i], reduced[i]);
+    const render::Comparison& comparison = comparisons[i];
     fidelity.mean_overlap += comparison.overlap() / size_of(full);
     fidelity.mean_mismatched_area += comparison.mismatched_area / size_of(full);
     fidelity.worst_overlap = std::min(fidelity.worst_overlap, comparison.overlap());
@@ -95,25 +95,19 @@ SkinMesh simplify_by_position(const SkinMesh& mesh, int max_vertices, int spare_
 Reduction reduce(const SkinMesh& full, const Binding& binding, const ReduceOptions& options) {
   const int wanted = options.max_vertices.value_or(roomy_vertex_budget);
   if (full.vertex_count() <= wanted) return {full};
-  std::vector<rig::Pose> poses;
-  for (const motion::NamedPose& pose : motion::stock_poses()) poses.push_back(pose.points);
-  std::vector<render::Silhouette> truth;
-  SkinMesh working = full.vertex_count() > coarse_vertex_count
-                         ? simplify_by_position(full, coarse_vertex_count, coarse_vertex_count / 6)
-                         : full;
-  const Reference reference = study_outlines(working, binding);
-  SkinMesh at_cap, at_budget;
-  // Collapsing uses one core, so the true outlines are drawn meanwhile.
-  parallel_for(2, [&](int task) {
-    if (task == 1) return void(truth = silhouettes(full, binding, poses));
-    std::vector<RegionPose> bent;
-    for (const char* name : {"guard", "chamber", "axe kick", "back arch"})
-      bent.emplace_back(binding, motion::stock_pose(name));
-    Collapser collapser(std::move(working), reference.exposure, std::move(bent));
-    if (!options.max_vertices) at_cap = collapser.collapse_to(default_vertex_cap);
-    at_budget = collapser.collapse_to(wanted);
-  });
-  const auto measure = [&](const SkinMesh& mesh) { return compare_all(truth, silhouettes(mesh, binding, poses)); };
+  const bool is_coarsened = full.vertex_count() > coarse_vertex_count;
+  SkinMesh working = is_coarsened ? simplify_by_position(full, coarse_vertex_count, coarse_vertex_count / 6) : full;
+  Reference reference = study_outlines(working, binding);
+  if (is_coarsened) reference.in_game = game_views(full, reference, false);
+  std::vector<RegionPose> bent;
+  for (const char* name : {"guard", "chamber", "axe kick", "back arch"})
+    bent.emplace_back(binding, motion::stock_pose(name));
+  Collapser collapser(std::move(working), reference.exposure, std::move(bent));
+  SkinMesh at_cap = options.max_vertices ? SkinMesh{} : collapser.collapse_to(default_vertex_cap);
+  SkinMesh at_budget = collapser.collapse_to(wanted);
+  const auto measure = [&](const SkinMesh& mesh) {
+    return compare_all(reference.in_game, game_views(mesh, reference, false));
+  };
   const auto finish = [&](SkinMesh mesh, int budget) {
     keep_largest_faces(mesh, budget);
     fit_outlines(mesh, reference);
@@ -122,9 +116,16 @@ Reduction reduce(const SkinMesh& full, const Binding& binding, const ReduceOptio
   };
   if (options.max_vertices) return finish(std::move(at_budget), wanted);
 
-  // Fitting takes about a third off the mismatch, so a dense mesh that is twice too far off is spared the attempt.
-  constexpr double hopeless_overlap = 0.99;
-  if (full.vertex_count() < 4 * wanted || measure(at_budget).mean_overlap > hopeless_overlap) {
+  // Fitting takes about a third off the mismatch, and moves nothing far, so a dense mesh that is twice too far off
+  // is spared the attempt.
+  constexpr double hopeless_overlap = 0.99, hopeless_distance = 5;
+  const auto is_hopeless = [&] {
+    std::vector<render::Silhouette> rough;
+    for (const std::vector<View>& views : reference.views) rough.push_back(views[0].scans[0]);
+    const Fidelity unfitted = compare_all(rough, game_views(at_budget, reference, true));
+    return unfitted.mean_overlap <= hopeless_overlap || unfitted.worst_distance > hopeless_distance;
+  };
+  if (full.vertex_count() < 4 * wanted || !is_hopeless()) {
     Reduction roomy = finish(std::move(at_budget), wanted);
     if (roomy.fidelity.is_excellent()) return roomy;
   }

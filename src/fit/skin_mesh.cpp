@@ -1,5 +1,6 @@
 #include "charpipe/fit/skin_mesh.hpp"
 
+#include "charpipe/base/parallel.hpp"
 #include "charpipe/base/text.hpp"
 
 namespace charpipe::fit {
@@ -67,34 +68,45 @@ const Affine& Binding::frame_of(const Region& region) const {
   return (region.spring >= 0 ? rest.springs[region.spring].source_frame : rest.source_frames[region.segment]).value();
 }
 
-rig::Model to_model(const rig::Model& body, const SkinMesh& mesh, const Binding& binding,
-                    const std::vector<anatomy::SurfaceClass>& classes) {
+rig::Model to_bare_model(const rig::Model& body, const SkinMesh& mesh, const Binding& binding) {
   rig::Model model = body;
   const auto landmarks = body.landmarks();
   rig::Document& document = model.begin_document("skin");
   document.proportions = binding.proportions;
   document.rest = binding.rest;
-  model.nodes.reserve(model.nodes.size() + mesh.positions.size());
-  for (int vertex = 0; vertex < mesh.vertex_count(); ++vertex) {
+  model.nodes.resize(body.nodes.size() + mesh.positions.size(), {"", rig::Node::Kind::skinned});
+  parallel_batches(mesh.vertex_count(), [&](int vertex) {
     anatomy::Shares shares = mesh.shares[vertex];
     anatomy::normalize(shares, 0, rig::most_influences);
     // The game takes the rest position and the quaternions' signs from the first influence, so the main one leads.
-    std::stable_sort(shares.begin(), shares.end(),
-                     [](const anatomy::Share& a, const anatomy::Share& b) { return a.weight > b.weight; });
-    rig::Node node{
-        fmt::format("{}{}", anatomy::node_prefixes[static_cast<int>(classes[mesh.surfaces[vertex]])], vertex),
-        rig::Node::Kind::skinned};
-    node.influences.reserve(shares.size());
+    std::sort(shares.begin(), shares.end(), [](const anatomy::Share& a, const anatomy::Share& b) {
+      return a.weight != b.weight ? a.weight > b.weight : a.index < b.index;
+    });
+    std::vector<rig::Influence>& influences = model.nodes[body.nodes.size() + vertex].influences;
+    influences.reserve(shares.size());
     double total = 0;
     for (const anatomy::Share& share : shares) {
-      total += node.influences
-                   .emplace_back(to_influence(landmarks, binding, binding.regions[share.index], mesh.positions[vertex],
-                                              share.weight))
-                   .weight;
+      influences.push_back(
+          to_influence(landmarks, binding, binding.regions[share.index], mesh.positions[vertex], share.weight));
+      total += influences.back().weight;
     }
-    node.influences[0].weight = rounded(node.influences[0].weight + 1 - total, 4);
-    model.add_node(std::move(node));
+    influences[0].weight = rounded(influences[0].weight + 1 - total, 4);
+  });
+  return model;
+}
+
+rig::Model to_model(const rig::Model& body, const SkinMesh& mesh, const Binding& binding,
+                    const std::vector<anatomy::SurfaceClass>& classes) {
+  rig::Model model = to_bare_model(body, mesh, binding);
+  std::vector<rig::Node> nameless(std::make_move_iterator(model.nodes.begin() + size_of(body.nodes)),
+                                  std::make_move_iterator(model.nodes.end()));
+  model.nodes.resize(body.nodes.size());
+  for (int vertex = 0; vertex < mesh.vertex_count(); ++vertex) {
+    nameless[vertex].name =
+        fmt::format("{}{}", anatomy::node_prefixes[static_cast<int>(classes[mesh.surfaces[vertex]])], vertex);
+    model.add_node(std::move(nameless[vertex]));
   }
+  rig::Document& document = model.documents.back();
   document.triangles.reserve(mesh.faces.size());
   for (const source::Face& face : mesh.faces) {
     const int first = document.first_node;

@@ -1,4 +1,6 @@
 // Landmarks are fixed to bones in the reference pose and then ride them, so a bone's own axes never matter.
+#include <memory>
+
 #include "charpipe/anatomy/body.hpp"
 #include "charpipe/anatomy/names.hpp"
 #include "charpipe/base/parallel.hpp"
@@ -172,20 +174,29 @@ class Landmarks {
   Landmark stomach_, chest_, neck_, chest_left_, head_up_, head_forward_;
 };
 
-/// Most captures record no fingers, and leave them open; a fighter's are closed.
-void close_unrecorded_hands(std::vector<Seen>& frames) {
-  for (const int s : rig::sides) {
-    const bool ever_closes = std::any_of(frames.begin(), frames.end(),
-                                         [&](const Seen& seen) { return seen.arms[s].curl_radians > radians(60); });
-    for (Seen& seen : frames) seen.arms[s].curl_radians = ever_closes ? seen.arms[s].curl_radians : fist_radians;
+/// All that it takes to see any frame. The scene must outlive it.
+struct SkeletonWatcher {
+  Reference reference;
+  Landmarks landmarks{reference};
+  source::Animator animator;
+  Clock clock;
+  double start_seconds, end_seconds;
+  std::array<bool, 2> keeps_fist{};
+
+  std::vector<Affine> pose_at(double share) const {
+    return animator.pose(clock.track_time(std::lerp(start_seconds, end_seconds, share)));
   }
-}
+  Seen with_fists(Seen seen) const {
+    for (const int s : rig::sides) seen.arms[s].curl_radians = keeps_fist[s] ? fist_radians : seen.arms[s].curl_radians;
+    return seen;
+  }
+};
 
 }  // namespace
 
 Observation observe_skeleton(const source::Scene& scene, const Clock& clock, const TakeOptions& options, Take& take,
                              Diagnostics& diagnostics) {
-  const Reference reference = find_reference(scene, clock, options, diagnostics);
+  Reference reference = find_reference(scene, clock, options, diagnostics);
   for (int index = 0; index < role::count; ++index) {
     if (reference.roles[index] >= 0)
       take.mapping.set(role_name(index), reference.armature.unique_name(reference.roles[index]));
@@ -197,20 +208,31 @@ Observation observe_skeleton(const source::Scene& scene, const Clock& clock, con
                      fmt::format("the take starts with a calibration pose, so its first {} left out",
                                  frames == 1 ? "frame is" : fmt::format("{} frames are", frames)));
   }
-  Landmarks landmarks(reference);
-  const source::Animator animator(scene, clock.animation);
-  const auto pose_at = [&](double share) {
-    return animator.pose(clock.track_time(std::lerp(take.start_seconds, take.end_seconds, share)));
-  };
-  constexpr int lessons = 100, batch = 128;
-  for (int i = 0; i < lessons; ++i) landmarks.learn_hinge(pose_at(i / (lessons - 1.0)));
-  const int count = sample_count(take, clock.rate);
-  Observation observation{std::vector<Seen>(count), reference.stored_up, !reference.armature.meshes.empty()};
-  parallel_for((count + batch - 1) / batch, [&](int part) {
-    for (int i = part * batch; i < std::min(count, (part + 1) * batch); ++i)
-      observation.frames[i] = landmarks.see(pose_at(i / (count - 1.0)));
+  const std::shared_ptr<SkeletonWatcher> watcher(new SkeletonWatcher{.reference = std::move(reference),
+                                                                     .animator = {scene, clock.animation},
+                                                                     .clock = clock,
+                                                                     .start_seconds = take.start_seconds,
+                                                                     .end_seconds = take.end_seconds});
+  constexpr int lessons = 100, batch = 128, most_held_frames = 16384;
+  for (int i = 0; i < lessons; ++i) watcher->landmarks.learn_hinge(watcher->pose_at(i / (lessons - 1.0)));
+  const int count = sample_count(take, clock.rate), held = std::min(count, most_held_frames);
+  Observation observation{std::vector<Seen>(held), watcher->reference.stored_up,
+                          !watcher->reference.armature.meshes.empty()};
+  std::vector<Seen>& frames = observation.frames;
+  parallel_for((held + batch - 1) / batch, [&](int part) {
+    for (int i = part * batch; i < std::min(held, (part + 1) * batch); ++i)
+      frames[i] = watcher->landmarks.see(watcher->pose_at(i / (held - 1.0)));
   });
-  close_unrecorded_hands(observation.frames);
+  // Most captures record no fingers, and leave them open; a fighter's are closed.
+  for (const int s : rig::sides)
+    watcher->keeps_fist[s] =
+        std::ranges::none_of(frames, [&](const Seen& seen) { return seen.arms[s].curl_radians > radians(60); });
+  for (Seen& seen : frames) seen = watcher->with_fists(seen);
+  observation.count = count;
+  if (held < count)
+    observation.see = [watcher, count](int i) {
+      return watcher->with_fists(watcher->landmarks.see(watcher->pose_at(i / (count - 1.0))));
+    };
   return observation;
 }
 

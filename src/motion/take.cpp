@@ -1,4 +1,5 @@
 #include "charpipe/base/text.hpp"
+#include "charpipe/source/load.hpp"
 #include "observation.hpp"
 
 namespace charpipe::motion {
@@ -93,7 +94,9 @@ Clock choose_action(const source::Scene& scene, const TakeOptions& options) {
 }
 
 int sample_count(const Take& take, double source_rate) {
-  const double rate = source_rate >= 60 && source_rate <= 120 ? source_rate : 120;
+  const double rate = take.end_seconds > source::long_take_seconds ? source::long_take_rate
+                      : source_rate >= 60 && source_rate <= 120    ? source_rate
+                                                                   : 120;
   const double steps = std::round((take.end_seconds - take.start_seconds) * rate);
   if (!(steps < source::most_take_frames)) {
     refuse("limit.exceeded"_code, {},
@@ -109,13 +112,13 @@ Take make_take(const source::Scene& scene, const TakeOptions& options, Diagnosti
   take.title = clock.animation.name;
   take.is_still = scene.markers.empty() && !is_in_motion(scene, clock.animation);
   Observation observation;
+  std::optional<source::Scene> whole;
   try {
     observation =
         (scene.markers.empty() ? observe_skeleton : observe_markers)(scene, clock, options, take, diagnostics);
   } catch (const Failure& failure) {
     Unseen unseen;
-    const auto whole =
-        failure.diagnostic.code == "roles.missing" ? with_other_half(scene, options, unseen) : std::nullopt;
+    whole = failure.diagnostic.code == "roles.missing" ? with_other_half(scene, options, unseen) : std::nullopt;
     if (!whole) throw;
     observation = observe_skeleton(*whole, clock, options, take, diagnostics);
     observation.unseen = unseen;

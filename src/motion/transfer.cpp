@@ -1,5 +1,6 @@
 // From a performer to the standard skeleton. Only directions and how far each limb is extended carry over, so the
 // performer's proportions and rest pose do not matter.
+#include "charpipe/base/parallel.hpp"
 #include "charpipe/base/text.hpp"
 #include "charpipe/motion/foot.hpp"
 #include "charpipe/motion/signal.hpp"
@@ -10,16 +11,15 @@ namespace {
 
 double limb_length(const SeenLimb& limb) { return distance(limb.root, limb.middle) + distance(limb.middle, limb.end); }
 
-void require_a_body(const std::vector<Seen>& frames, const Take& take) {
-  for (int i = 0; i < size_of(frames); ++i) {
-    const Seen& seen = frames[i];
-    bool sound = is_finite(seen.stomach + seen.chest + seen.neck + seen.chest_left + seen.head.a + seen.head.b);
-    for (const SeenLimb& limb : {seen.arms[0], seen.arms[1], seen.legs[0], seen.legs[1]})
-      sound = sound && limb_length(limb) > 1e-9 && is_finite(limb.usual_bend * limb_length(limb) + limb.axes.c);
-    if (sound) continue;
-    const double seconds = std::lerp(take.start_seconds, take.end_seconds, i / (size_of(frames) - 1.0));
-    refuse("body.degenerate"_code, {}, fmt::format("at {:.2f} s a limb or the trunk has no length", seconds));
-  }
+/// `share` is how far through the take it is.
+void require_a_body(const Seen& seen, const Take& take, double share) {
+  bool sound = is_finite(seen.stomach + seen.chest + seen.neck + seen.chest_left + seen.head.a + seen.head.b);
+  for (const SeenLimb& limb : {seen.arms[0], seen.arms[1], seen.legs[0], seen.legs[1]})
+    sound = sound && limb_length(limb) > 1e-9 && is_finite(limb.usual_bend * limb_length(limb) + limb.axes.c);
+  if (sound) return;
+  refuse("body.degenerate"_code, {},
+         fmt::format("at {:.2f} s a limb or the trunk has no length",
+                     std::lerp(take.start_seconds, take.end_seconds, share)));
 }
 
 Vec3 find_up(const Observation& observation) {
@@ -52,7 +52,7 @@ void convert(Seen& seen, const Mat3& turn, double scale) {
 }
 
 /// A foot is flat when its ankle is lowest under an upright shin; that shows how the sole really lies on the bone.
-void level_sole(std::vector<Seen>& frames, int side) {
+Mat3 sole_correction(const std::vector<Seen>& frames, int side) {
   constexpr double upright_shin_cosine = 0.75;
   constexpr int level_feet_units = 8;
   std::vector<const SeenLimb*> standing;
@@ -64,13 +64,11 @@ void level_sole(std::vector<Seen>& frames, int side) {
     standing.push_back(&leg);
     heights.push_back(leg.end.y);
   }
-  if (standing.empty()) return;
+  if (standing.empty()) return {};
   const double low = percentile(heights, 0.1) + 2;
   Vec3 up;
   for (const SeenLimb* leg : standing) up += leg->end.y <= low ? in_axes(leg->axes, y_axis) : Vec3{};
-  if (angle_between(up, y_axis) > radians(50)) return;
-  const Mat3 correction = swing(y_axis, unit(up, y_axis));
-  for (Seen& seen : frames) seen.legs[side].axes = seen.legs[side].axes * correction;
+  return angle_between(up, y_axis) > radians(50) ? Mat3{} : swing(y_axis, unit(up, y_axis));
 }
 
 LimbPosture transfer_limb(const SeenLimb& limb, Vec3 root, double bone_length) {
@@ -134,23 +132,35 @@ double find_floor(const std::vector<Posture>& postures) {
 
 void transfer(Observation observation, Take& take) {
   std::vector<Seen>& frames = observation.frames;
-  require_a_body(frames, take);
+  for (int i = 0; i < size_of(frames); ++i) require_a_body(frames[i], take, i / (size_of(frames) - 1.0));
   std::vector<double> legs;
   legs.reserve(frames.size());
   for (const Seen& seen : frames) legs.push_back((limb_length(seen.legs[0]) + limb_length(seen.legs[1])) / 2);
   take.units_per_source_unit = 2 * leg_bone_length / percentile(legs, 0.5);
   const Mat3 upright = swing(find_up(observation), y_axis);
   for (Seen& seen : frames) convert(seen, upright, take.units_per_source_unit);
-  for (const int s : rig::sides) level_sole(frames, s);
+  const std::array soles{sole_correction(frames, rig::left), sole_correction(frames, rig::right)};
 
-  take.postures.reserve(frames.size());
-  for (const Seen& seen : frames) take.postures.push_back(transfer_frame(seen));
+  const int count = observation.see ? observation.count : size_of(frames);
+  if (observation.see) frames = std::vector<Seen>();
+  take.postures.resize(count);
+  take.source_ankles.resize(count);
+  parallel_batches(count, [&](int i) {
+    Seen seen = observation.see ? observation.see(i) : frames[i];
+    if (observation.see) {
+      require_a_body(seen, take, i / (count - 1.0));
+      convert(seen, upright, take.units_per_source_unit);
+    }
+    for (const int s : rig::sides) seen.legs[s].axes = seen.legs[s].axes * soles[s];
+    take.postures[i] = transfer_frame(seen);
+    take.source_ankles[i] = {seen.legs[0].end, seen.legs[1].end};
+  });
   const Vec3 floor{take.postures[0].pivot.x, find_floor(take.postures), take.postures[0].pivot.z};
   take.source_floor = floor.y / take.units_per_source_unit;
   for (int i = 0; i < take.count(); ++i) {
     move_by(take.postures[i], -floor);
     for (const int s : rig::sides) bend_toes(take.postures[i].legs[s], s);
-    take.source_ankles.push_back({frames[i].legs[0].end - floor, frames[i].legs[1].end - floor});
+    for (Vec3& ankle : take.source_ankles[i]) ankle -= floor;
   }
 }
 

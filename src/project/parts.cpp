@@ -113,8 +113,19 @@ void Fingerprints::note(const std::string& path, std::string_view bytes) {
                     has_crlf && file_extension(path) != ".bin" ? sha256(replace_all(bytes, "\r\n", "\n")) : digest};
 }
 
+void Fingerprints::note_file(const std::string& path) {
+  if (by_path_.contains(path)) return;
+  if (!source::is_read_in_pieces(path)) return note(path, read_file(path));
+  const auto digest = [&](std::string_view line_end) {
+    const auto next = read_in_pieces(path, mebibyte);
+    std::string piece;
+    return sha256_of_pieces([&]() -> std::string_view { return piece = replace_all(next(), "\r\n", line_end); });
+  };
+  by_path_[path] = {digest("\r\n"), digest("\n")};
+}
+
 const std::string& Fingerprints::digest_of(const std::string& path) {
-  if (!by_path_.contains(path)) note(path, read_file(path));
+  note_file(path);
   return by_path_[path].digest;
 }
 
@@ -122,7 +133,7 @@ std::string Fingerprints::of(const Json& settings, const Strings& inputs) {
   std::string text = fmt::format("{}\n{}", version(), settings.dump());
   for (const std::string& path : inputs) {
     if (!path_exists(path)) return {};
-    if (!by_path_.contains(path)) note(path, read_file(path));
+    note_file(path);
     text += fmt::format("\n{} {}", by_path_[path].text_digest, file_name(path));
   }
   return sha256(text);

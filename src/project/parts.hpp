@@ -32,6 +32,8 @@ class Fingerprints {
   std::string of(const Json& settings, const Strings& inputs);
 
  private:
+  void note_file(const std::string& path);
+
   struct Seen {
     std::string digest;
     std::string text_digest;  ///< With LF line ends, since a checkout on Windows changes those.

@@ -1,5 +1,6 @@
 #include "charpipe/render/silhouette.hpp"
 
+#include <cstdint>
 #include <numeric>
 
 namespace charpipe::render {
@@ -51,47 +52,145 @@ double add_excess(const Silhouette& a, const Silhouette& b, Comparison& result) 
   return area;
 }
 
+struct RowCrossing {
+  double x;
+  int winding, edge;
+};
+
+/// For a short row, counting those before each one beats a sort, whose branches cannot be predicted.
+void sort_row(std::span<RowCrossing> row) {
+  constexpr int longest_counted = 128, lanes = 8;
+  if (row.size() > longest_counted)
+    return std::sort(row.begin(), row.end(), [](const auto& a, const auto& b) { return a.x < b.x; });
+  std::array<RowCrossing, longest_counted> unsorted;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::array<int, longest_counted> keys;              // NOLINT(cppcoreguidelines-pro-type-member-init)
+  const int count = size_of(row);
+  double low = HUGE_VAL, high = -HUGE_VAL;
+  for (const RowCrossing& crossing : row) {
+    low = std::min(low, crossing.x);
+    high = std::max(high, crossing.x);
+  }
+  if (!(high - low < HUGE_VAL)) return;
+  // The index makes each key differ from the rest.
+  const double steps_per_unit = ((1 << 24) - 1) / (high - low + 1e-9);
+  for (int i = 0; i < count; ++i) {
+    unsorted[i] = row[i];
+    keys[i] = static_cast<int>((row[i].x - low) * steps_per_unit) * longest_counted + i;
+  }
+  for (int i = count; i % lanes != 0; ++i) keys[i] = 0;
+  for (int first = 0; first < count; first += lanes) {
+    std::array<int, lanes> ranks{};
+    for (int other = 0; other < count; ++other) {
+#pragma GCC unroll 1
+      for (int lane = 0; lane < lanes; ++lane) ranks[lane] += static_cast<int>(keys[other] < keys[first + lane]);
+    }
+    for (int lane = 0; lane < lanes && first + lane < count; ++lane) row[ranks[lane]] = unsorted[first + lane];
+  }
+}
+
 }  // namespace
 
 Tracer::Tracer(std::vector<std::array<int, 3>> faces) : faces_(std::move(faces)) {
-  std::vector<int> latest, earlier;  // Linked lists of edges, chosen by both ends so that a fan's hub has no long one.
-  face_edges_.reserve(faces_.size());
-  for (const auto& face : faces_) {
-    std::array<int, 3>& own = face_edges_.emplace_back();
+  // Linked lists of the edges that still lack a second face, chosen by both ends so that a fan's hub has no long one.
+  std::vector<int> latest, earlier;
+  edges_.reserve(2 * faces_.size());
+  earlier.reserve(2 * faces_.size());
+  for (int face = 0; face < size_of(faces_); ++face) {
     for (int i = 0; i < 3; ++i) {
-      const int low = std::min(face[i], face[(i + 1) % 3]), high = std::max(face[i], face[(i + 1) % 3]);
+      const int from = faces_[face][i], to = faces_[face][(i + 1) % 3];
+      const int low = std::min(from, to), high = std::max(from, to), use = 2 * face + (from == low ? 0 : 1);
       const int list = (3 * low + high) / 2;
       if (list >= size_of(latest)) latest.resize(2 * list + 1, -1);
-      int edge = latest[list];
-      while (edge >= 0 && (edges_[edge][0] != low || edges_[edge][1] != high)) edge = earlier[edge];
-      if (edge < 0) {
-        earlier.push_back(latest[list]);
-        edge = latest[list] = size_of(edges_);
-        edges_.push_back({low, high});
+      int* link = &latest[list];
+      while (*link >= 0 && (edges_[*link].from != low || edges_[*link].to != high)) link = &earlier[*link];
+      if (*link >= 0) {
+        edges_[*link].second_face = use;
+        *link = earlier[*link];
+        continue;
       }
-      own[i] = 2 * edge + (face[i] == low ? 0 : 1);
+      earlier.push_back(latest[list]);
+      latest[list] = size_of(edges_);
+      edges_.push_back({low, high, use, use});
     }
   }
 }
 
 Contours Tracer::trace(std::span<const Point2> vertices) const {
-  std::vector<int> windings(edges_.size());
+  std::vector<std::uint8_t> backward(2 * faces_.size());
   for (std::size_t i = 0; i < faces_.size(); ++i) {
     const Point2 a = vertices[faces_[i][0]], b = vertices[faces_[i][1]], c = vertices[faces_[i][2]];
-    const int clockwise = (b.x - a.x) * (c.y - a.y) < (b.y - a.y) * (c.x - a.x) ? 1 : 0;
-    for (const int edge : face_edges_[i]) windings[edge >> 1] += 1 - 2 * ((edge & 1) ^ clockwise);
+    backward[2 * i] = (b.x - a.x) * (c.y - a.y) < (b.y - a.y) * (c.x - a.x) ? 1 : 0;
+    backward[2 * i + 1] = backward[2 * i] ^ 1;
   }
   // Gathered without a branch first: which edges remain is unpredictable.
   std::vector<int> remaining(edges_.size());
   std::size_t count = 0;
   for (int i = 0; i < size_of(edges_); ++i) {
     remaining[count] = i;
-    count += static_cast<std::size_t>(windings[i] != 0);
+    count += static_cast<std::size_t>(backward[edges_[i].first_face] == backward[edges_[i].second_face]);
   }
   Contours contours;
   contours.reserve(count);
-  for (const int i : std::span(remaining).first(count))
-    contours.push_back({vertices[edges_[i][0]], vertices[edges_[i][1]], windings[i], edges_[i][0], edges_[i][1]});
+  for (const int i : std::span(remaining).first(count)) {
+    const Edge& edge = edges_[i];
+    const int faces = edge.first_face == edge.second_face ? 1 : 2;
+    contours.push_back(
+        {vertices[edge.from], vertices[edge.to], faces * (1 - 2 * backward[edge.first_face]), edge.from, edge.to});
+  }
+  return contours;
+}
+
+std::vector<Contours> Tracer::trace_views(std::span<const Vec3> positions, std::span<const Mat3> views) const {
+  constexpr int most_views = 8;
+  std::array<std::array<float, most_views>, 3> toward_viewer{};
+  for (int view = 0; view < size_of(views); ++view) {
+    for (int axis = 0; axis < 3; ++axis)
+      toward_viewer[axis].at(view) = static_cast<float>(transpose(views[view]).c[axis]);
+  }
+  // A bit for each view.
+  std::vector<std::uint8_t> backward(2 * faces_.size());
+  for (std::size_t i = 0; i < faces_.size(); ++i) {
+    const Vec3 normal =
+        cross(positions[faces_[i][1]] - positions[faces_[i][0]], positions[faces_[i][2]] - positions[faces_[i][0]]);
+    const auto x = static_cast<float>(normal.x), y = static_cast<float>(normal.y), z = static_cast<float>(normal.z);
+    static constexpr std::array<int, most_views> bit_of{1, 2, 4, 8, 16, 32, 64, 128};
+    int bits = 0;
+#pragma GCC unroll 1
+    for (int view = 0; view < most_views; ++view)
+      bits |=
+          -static_cast<int>(x * toward_viewer[0][view] + y * toward_viewer[1][view] + z * toward_viewer[2][view] < 0) &
+          bit_of[view];
+    backward[2 * i] = bits;
+    backward[2 * i + 1] = ~bits;
+  }
+  std::vector<int> ever(edges_.size()), remaining(edges_.size());
+  std::vector<std::uint8_t> remains(edges_.size());
+  const unsigned all = (1U << views.size()) - 1;
+  std::size_t candidates = 0;
+  for (int i = 0; i < size_of(edges_); ++i) {
+    ever[candidates] = i;
+    remains[candidates] = ~(backward[edges_[i].first_face] ^ backward[edges_[i].second_face]) & all;
+    candidates += static_cast<std::size_t>(remains[candidates] != 0);
+  }
+  std::vector<Contours> contours(views.size());
+  for (int view = 0; view < size_of(views); ++view) {
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < candidates; ++i) {
+      remaining[count] = ever[i];
+      count += remains[i] >> view & 1;
+    }
+    const Mat3 rows = transpose(views[view]);
+    const auto seen = [&](int vertex) {
+      return Point2{dot(rows.a, positions[vertex]), dot(rows.b, positions[vertex])};
+    };
+    contours[view].reserve(count);
+    for (const int i : std::span(remaining).first(count)) {
+      const Edge& edge = edges_[i];
+      const int faces = edge.first_face == edge.second_face ? 1 : 2;
+      contours[view].push_back({seen(edge.from), seen(edge.to),
+                                faces * (1 - 2 * (backward[edge.first_face] >> view & 1)), edge.from, edge.to});
+    }
+  }
   return contours;
 }
 
@@ -118,10 +217,6 @@ Contours transposed(Contours contours) {
 
 Silhouette::Silhouette(const Contours& contours, double step, double low_y, double high_y) : step_(step) {
   if (contours.empty()) return;
-  struct Crossing {
-    double x;
-    int winding, edge;
-  };
   // The first row at or above a height. An edge crosses the rows from that of its low end up to that of its high end.
   const auto row_above = [&, per_unit = 1 / step, bias = std::ceil(std::abs(high_y) / step) + 1](double y) {
     return static_cast<int>(bias) - static_cast<int>(bias + 0.5 - std::min(high_y, std::max(low_y, y)) * per_unit);
@@ -149,7 +244,7 @@ Silhouette::Silhouette(const Contours& contours, double step, double low_y, doub
     --ends[reach.to_row - first_row_ + 1];
   }
   for (int pass = 0; pass < 2; ++pass) std::partial_sum(ends.begin(), ends.end(), ends.begin());
-  std::vector<Crossing> crossings(ends.back());
+  std::vector<RowCrossing> crossings(ends.back());
   for (const Reach& reach : reaches) {
     const ContourEdge& edge = contours[reach.edge];
     const double rise = edge.to.y - edge.from.y, slope = (edge.to.x - edge.from.x) / rise;
@@ -158,17 +253,17 @@ Silhouette::Silhouette(const Contours& contours, double step, double low_y, doub
       crossings[ends[row - first_row_]++] = {edge.from.x + (row_y(row) - edge.from.y) * slope, winding, reach.edge};
     }
   }
+  spans_.reserve(3 * ends.size());
+  row_starts_.reserve(ends.size());
   for (int row = 0, start = 0; row < end - first_row_; start = ends[row++]) {
-    std::sort(crossings.begin() + start, crossings.begin() + ends[row],
-              [](const Crossing& a, const Crossing& b) { return a.x < b.x; });
-    for (int i = start, depth = 0; i < ends[row]; ++i) {
-      const Crossing& crossing = crossings[i];
-      const bool opens =
-          depth == 0 && (size_of(spans_) == row_starts_.back() || crossing.x - spans_.back().to >= 1e-4 * step);
-      if (opens) spans_.push_back({crossing.x, crossing.x, crossing.edge, crossing.edge});
-      depth += crossing.winding;
-      spans_.back().to = crossing.x;
-      spans_.back().to_edge = crossing.edge;
+    sort_row(std::span(crossings).subspan(start, ends[row] - start));
+    for (int i = start; i < ends[row];) {
+      const RowCrossing& opening = crossings[i++];
+      for (int depth = opening.winding; depth != 0 && i < ends[row];) depth += crossings[i++].winding;
+      if (size_of(spans_) == row_starts_.back() || opening.x - spans_.back().to >= 1e-4 * step)
+        spans_.push_back({opening.x, opening.x, opening.edge, opening.edge});
+      spans_.back().to = crossings[i - 1].x;
+      spans_.back().to_edge = crossings[i - 1].edge;
     }
     row_starts_.push_back(size_of(spans_));
   }

@@ -1,3 +1,4 @@
+#include <fmt/compile.h>
 #include <pugixml.hpp>
 
 #include "charpipe/base/text.hpp"
@@ -13,12 +14,14 @@ class Writer {
   operator pugi::xml_node() const { return node_; }
 
   Writer& set(std::string_view key, std::string_view value, int number = 0) {
-    const std::string name = number == 0 ? std::string(key) : fmt::format("{}{}", key, number);
-    node_.append_attribute(name.c_str()) = std::string(value).c_str();
+    std::string name(key);
+    if (number > 0) name += fmt::format_int(number).c_str();
+    node_.append_attribute(name.c_str()).set_value(value.data(), value.size());
     return *this;
   }
   Writer& set(std::string_view key, double value, int number = 0) {
-    return set(key, fmt::format("{}", value + 0.0), number);
+    std::array<char, 32> text{};
+    return set(key, std::string_view(text.data(), fmt::format_to(text.data(), FMT_COMPILE("{}"), value + 0.0)), number);
   }
   Writer& set(std::string_view key, Vec3 value) { return set(key, triple(value)); }
   Writer& set_unless_zero(std::string_view key, double value, int number = 0) {

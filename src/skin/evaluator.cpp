@@ -1,6 +1,8 @@
 #include "charpipe/skin/evaluator.hpp"
 
 #include <map>
+#include <tuple>
+#include <utility>
 
 #include "charpipe/skin/dual_quaternion.hpp"
 #include "charpipe/skin/visual_rig.hpp"
@@ -15,6 +17,17 @@ namespace {
 bool is_exact_rotation(const Mat3& axes) {
   const Mat3 product = transpose(axes) * axes;
   return std::max({distance(product.a, x_axis), distance(product.b, y_axis), distance(product.c, z_axis)}) < 2e-6;
+}
+
+/// Within 1e-11 up to the 75 degrees that half a twist can reach, and several times quicker than the library's.
+std::pair<double, double> near_zero_cosine_and_sine(double angle_radians) {
+  const double squared = square(angle_radians);
+  double cosine = 1, sine = 1;
+  for (int term = 7; term > 0; --term) {
+    cosine = 1 - cosine * (squared * (1.0 / ((2 * term - 1) * 2 * term)));
+    sine = 1 - sine * (squared * (1.0 / (2 * term * (2 * term + 1))));
+  }
+  return {cosine, sine * angle_radians};
 }
 
 /// The points whose visual position a planar influence reads.
@@ -44,8 +57,12 @@ class Evaluator::Skin {
     for (int i = 0; document_.proportions && i < point::count; ++i) {
       if (landmarks_[i] >= 0 && is_tracked(i, document_.rest.has_value())) tracked_[landmarks_[i]] = i;
     }
-    std::map<std::vector<double>, int> movers_by_key;
-    for (int node = document_.first_node; node < end_node_; ++node) plan(model.nodes[node], movers_by_key);
+    std::map<MoverKey, int> movers_by_key;
+    for (int node = document_.first_node; node < end_node_; ++node) plan(node, movers_by_key);
+    maps_.resize(movers_.size() + twists_.size());
+    for (RigidGroup& group : rigid_groups_) {
+      for (Part& part : group.parts) part.map = part.map >= 0 ? part.map : size_of(movers_) + ~part.map;
+    }
     reset();
   }
 
@@ -56,40 +73,51 @@ class Evaluator::Skin {
 
   void evaluate(Pose& pose, Depth depth) {
     bool solved = false;
-    for (int i = document_.first_node; i < end_node_; ++i) {
-      const Plan& node = plans_[i - document_.first_node];
-      if (node.method == Method::given) continue;
+    for (const Plan& node : plans_) {
       if (node.method == Method::derived) {
-        pose[i] = derived_position(model_.nodes[i], pose);
+        pose[node.node] = derived_position(model_.nodes[node.node], pose);
         continue;
       }
-      if (!solved) solve(pose);
-      solved = true;
-      pose[i] =
-          node.method == Method::dual_quaternion ? blend_rigidly(node) : blend_linearly(model_.nodes[i], node, pose);
-      if (depth == Depth::flat) pose[i].z = 0;
+      if (!std::exchange(solved, true)) solve(pose);
+      if (node.method == Method::dual_quaternion) {
+        blend_rigidly(pose, depth);
+        continue;
+      }
+      pose[node.node] = blend_linearly(node, pose);
+      if (depth == Depth::flat) pose[node.node].z = 0;
     }
   }
 
  private:
-  enum class Method { given, derived, linear, dual_quaternion };
+  enum class Method { derived, linear, dual_quaternion };
+  /// The first dual-quaternion node stands for them all.
   struct Plan {
     Method method;
-    int first_use, end_use;
-    Vec3 rest_point;
+    int node;
+    std::vector<int> movers;  ///< For each influence; -1 for a planar one.
   };
-  struct Use {
-    int mover;  ///< -1 for a planar influence.
+  struct Part {
+    int map;  ///< Into maps_.
     double weight;
-    double twist_share;  ///< Of the hand's twist, on a forearm.
   };
+  /// Dual-quaternion nodes with the same number of influences, so that their loop has no branch to mispredict.
+  struct RigidGroup {
+    std::vector<int> nodes;
+    std::vector<Vec3> rest_points;
+    std::vector<Part> parts;
+  };
+  struct Twist {
+    int mover;
+    double share;  ///< Of the hand's twist.
+  };
+  using MoverKey = std::tuple<int, int, int, std::array<double, 9>>;
   struct Mover {
     const Influence* example;
     const Affine* source_frame;
     bool exact;  ///< Whether quaternion algebra gives the same answer as the game's matrices.
     Affine local_to_world;
-    DualQuat source_to_world;
-    DualQuat half_turn;  ///< On a forearm: source_to_world after half a turn about the bone.
+    DualQuat half_turn;  ///< On a forearm: its map after half a turn about the bone.
+    double twist_radians;
   };
 
   const Affine* source_frame(const Influence& influence) const {
@@ -98,29 +126,43 @@ class Evaluator::Skin {
     return frame ? &*frame : nullptr;
   }
 
-  void plan(const Node& node, std::map<std::vector<double>, int>& movers_by_key) {
-    Plan result{node.kind == Node::Kind::point ? Method::given : Method::derived, size_of(uses_)};
-    bool rigid = true;
-    for (const Influence& influence : node.influences) {
-      Use use{-1, influence.weight, 0};
-      if (influence.kind == Influence::Kind::local) {
-        std::vector<double> key{1.0 * influence.segment, 1.0 * influence.spring};
-        for (int i = 0; i < 3 * influence.curl_level; ++i) key.push_back(influence.pivots[i / 3][i % 3]);
-        use.mover = movers_by_key.try_emplace(key, size_of(movers_)).first->second;
-        if (use.mover == size_of(movers_)) movers_.push_back({&influence, source_frame(influence)});
-        if (segment::is_forearm(influence.segment) && influence.spring < 0) {
-          const double along = dot(influence.local, document_.rest->directions[influence.segment]);
-          use.twist_share = std::clamp(along / document_.proportions->lengths[influence.segment], 0.0, 1.0);
-        }
-      }
-      rigid = rigid && use.mover >= 0 && movers_[use.mover].source_frame != nullptr;
-      uses_.push_back(use);
+  int mover_of(const Influence& influence, std::map<MoverKey, int>& movers_by_key) {
+    if (influence.kind != Influence::Kind::local) return -1;
+    std::array<double, 9> pivots{};
+    for (int i = 0; i < 3 * influence.curl_level; ++i) pivots[i] = influence.pivots[i / 3][i % 3];
+    const int mover =
+        movers_by_key.try_emplace({influence.segment, influence.spring, influence.curl_level, pivots}, size_of(movers_))
+            .first->second;
+    if (mover == size_of(movers_)) movers_.push_back({&influence, source_frame(influence)});
+    return mover;
+  }
+
+  /// A twist's is the complement of its index, until the number of movers is known.
+  int map_of(const Influence& influence, int mover) {
+    if (!segment::is_forearm(influence.segment) || influence.spring >= 0) return mover;
+    const double along = dot(influence.local, document_.rest->directions[influence.segment]);
+    if (along <= 0) return mover;
+    twists_.push_back({mover, std::min(along / document_.proportions->lengths[influence.segment], 1.0)});
+    return ~(size_of(twists_) - 1);
+  }
+
+  void plan(int index, std::map<MoverKey, int>& movers_by_key) {
+    const Node& node = model_.nodes[index];
+    if (node.influences.empty()) {
+      if (node.kind != Node::Kind::point) plans_.push_back({Method::derived, index});
+      return;
     }
-    if (!node.influences.empty()) result.method = rigid ? Method::dual_quaternion : Method::linear;
-    if (result.method == Method::dual_quaternion)
-      result.rest_point = *source_frame(node.influences[0]) * node.influences[0].local;
-    result.end_use = size_of(uses_);
-    plans_.push_back(result);
+    std::vector<int> movers(node.influences.size());
+    for (int i = 0; i < size_of(movers); ++i) movers[i] = mover_of(node.influences[i], movers_by_key);
+    if (std::ranges::any_of(movers, [&](int mover) { return mover < 0 || movers_[mover].source_frame == nullptr; }))
+      return plans_.push_back({Method::linear, index, std::move(movers)});
+    if (rigid_groups_.empty()) plans_.push_back({Method::dual_quaternion, index});
+    rigid_groups_.resize(std::max(rigid_groups_.size(), movers.size()));
+    RigidGroup& group = rigid_groups_[movers.size() - 1];
+    group.nodes.push_back(index);
+    group.rest_points.push_back(*source_frame(node.influences[0]) * node.influences[0].local);
+    for (int i = 0; i < size_of(movers); ++i)
+      group.parts.push_back({map_of(node.influences[i], movers[i]), node.influences[i].weight});
   }
 
   void solve(const Pose& pose) {
@@ -139,10 +181,11 @@ class Evaluator::Skin {
           spring.parent_spring >= 0 ? spring_frames_[spring.parent_spring] : frames_.segments[spring.parent_segment];
       spring_frames_.push_back(step_spring(spring, parent, springs_[i]));
     }
-    for (Mover& mover : movers_) solve(mover);
+    for (int i = 0; i < size_of(movers_); ++i) solve(movers_[i], maps_[i]);
+    for (int i = 0; i < size_of(twists_); ++i) maps_[movers_.size() + i] = twisted(twists_[i]);
   }
 
-  void solve(Mover& mover) const {
+  void solve(Mover& mover, DualQuat& source_to_world) const {
     const Influence& influence = *mover.example;
     mover.local_to_world =
         influence.spring >= 0 ? spring_frames_[influence.spring] : frames_.segments[influence.segment];
@@ -151,13 +194,14 @@ class Evaluator::Skin {
       mover.local_to_world = mover.local_to_world * finger_fold(hand, influence.curl_level, influence.pivots);
     }
     if (mover.source_frame == nullptr) return;
-    mover.source_to_world = rigid_map(mover, mover.local_to_world.axes);
+    source_to_world = rigid_map(mover, mover.local_to_world.axes);
     if (!segment::is_forearm(influence.segment)) return;
     mover.exact = is_exact_rotation(mover.local_to_world.axes) && is_exact_rotation(mover.source_frame->axes);
+    mover.twist_radians = frames_.hands[segment::side_of_arm(influence.segment)].twist_radians;
     const Vec3 axis = forearm_axis(mover);
     const DualQuat turn{{0, axis}, {0, cross(mover.local_to_world.origin, axis)}};
-    mover.half_turn = {turn.real * mover.source_to_world.real,
-                       turn.real * mover.source_to_world.dual + turn.dual * mover.source_to_world.real};
+    mover.half_turn = {turn.real * source_to_world.real,
+                       turn.real * source_to_world.dual + turn.dual * source_to_world.real};
   }
 
   Vec3 forearm_axis(const Mover& mover) const {
@@ -169,33 +213,34 @@ class Evaluator::Skin {
     return to_dual_quat(Affine{turn, mover.local_to_world.origin - turn * mover.source_frame->origin});
   }
 
-  DualQuat twisted(const Use& use) const {
-    const Mover& mover = movers_[use.mover];
-    const double angle = use.twist_share * frames_.hands[segment::side_of_arm(mover.example->segment)].twist_radians;
+  DualQuat twisted(const Twist& twist) const {
+    const Mover& mover = movers_[twist.mover];
+    const double angle = twist.share * mover.twist_radians;
     if (!mover.exact) return rigid_map(mover, rotation(forearm_axis(mover), angle) * mover.local_to_world.axes);
-    // Half the angle is at most 75 degrees, so its cosine is positive.
-    const double sine = std::sin(angle / 2), cosine = std::sqrt(1 - sine * sine);
-    return {mover.source_to_world.real * cosine + mover.half_turn.real * sine,
-            mover.source_to_world.dual * cosine + mover.half_turn.dual * sine};
+    const auto [cosine, sine] = near_zero_cosine_and_sine(angle / 2);
+    const DualQuat& straight = maps_[twist.mover];
+    return {straight.real * cosine + mover.half_turn.real * sine, straight.dual * cosine + mover.half_turn.dual * sine};
   }
 
-  Vec3 blend_rigidly(const Plan& node) const {
-    const Use* use = &uses_[node.first_use];
-    Blend blend = use->twist_share == 0 ? Blend(movers_[use->mover].source_to_world, use->weight)
-                                        : Blend(twisted(*use), use->weight);
-    for (int i = node.first_use + 1; i < node.end_use; ++i) {
-      use = &uses_[i];
-      use->twist_share == 0 ? blend.add(movers_[use->mover].source_to_world, use->weight)
-                            : blend.add(twisted(*use), use->weight);
+  void blend_rigidly(Pose& pose, Depth depth) const {
+    for (int influences = 1; influences <= size_of(rigid_groups_); ++influences) {
+      const RigidGroup& group = rigid_groups_[influences - 1];
+      const Part* part = group.parts.data();
+      for (int i = 0; i < size_of(group.nodes); ++i, part += influences) {
+        Blend blend(maps_[part->map], part->weight);
+        for (int k = 1; k < influences; ++k) blend.add(maps_[part[k].map], part[k].weight);
+        const Vec3 place = blend.apply(group.rest_points[i]);
+        pose[group.nodes[i]] = {place.x, place.y, depth == Depth::flat ? 0 : place.z};
+      }
     }
-    return blend.apply(node.rest_point);
   }
 
-  Vec3 blend_linearly(const Node& node, const Plan& planned, const Pose& pose) const {
+  Vec3 blend_linearly(const Plan& planned, const Pose& pose) const {
+    const Node& node = model_.nodes[planned.node];
     Vec3 sum;
     for (int i = 0; i < size_of(node.influences); ++i) {
       const Influence& influence = node.influences[i];
-      if (const int mover = uses_[planned.first_use + i].mover; mover >= 0) {
+      if (const int mover = planned.movers[i]; mover >= 0) {
         sum += movers_[mover].local_to_world * influence.local * influence.weight;
         continue;
       }
@@ -214,8 +259,10 @@ class Evaluator::Skin {
   std::array<int, point::count> landmarks_;
   std::map<int, int> tracked_;  ///< Node to standard point.
   std::vector<Plan> plans_;
-  std::vector<Use> uses_;
+  std::vector<RigidGroup> rigid_groups_;  ///< By the number of influences.
   std::vector<Mover> movers_;
+  std::vector<Twist> twists_;
+  std::vector<DualQuat> maps_;  ///< From the source to the world: for each mover, then for each twist.
 
   SideMemory sides_;
   std::vector<SpringState> springs_;

@@ -1,5 +1,5 @@
 // Biovision hierarchy files, as the many programs that write them spell them.
-#include "charpipe/base/parallel.hpp"
+#include "bvh_tracks.hpp"
 #include "charpipe/base/text.hpp"
 #include "line_reader.hpp"
 #include "readers.hpp"
@@ -7,18 +7,15 @@
 namespace charpipe::source {
 namespace {
 
-struct Channel {
-  Track::Path path;
-  int axis;
-};
-
 bool is_space(char c) { return static_cast<unsigned char>(c) <= ' '; }
 
 class Reader {
  public:
-  Reader(std::string text, const std::string& path) : file_(std::move(text)), text_(file_), path_(path) {}
+  Reader(const std::function<std::string()>& next_piece, const std::string& path)
+      : next_piece_(next_piece), path_(path) {}
 
-  Scene read(Diagnostics& diagnostics) {
+  Scene read(std::size_t size, Diagnostics& diagnostics) {
+    turn_to_next_piece();
     if (keyword() != "hierarchy") fail("this does not start with HIERARCHY, as a BVH file does");
     read_hierarchy();
     expect("frames");
@@ -33,26 +30,42 @@ class Reader {
     const double whole_rate = std::round(1 / frame_seconds);
     const double rate = std::abs(whole_rate * frame_seconds - 1) < 5e-4 ? whole_rate : 1 / frame_seconds;
     // A count is believed only if the file is large enough to hold it.
-    if (declared > most_take_frames && (text_.size() - at_) / 2 / std::max(1, width_) > most_take_frames)
+    const std::size_t room_for_frames = (size - std::min(size, at_)) / 2 / std::max(1, width_);
+    if (declared > most_take_frames && room_for_frames > most_take_frames)
       refuse("limit.exceeded"_code, {path_},
              fmt::format("{:.0f} frames is over the limit of {}", declared, most_take_frames));
     moves_no_joint_ = columns_of_ends();
-    const std::vector<double> values = read_values();
-    const int frames = width_ == 0 ? 0 : size_of(values) / width_;
+    BvhTracks tracks(scene_.nodes, channels_, rate,
+                     static_cast<int>(std::clamp<double>(declared, 0, static_cast<double>(room_for_frames))));
+    std::vector<double> values;
+    for (bool goes_on = width_ > 0; goes_on; goes_on = turn_to_next_piece()) {
+      read_values(values, tracks.frame_count());
+      const std::size_t whole = values.size() - values.size() % width_;
+      tracks.add(std::span(values).first(whole));
+      values.erase(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(whole));
+    }
+    const int frames = tracks.frame_count();
     if (frames == 0) refuse("source.truncated"_code, {path_, line()}, "the file holds no whole frame of motion");
-    if (frames != declared || size_of(values) % width_ != 0) {
+    if (frames != declared || !values.empty()) {
       diagnostics.warning("take.frame-count"_code, {path_},
                           fmt::format("the file declares {} frames and holds {}, which are used", declared, frames));
     }
-    // Nothing is left to refuse, and the tracks can have the text's memory.
-    text_ = {};
-    std::string().swap(file_);
-    scene_.animations.push_back(make_animation(values, frames, rate));
+    scene_.animations.push_back(tracks.finish());
     return std::move(scene_);
   }
 
  private:
-  int line() const { return line_at(text_, std::min(at_, text_.size())); }
+  bool turn_to_next_piece() {
+    std::string piece = decode_text(next_piece_());
+    if (piece.empty()) return false;
+    constexpr std::string_view no_break_space = "\xC2\xA0";  // As text copied from a web page has.
+    earlier_lines_ += line_at(text_, text_.size()) - 1;
+    text_ = file_ = contains(piece, no_break_space) ? replace_all(piece, no_break_space, " ") : std::move(piece);
+    at_ = 0;
+    return true;
+  }
+
+  int line() const { return earlier_lines_ + line_at(text_, std::min(at_, text_.size())); }
   [[noreturn]] void fail(std::string message, std::string hint = {}) const {
     if (at_ >= text_.size() && !scene_.nodes.empty())
       refuse("source.truncated"_code, {path_, line()}, "the file ends before its motion");
@@ -157,10 +170,9 @@ class Reader {
   }
 
   /// A frame may be wrapped over lines, but it must end with one: a lost value would shift every later joint.
-  std::vector<double> read_values() {
-    std::vector<double> values;
+  void read_values(std::vector<double>& values, std::size_t earlier_frames) {
     values.reserve((text_.size() - at_) / 6);
-    for (std::size_t on_earlier_lines = 0; at_ < text_.size() && width_ > 0; ++at_) {
+    for (std::size_t on_earlier_lines = values.size(); at_ < text_.size(); ++at_) {
       const std::size_t start = at_;
       while (at_ < text_.size() && !is_space(text_[at_])) ++at_;
       if (at_ > start) add_values(text_.substr(start, at_ - start), values);
@@ -168,91 +180,30 @@ class Reader {
       if (values.size() / width_ > on_earlier_lines / width_ && values.size() % width_ != 0) {
         refuse("source.invalid"_code, {path_, line()},
                fmt::format("frame {} does not have the {} values that the channels declare",
-                           on_earlier_lines / width_ + 1, width_));
+                           earlier_frames + on_earlier_lines / width_ + 1, width_));
       }
-      if (values.size() / width_ > most_take_frames)
+      if (earlier_frames + values.size() / width_ > most_take_frames)
         refuse("limit.exceeded"_code, {path_}, fmt::format("the take has over {} frames", most_take_frames));
       on_earlier_lines = values.size();
     }
-    return values;
   }
 
-  /// `values` start at the node's first channel.
-  Vec3 vector_at(int node, Track::Path path, std::span<const double> values) const {
-    const Transform& rest = scene_.nodes[node].parts;
-    Vec3 vector = path == Track::Path::scale ? rest.scale : rest.translation;
-    for (int i = 0; i < size_of(channels_[node]); ++i) {
-      if (channels_[node][i].path == path) vector[channels_[node][i].axis] = values[i];
-    }
-    return vector;
-  }
-
-  Quat rotation_at(int node, std::span<const double> values) const {
-    Quat rotation;
-    for (int i = 0; i < size_of(channels_[node]); ++i) {
-      if (channels_[node][i].path != Track::Path::rotation || values[i] == 0) continue;
-      Quat turn{std::cos(radians(values[i]) / 2)};
-      turn.v[channels_[node][i].axis] = std::sin(radians(values[i]) / 2);
-      rotation = rotation * turn;
-    }
-    return rotation;
-  }
-
-  Animation make_animation(std::span<const double> values, int frames, double rate) {
-    Animation animation{"take", 0, (frames - 1) / rate, rate};
-    std::vector<double> seconds(frames);
-    for (int frame = 0; frame < frames; ++frame) seconds[frame] = frame / rate;
-    std::vector<int> columns;
-    std::vector<Vec3> added;
-    for (int index = 0, column = 0; index < size_of(channels_); column += size_of(channels_[index++])) {
-      Node& node = scene_.nodes[index];
-      // Positions replace the offset, unless that would shrink the bone to nothing: then they are meant to be added.
-      const Vec3 offset = node.parts.translation,
-                 first = vector_at(index, Track::Path::translation, values.subspan(column));
-      added.push_back(node.parent >= 0 && length(first) < 0.2 * length(offset) ? offset : Vec3{});
-      columns.push_back(column);
-      if (node.parent >= 0 && offset == Vec3{}) node.local.origin = node.parts.translation = first;
-      for (const Track::Path path : {Track::Path::translation, Track::Path::rotation, Track::Path::scale}) {
-        if (std::none_of(channels_[index].begin(), channels_[index].end(), [&](Channel c) { return c.path == path; }))
-          continue;
-        Track& track = animation.tracks.emplace_back(Track{index, path});
-        track.seconds = seconds;
-        track.values.resize((path == Track::Path::rotation ? 4 : 3) * seconds.size());
-      }
-    }
-    parallel_batches(frames, [&](std::size_t frame) {
-      for (Track& track : animation.tracks) {
-        const std::span<const double> own = values.subspan(frame * width_ + columns[track.node]);
-        if (track.path == Track::Path::rotation) {
-          const Quat turn = rotation_at(track.node, own);
-          std::copy_n(std::array{turn.v.x, turn.v.y, turn.v.z, turn.w}.begin(), 4, &track.values[4 * frame]);
-        } else {
-          const Vec3 v =
-              vector_at(track.node, track.path, own) + (track.path == Track::Path::scale ? Vec3{} : added[track.node]);
-          std::copy_n(std::array{v.x, v.y, v.z}.begin(), 3, &track.values[3 * frame]);
-        }
-      }
-    });
-    return animation;
-  }
-
+  const std::function<std::string()>& next_piece_;
   std::string file_;
   std::string_view text_;
   const std::string& path_;
   std::size_t at_ = 0;
   Scene scene_{"BVH"};
-  std::vector<std::vector<Channel>> channels_;
-  int width_ = 0;
+  std::vector<std::vector<BvhChannel>> channels_;
+  int width_ = 0, earlier_lines_ = 0;
   std::vector<bool> moves_no_joint_;
 };
 
 }  // namespace
 
-Scene read_bvh(std::string bytes, const std::string& path, Diagnostics& diagnostics) {
-  std::string text = decode_text(std::move(bytes));
-  constexpr std::string_view no_break_space = "\xC2\xA0";  // As text copied from a web page has.
-  if (contains(text, no_break_space)) text = replace_all(text, no_break_space, " ");
-  return Reader(std::move(text), path).read(diagnostics);
+Scene read_bvh(const std::function<std::string()>& next_piece, std::size_t size, const std::string& path,
+               Diagnostics& diagnostics) {
+  return Reader(next_piece, path).read(size, diagnostics);
 }
 
 }  // namespace charpipe::source

@@ -48,7 +48,8 @@ Scene read_as(const std::string& format, std::string bytes, const std::string& p
               Diagnostics& diagnostics) {
   if (format == "gltf") return read_gltf(std::move(bytes), path, options, diagnostics);
   if (format == "fbx") return read_fbx(std::move(bytes), path, options);
-  if (format == "bvh") return read_bvh(std::move(bytes), path, diagnostics);
+  if (const std::size_t size = bytes.size(); format == "bvh")
+    return read_bvh([&] { return std::exchange(bytes, {}); }, size, path, diagnostics);
   if (format == "c3d") return read_c3d(bytes, path, diagnostics);
   if (is_one_of(format, "pmx pmd")) return read_mmd_model(bytes, path, options);
   if (format == "vmd") return read_vmd(bytes, path, options);
@@ -61,7 +62,23 @@ Scene read_as(const std::string& format, std::string bytes, const std::string& p
   return read_through_worker(path, format, options, diagnostics);
 }
 
+Scene checked(Scene scene, const std::string& path, const LoadOptions& options, Diagnostics& diagnostics) {
+  drop_unused_non_numbers(scene, path, diagnostics);
+  check_scene(scene, path);
+  if (options.cuts_clear_parts) cut_clear_parts(scene, path, diagnostics);
+  for (Material& material : scene.materials) material.cutout = {};
+  return scene;
+}
+
+constexpr std::size_t bvh_piece_bytes = 4 * mebibyte;
+
 }  // namespace
+
+bool is_read_in_pieces(const std::string& path) {
+  // UTF-16 cannot be cut at a byte that looks like the end of a line.
+  return file_extension(path) == ".bvh" && file_size(path) > 4 * bvh_piece_bytes &&
+         contains(read_file_start(path, 64), "HIERARCHY");
+}
 
 std::string model_name(const std::string& path) {
   const std::string stem = file_extension(path) == ".ascii" ? file_stem(file_stem(path)) : file_stem(path);
@@ -82,6 +99,9 @@ Scene load_scene(const std::string& path, const LoadOptions& options, Diagnostic
   if (file_extension(path) == ".stl")
     require_count_within(stated_triangles(read_file_start(path, 2048), file_size(path), "stl"), most_triangles,
                          "triangles", path);
+  if (is_read_in_pieces(path) && options.skeleton.empty())
+    return checked(read_bvh(read_in_pieces(path, bvh_piece_bytes), file_size(path), path, diagnostics), path, options,
+                   diagnostics);
   return read_scene(read_input(path, options), path, options, diagnostics);
 }
 
@@ -96,12 +116,7 @@ Scene read_scene(std::string bytes, const std::string& path, const LoadOptions& 
   if (!options.skeleton.empty() && !is_one_of(format, "vmd amc"))
     refuse("take.skeleton"_code, {path}, "this file has a skeleton of its own",
            "leave out --skeleton; it is for a VMD or an AMC");
-  Scene scene = read_as(format, std::move(bytes), path, options, diagnostics);
-  drop_unused_non_numbers(scene, path, diagnostics);
-  check_scene(scene, path);
-  if (options.cuts_clear_parts) cut_clear_parts(scene, path, diagnostics);
-  for (Material& material : scene.materials) material.cutout = {};
-  return scene;
+  return checked(read_as(format, std::move(bytes), path, options, diagnostics), path, options, diagnostics);
 }
 
 }  // namespace charpipe::source

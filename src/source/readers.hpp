@@ -23,7 +23,9 @@ Scene read_xps(std::string bytes, bool is_text, const std::string& path, const L
 Scene read_asf(std::string bytes, const std::string& path);
 Scene read_amc(std::string bytes, const std::string& path, const LoadOptions& options);
 Scene read_blend(const std::string& path, const LoadOptions& options, Diagnostics& diagnostics);
-Scene read_bvh(std::string bytes, const std::string& path, Diagnostics& diagnostics);
+/// Pieces end with a line, and the first holds the whole hierarchy. `size` is that of them all.
+Scene read_bvh(const std::function<std::string()>& next_piece, std::size_t size, const std::string& path,
+               Diagnostics& diagnostics);
 Scene read_c3d(std::string_view bytes, const std::string& path, Diagnostics& diagnostics);
 
 inline constexpr std::string_view zip_signature = "PK\x03\x04";

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -29,6 +30,8 @@ void append(std::string& bytes, const Value& value) {
 
 /// Lower-case hexadecimal.
 std::string sha256(std::string_view bytes);
+/// Of all that `next_piece` gives before it gives nothing.
+std::string sha256_of_pieces(const std::function<std::string_view()>& next_piece);
 
 /// One gzip member with no time stamp.
 std::string gzip(std::string_view bytes);

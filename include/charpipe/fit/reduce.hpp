@@ -11,7 +11,7 @@ inline constexpr int default_vertex_cap = 3000, largest_vertex_budget = 3500;
 /// A skin this size still loads as Shadow's look under the heaviest equipment.
 inline constexpr int roomy_vertex_budget = 2350;
 
-/// How a reduced skin's silhouette compares with the full mesh's, posed alike by the game's own evaluation.
+/// How a reduced skin's silhouette compares with the full mesh's, posed alike.
 struct Fidelity {
   double mean_overlap = 1, worst_overlap = 1;  ///< Intersection over union.
   double mean_mismatched_area = 0;             ///< Square units.
@@ -22,7 +22,7 @@ struct Fidelity {
   bool is_poor() const { return mean_overlap < 0.97 || worst_distance > 8; }
 };
 
-/// In the game's view, on poses of the standard skeleton.
+/// In the game's view and by its own evaluation, on poses of the standard skeleton.
 Fidelity measure_fidelity(const SkinMesh& full, const SkinMesh& reduced, const Binding& binding,
                           std::span<const rig::Pose> poses);
 
@@ -33,7 +33,7 @@ struct ReduceOptions {
 
 struct Reduction {
   SkinMesh mesh;      ///< Never over the budget.
-  Fidelity fidelity;  ///< On the stock poses.
+  Fidelity fidelity;  ///< On the stock poses, with each forearm twisted as one piece.
 };
 
 Reduction reduce(const SkinMesh& full, const Binding& binding, const ReduceOptions& options);

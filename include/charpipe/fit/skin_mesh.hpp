@@ -39,6 +39,8 @@ struct Binding {
 /// `body` followed by the skin as a document of Local influences. Node names carry the class of their surface.
 rig::Model to_model(const rig::Model& body, const SkinMesh& mesh, const Binding& binding,
                     const std::vector<anatomy::SurfaceClass>& classes);
+/// The same with nameless nodes and no triangles, which is all that posing needs.
+rig::Model to_bare_model(const rig::Model& body, const SkinMesh& mesh, const Binding& binding);
 using anatomy::surface_class_of;
 
 }  // namespace charpipe::fit

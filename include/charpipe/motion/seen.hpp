@@ -1,6 +1,8 @@
 // A performer as a skeleton, markers or a camera show them, in the source's own axes and units.
 #pragma once
 
+#include <functional>
+
 #include "charpipe/motion/take.hpp"
 
 namespace charpipe::motion {
@@ -33,6 +35,9 @@ struct Observation {
   std::optional<Vec3> rest_up;
   bool is_up_certain = false;
   Unseen unseen;  ///< These are made up.
+  /// A long take has only an even sample in `frames`, and gives each of its `count` frames by this, on any thread.
+  std::function<Seen(int frame)> see;
+  int count = 0;
 };
 
 /// The shares of the way from the hips to the neck at which the native stomach and chest lie.

@@ -26,10 +26,17 @@ class Tracer {
  public:
   explicit Tracer(std::vector<std::array<int, 3>> faces);
   Contours trace(std::span<const Point2> vertices) const;
+  /// What trace gives for each projection of one pose, at little more than the cost of one. At most eight views.
+  std::vector<Contours> trace_views(std::span<const Vec3> positions, std::span<const Mat3> views) const;
 
  private:
-  std::vector<std::array<int, 3>> faces_, face_edges_;
-  std::vector<std::array<int, 2>> edges_;
+  /// With the one or two faces that meet there. Each is twice its index, plus 1 if it runs the other way.
+  struct Edge {
+    int from, to, first_face, second_face;
+  };
+
+  std::vector<std::array<int, 3>> faces_;
+  std::vector<Edge> edges_;
 };
 
 /// A line with round ends; a disc if they coincide.

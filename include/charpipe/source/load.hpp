@@ -9,6 +9,9 @@
 
 namespace charpipe::source {
 
+/// A take that is longer than this is sampled at no more than the game's rate, to bound its memory.
+inline constexpr double long_take_seconds = 600, long_take_rate = 60;
+
 struct LoadOptions {
   bool tracks = true;                ///< Off, animations keep only their names and times.
   bool allow_outside_files = false;  ///< Lets a file refer to files outside its own folder.
@@ -36,6 +39,8 @@ std::string model_name(const std::string& path);
 /// Whether a file of this name in a ZIP may be, or hold, the model or take.
 bool is_read_from_a_zip(const std::string& name);
 
+/// Whether it is a take so large that it is never held whole, and so never shown to `on_read`.
+bool is_read_in_pieces(const std::string& path);
 /// Reads a file, and tells `on_read`.
 std::string read_input(const std::string& path, const LoadOptions& options, std::size_t limit = gibibyte);
 
