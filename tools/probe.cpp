@@ -8,6 +8,7 @@
 //   play MOD                        milliseconds that playing the mod's moves adds to validating it
 //   positions WORKER FILE           in metres: its vertices as stored, and its joints through its first animation
 //   export GLB CLIP                 how the first animation of an exported character follows its clip
+//   additive GLB                    how nearly its additive layers give back their clips
 //   landmarks GLB COUNT RATE        where a tracker's joints are in that many frames of that animation, in metres
 //   film GLB SHOT FRAMES            writes that animation as a camera sees it, as raw RGB; FRAMES may be a pipe
 #include <chrono>
@@ -22,6 +23,7 @@
 #include "charpipe/validation/check_play.hpp"
 #include "charpipe/validation/validate.hpp"
 #include "compare/compare.hpp"
+#include "compare/export_layers.hpp"
 #include "compare/footage.hpp"
 
 namespace charpipe {
@@ -185,6 +187,11 @@ Json exported(const Strings& arguments) {
                        {"sunk_cm", errors.sunk_cm}});
 }
 
+Json additive(const Strings& arguments) {
+  const compare::AdditiveErrors errors = compare::measure_additive(arguments.at(1));
+  return Json::object({{"layers", errors.layers}, {"degrees", errors.degrees}});
+}
+
 Json landmarks(const Strings& arguments) {
   return compare::true_landmarks(
       compare::read_exported(arguments.at(1), std::stoi(arguments.at(2)), std::stod(arguments.at(3))));
@@ -210,7 +217,7 @@ int main(int argc, char** argv) {
         {"fidelity", charpipe::fidelity},   {"pose", charpipe::pose},       {"export", charpipe::exported},
         {"strip", charpipe::strip},         {"rigging", charpipe::rigging}, {"cloth", charpipe::cloth},
         {"densify", charpipe::densify},     {"play", charpipe::play},       {"positions", charpipe::positions},
-        {"landmarks", charpipe::landmarks}, {"film", charpipe::film}};
+        {"landmarks", charpipe::landmarks}, {"film", charpipe::film},       {"additive", charpipe::additive}};
     std::puts(probes.at(arguments.at(0))(arguments).dump().c_str());
   } catch (const std::exception& error) {
     std::fprintf(stderr, "charpipe_probe: %s\n", error.what());

@@ -159,6 +159,7 @@ void weigh_bones(const Scene& scene, Armature& armature) {
   std::vector<Bone>& bones = armature.bones;
   for (const int index : armature.meshes) {
     const source::Mesh& mesh = scene.meshes[index];
+    if (scene.nodes[mesh.node].level_of_detail > 0) continue;
     const std::vector<Vec3> posed = source::posed_positions(mesh, armature.node_to_world);
     const auto credit = [&](int node, int vertex, double weight) {
       bones[armature.bone_of_node[node]].weight += weight;

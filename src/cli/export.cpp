@@ -20,25 +20,54 @@ moves::MoveSettings clip_settings_of(Arguments arguments, const std::string& sou
   return move_settings_of(arguments, source);
 }
 
+/// The reference poses are left to the sidecar.
+Json layer_summaries(const Json& sidecar) {
+  Json rows = Json::array();
+  for (const Json& layer : sidecar["layers"].items()) {
+    Json& row = rows.push(Json::object());
+    for (const char* key : {"name", "of", "blend", "mask"}) row.set(key, layer[key]);
+  }
+  return rows;
+}
+
+std::string level_line(const Json& level) {
+  std::string size =
+      fmt::format("level {}: {}", level["level"].integer(), counted(level["triangles"].integer(), "triangle"));
+  if (level["level"].integer() == 0) return size;
+  return fmt::format("{}, off by {:.2f} mm on average and {:.1f} mm at worst; for a figure under {} pixels tall", size,
+                     1000 * level["mean_error_metres"].number(), 1000 * level["worst_error_metres"].number(),
+                     level["below_pixels"].integer());
+}
+
 void export_character(const std::string& source, const std::string& output, const Arguments& arguments,
                       Report& report) {
   if (moves::identify(source) == moves::InputKind::mod_zip)
     wrong_usage("a ZIP has no recipe, so its character's source is not known",
                 "export the mod's folder, or the model itself");
-  if (file_extension(output) != ".glb")
-    wrong_usage(fmt::format("a character's --output must end in .glb, which '{}' does not", output));
+  if (!is_one_of(file_extension(output), ".glb .vrm"))
+    wrong_usage(fmt::format("a character's --output must end in .glb or .vrm, which '{}' does not", output));
+  if (!arguments.has("--lods")) arguments.forbid("--lods-in-scene", "without --lods");
   arguments.forbid("--rig --model", "to a character");
   if (is_folder(source)) arguments.forbid(character_flags, "to a mod, whose recipe has its own");
   const std::string sidecar = rig::sidecar_path(output);
   if (path_exists(with_extension(output, ".bytes")) && path_exists(sidecar))
     wrong_usage(fmt::format("writing '{}' would replace the sidecar of a clip", sidecar), "choose another --output");
-  convert::CharacterExport request{source, character_options_of(arguments), arguments.all("--clip"),
-                                   clip_settings_of(arguments, ""), !arguments.has("--no-own-animations")};
+  convert::CharacterExport request{
+      source,
+      character_options_of(arguments),
+      arguments.all("--clip"),
+      clip_settings_of(arguments, ""),
+      !arguments.has("--no-own-animations"),
+      {arguments.integer("--lods", 0, exchange::most_coarser_levels).value_or(0), arguments.has("--lods-in-scene")},
+      arguments.all("--upper-layer"),
+      arguments.all("--additive-layer")};
   // These two are the character's.
   request.settings.armature.reset();
   request.settings.mapping.reset();
   for (const std::string& path : arguments.all("--animation")) request.clips.push_back(path);
   convert::ExportedCharacter made = convert::export_character(request, load_options(arguments), report.diagnostics);
+  if (file_extension(output) == ".vrm" && made.sidecar["vrm"].is_null())
+    wrong_usage("only a VRM that keeps its own skeleton can be written as a .vrm", "end --output in .glb");
   require_not_input({output, sidecar}, made.inputs);
   require_ours(sidecar, arguments, is_character_sidecar);
   require_ours(output, arguments,
@@ -47,13 +76,19 @@ void export_character(const std::string& source, const std::string& output, cons
   report.result = Json::object({{"output", output},
                                 {"files", Strings{output, sidecar}},
                                 {"sidecar", sidecar},
-                                {"clips", made.sidecar["clips"]}});
+                                {"clips", made.sidecar["clips"]},
+                                {"layers", layer_summaries(made.sidecar)},
+                                {"levels", made.sidecar["levels"]}});
   report.say("Wrote {} and {}", output, sidecar);
   for (const Json& clip : made.sidecar["clips"].items())
     report.say("  {}: {:.2f} s, {}", clip["name"].text(), clip["seconds"].number(),
                counted(clip["hits"].size(), "hit"));
   if (const int own = made.sidecar["own_animations"].size(); own > 0)
     report.say("  and {} of its own", counted(own, "animation"));
+  for (const Json& layer : made.sidecar["layers"].items())
+    report.say("  {}: {} layer on the {}", layer["name"].text(), layer["blend"].text(),
+               replace_all(layer["mask"].text(), "_", " "));
+  for (const Json& level : made.sidecar["levels"].items()) report.say("  {}", level_line(level));
 }
 
 void export_clip(const std::string& source, const std::string& rig_path, const std::string& output,
@@ -95,6 +130,7 @@ void run_export(const Arguments& arguments, Report& report) {
   const moves::InputKind kind = moves::identify(source);
   if (may_hold_character(kind) || kind == moves::InputKind::mod_folder || kind == moves::InputKind::mod_zip)
     return export_character(source, output, arguments, report);
+  arguments.forbid("--lods --lods-in-scene --upper-layer --additive-layer", "except to a character");
   const bool is_clip = is_only_motion(kind);
   if (arguments.all("--animation").size() > (is_clip ? 0U : 1U)) wrong_usage("only a character takes several clips");
   if (!is_clip && !source.empty()) arguments.forbid("--rig", "when the source is itself a rig");
@@ -111,12 +147,17 @@ void run_export(const Arguments& arguments, Report& report) {
 Command export_command() {
   std::vector<Option> options{
       {"SOURCE,--source", "FILE", "A character model, a mod, a clip, a rig, or the game's archive or folder"},
-      {"--output", "PATH", "A .glb, .blend, .json or .bvh; for the game's models, a .xml, a .modelz or a new folder"},
+      {"--output", "PATH",
+       "A .glb, .vrm, .blend, .json or .bvh; for the game's models, a .xml, a .modelz or a new folder"},
       rig_option,
       {"--animation", "FILE", "The clip for an authoring scene, frames.json or BVH: native, keyed or captured", true},
       {"--clip", "FILE", "For a character: clips, patterns such as \"moves/*.bytes\", or a mod's moves", true,
        "Options", true},
       {"--no-own-animations", "", "Leave out the animations that the character's file has"},
+      {"--lods", "N", "Add up to this many levels of detail, 0 to 6, each with about half the triangles"},
+      {"--lods-in-scene", "", "Put every level in the scene, for an engine that does not read MSFT_lod"},
+      {"--upper-layer", "NAME", "Also write this clip for the upper body alone; * and ? match anything", true},
+      {"--additive-layer", "NAME", "Also write this clip as a change from its first pose, to add to other clips", true},
       {"--model", "NAME", "Only these models of the archive; * and ? match anything", true},
       {"--force", "", "Replace a file that charpipe did not write"},
       blender_option,
@@ -132,7 +173,10 @@ Command export_command() {
       options,
       {"export --animation kick.bytes --output scene.glb", "export --animation builtin:uppercut --output uppercut.bvh",
        "export ninja.vrm --clip \"moves/*.bytes\" --clip builtin:jab --output fighter.glb",
-       "export local.ninja --output fighter.glb", "export MODELS.tar.lz4 --model mdl_body --output body.xml"},
+       "export local.ninja --output fighter.glb",
+       "export ninja.vrm --lods 3 --clip builtin:head_hit --upper-layer head_hit --additive-layer head_hit --output "
+       "fighter.glb",
+       "export MODELS.tar.lz4 --model mdl_body --output body.xml"},
       run_export};
 }
 

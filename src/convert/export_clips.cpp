@@ -3,6 +3,8 @@
 #include "charpipe/exchange/engines.hpp"
 #include "charpipe/moves/move.hpp"
 #include "charpipe/moves/move_settings.hpp"
+#include "charpipe/moves/presentation.hpp"
+#include "charpipe/moves/reports.hpp"
 #include "charpipe/render/show.hpp"
 #include "charpipe/rig/bake.hpp"
 #include "charpipe/rig/files.hpp"
@@ -21,6 +23,12 @@ void take_report(const Json& report, ExportedClip& clip) {
     clip.hits.push(hit_row(hit["time"].number(), hit["limb"], hit["kind"]));
   if (report["attacks"].is_array()) clip.attacks = report["attacks"];
   clip.loops = report["settings"]["loop"].boolean();
+  clip.weapon = report["weapon"].text();
+}
+
+void take_timing(const rig::Sidecar& sidecar, ExportedClip& clip) {
+  clip.contract = sidecar.contract;
+  if (sidecar.free_from) clip.free_from_seconds = *sidecar.free_from / clip.points.rate();
 }
 
 /// What was written with a clip that charpipe made; null for any other.
@@ -38,12 +46,14 @@ ExportedClip load_native(const std::string& path, const moves::MoveSettings& set
     refuse("clip.node-count"_code, {path},
            fmt::format("the clip has {} nodes and the rig {}", stored.node_count(), body.body_node_count()));
   }
-  const rig::Sidecar sidecar = is_baked ? rig::read_sidecar(path) : rig::Sidecar();
+  rig::Sidecar sidecar = is_baked ? rig::read_sidecar(path) : rig::Sidecar();
   const int mid_frames = settings.mid_frames.value_or(sidecar.mid_frames);
   ExportedClip clip{{replace_all(file_stem(path), ".frames", ""), stored.poses(), mid_frames}, path};
   clip.attacks = rig::attacks_json(sidecar.attacks);
-  if (const Json report = report_beside(path, stored.sample_count());
-      !report.is_null() && mid_frames == report["mid_frames"].integer(0)) {
+  take_timing(sidecar, clip);
+  Json report = report_beside(path, stored.sample_count());
+  if (mid_frames != report["mid_frames"].integer(0)) report = {};
+  if (!report.is_null()) {
     take_report(report, clip);
     if (file_stem(path) == "retargeted") clip.points.name = report["name"].text();
   } else if (rig::has_standard_points(body) && stored.sample_count() > 1) {
@@ -54,6 +64,9 @@ ExportedClip load_native(const std::string& path, const moves::MoveSettings& set
     for (const motion::Strike& strike : motion::find_strikes(take))
       clip.hits.push(hit_row(strike.seconds, to_string(strike.limb), to_string(strike.technique)));
   }
+  sidecar.mid_frames = mid_frames;
+  if (rig::has_standard_points(body) && stored.sample_count() > 1)
+    clip.events = moves::presentation_json(moves::presentation_of(stored, sidecar, report));
   return clip;
 }
 
@@ -62,6 +75,8 @@ ExportedClip make_clip(std::string name, const moves::MoveSettings& settings, co
   const moves::MadeMove move = moves::make_move("", settings, rig, sources, diagnostics);
   ExportedClip clip{{std::move(name), move.clip.poses()}, settings.source};
   take_report(move.report, clip);
+  take_timing(moves::sidecar_for(move), clip);
+  clip.events = moves::presentation_json(moves::presentation_of(move));
   return clip;
 }
 

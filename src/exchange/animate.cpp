@@ -1,4 +1,6 @@
 #include "charpipe/exchange/engines.hpp"
+#include "charpipe/exchange/sockets.hpp"
+#include "charpipe/motion/pose_mixing.hpp"
 #include "charpipe/skin/playback.hpp"
 #include "charpipe/skin/visual_rig.hpp"
 #include "puppet.hpp"
@@ -7,17 +9,6 @@ namespace charpipe::exchange {
 namespace {
 
 using source::Track;
-
-void put_sides_right(rig::Pose& pose, skin::SideMemory& memory) {
-  using namespace rig::point;
-  skin::StandardPose points{};
-  std::copy_n(pose.begin(), count, points.begin());
-  skin::correct_sides(points, memory);
-  std::copy(points.begin(), points.end(), pose.begin());
-  for (const rig::Pair pair : {toe, toe_side}) {
-    if (memory.legs_exchanged) std::swap(pose[pair[0]], pose[pair[1]]);
-  }
-}
 
 /// The tracks that a node needs: none for a part that never leaves its stored value.
 void add_tracks(int node, const source::Transform& stored, const std::vector<Affine>& locals, double least_move,
@@ -62,7 +53,7 @@ std::vector<motion::Posture> postures_of(const PointClip& clip) {
   skin::SideMemory memory;
   for (int i = 0; i < size_of(postures); ++i) {
     rig::Pose pose = clip.mid_frames == 0 ? clip.poses[i] : playback.pose(i);
-    put_sides_right(pose, memory);
+    motion::put_sides_right(pose, memory);
     postures[i] = motion::to_posture(pose);
   }
   const Vec3 start = reject(postures.at(0).pivot, y_axis);
@@ -72,8 +63,18 @@ std::vector<motion::Posture> postures_of(const PointClip& clip) {
 
 source::Animation animate(const source::Scene& scene, const fit::Character& character, std::string name,
                           const std::vector<motion::Posture>& postures) {
+  return animate(scene, character, std::move(name), postures, std::nullopt);
+}
+
+source::Animation animate(const source::Scene& scene, const fit::Character& character, std::string name,
+                          const std::vector<motion::Posture>& postures, std::optional<double> support_units) {
   const anatomy::Armature& armature = character.armature;
-  const std::vector<std::vector<Affine>> frames = perform(puppet_of(character), postures);
+  Puppet puppet = puppet_of(character);
+  if (support_units) {
+    puppet.shared_grip = {weapon_socket(character, rig::left).frame * (y_axis * *support_units),
+                          weapon_socket(character, rig::right).frame.origin};
+  }
+  const std::vector<std::vector<Affine>> frames = perform(puppet, postures);
   const Affine to_world = inverse(character.world_to_native);
   const std::vector<bool> cosmetic = cosmetic_nodes(scene, character);
   std::vector<int> bone_of_node(scene.nodes.size(), -1);

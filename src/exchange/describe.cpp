@@ -1,11 +1,13 @@
+#include "charpipe/exchange/cel_look.hpp"
 #include "charpipe/exchange/engines.hpp"
+#include "charpipe/exchange/sockets.hpp"
+#include "charpipe/rig/weapons.hpp"
 
 namespace charpipe::exchange {
 namespace {
 
 namespace role = anatomy::role;
 
-Json triple(Vec3 v) { return Json::array({rounded(v.x, 7), rounded(v.y, 7), rounded(v.z, 7)}); }
 Json reference(const anatomy::Bone& bone) { return Json::object({{"bone", bone.name}, {"node", bone.node}}); }
 
 Json describe_surfaces(const source::Scene& scene, const fit::Character& character) {
@@ -44,25 +46,71 @@ Json describe_springs(const fit::Character& character) {
   return Json::array(chains);
 }
 
-/// In the middle of the closed fist, with X toward the knuckles and Y along what it grips.
-Json describe_socket(const fit::Character& character, int side) {
+Json describe_sockets(const fit::Character& character, const Affine& to_output) {
   const anatomy::Armature& armature = character.armature;
-  const fit::HandShape& hand = character.hands[side];
-  int holder = character.all_roles[role::hand[side]];
-  const Mat3 axes = basis(hand.palm, hand.thumb_side);
-  const double size = character.binding.proportions.lengths[rig::segment::hand[side]];
-  const Vec3 grip = armature.bones[holder].position + axes * Vec3{0.48, 0, side == rig::left ? 0.15 : -0.15} * size;
-  while (armature.bones[holder].node < 0) holder = armature.bones[holder].parent;
-  const source::Transform local = source::decompose(
-      inverse(character.world_to_native * armature.node_to_world[armature.bones[holder].node]) * Affine{axes, grip});
-  Json socket = reference(armature.bones[holder]), turn = triple(local.rotation.v);
-  turn.push(rounded(local.rotation.w, 7));
-  socket.set("translation", triple(local.translation));
-  socket.set("rotation", turn);
-  return socket;
+  Json rows;
+  for (const Socket& socket : sockets_of(character)) {
+    const anatomy::Bone* bone = socket.bone < 0 ? nullptr : &armature.bones[socket.bone];
+    const Affine to_native =
+        character.world_to_native * (bone == nullptr ? inverse(to_output) : armature.node_to_world[bone->node]);
+    Json& row = rows.set(socket.name, bone == nullptr ? Json::object({{"bone", {}}, {"node", {}}}) : reference(*bone));
+    describe_placement(source::decompose(inverse(to_native) * socket.frame), row);
+  }
+  return rows;
+}
+
+Json describe_grips(double metres_per_unit) {
+  Json rows;
+  for (const rig::Weapon& weapon : rig::weapon_families()) {
+    const bool is_paired = weapon.hold == rig::Hold::paired;
+    Json& row = rows.set(weapon.subtype,
+                         Json::object({{"hold", to_string(weapon.hold)},
+                                       {"sockets", is_paired ? Strings{"weapon_l", "weapon_r"} : Strings{"weapon_l"}},
+                                       {"butt_metres", rounded(weapon.butt_u * metres_per_unit, 4)},
+                                       {"tip_metres", rounded(weapon.tip_u * metres_per_unit, 4)}}));
+    if (weapon.hold != rig::Hold::two) continue;
+    row.set("support", Json::object({{"socket", "weapon_r"},
+                                     {"along_metres", rounded(weapon.second_hand_u * metres_per_unit, 4)}}));
+  }
+  return rows;
+}
+
+Json describe_looks(double height_metres) {
+  Json rows;
+  for (int kind = 0; kind < size_of(anatomy::surface_class_names); ++kind) {
+    const std::optional<CelLook> look = cel_look(static_cast<anatomy::SurfaceClass>(kind));
+    if (!look) continue;
+    rows.set(anatomy::surface_class_names[kind],
+             Json::object({{"outline_metres", rounded(look->outline_height_share * height_metres, 6)},
+                           {"outline_tint", vector_json(look->outline_tint)},
+                           {"terminator", look->terminator},
+                           {"softness", look->softness},
+                           {"shade_tint", vector_json(look->shade_tint)}}));
+  }
+  return rows;
 }
 
 }  // namespace
+
+double height_units(const fit::Character& character) {
+  double top = epsilon;
+  for (int vertex = 0; vertex < character.mesh.vertex_count(); ++vertex)
+    top = character.is_prop(vertex) ? top : std::max(top, character.mesh.positions[vertex].y);
+  return std::max(top, character.armature.bones[character.roles[role::head]].position.y);
+}
+
+double metres_per_native_unit(const fit::Character& character, const Affine& to_output) {
+  return length((to_output * inverse(character.world_to_native)).axes.b);
+}
+
+Json vector_json(Vec3 vector) {
+  return Json::array({rounded(vector.x, 7), rounded(vector.y, 7), rounded(vector.z, 7)});
+}
+
+void describe_placement(const source::Transform& transform, Json& row) {
+  row.set("translation", vector_json(transform.translation));
+  row.set("rotation", vector_json(transform.rotation.v)).push(rounded(transform.rotation.w, 7));
+}
 
 Json describe_character(const source::Scene& scene, const fit::Character& character, const Affine& to_output) {
   Json roles = Json::object();
@@ -70,14 +118,18 @@ Json describe_character(const source::Scene& scene, const fit::Character& charac
     if (character.roles[index] >= 0)
       roles.set(anatomy::role_name(index), reference(character.armature.bones[character.roles[index]]));
   }
+  const double metres_per_unit = metres_per_native_unit(character, to_output),
+               height_metres = height_units(character) * metres_per_unit;
   const Mat3 axes = to_output.axes * character.source_axes.axes;
-  return Json::object({{"up", triple(unit(axes.b))},
-                       {"forward", triple(unit(axes.a))},
+  return Json::object({{"up", vector_json(unit(axes.b))},
+                       {"forward", vector_json(unit(axes.a))},
                        {"roles", roles},
                        {"surfaces", describe_surfaces(scene, character)},
                        {"springs", describe_springs(character)},
-                       {"sockets", Json::object({{"left_hand", describe_socket(character, rig::left)},
-                                                 {"right_hand", describe_socket(character, rig::right)}})}});
+                       {"sockets", describe_sockets(character, to_output)},
+                       {"grips", describe_grips(metres_per_unit)},
+                       {"height_metres", rounded(height_metres, 4)},
+                       {"cel", describe_looks(height_metres)}});
 }
 
 }  // namespace charpipe::exchange

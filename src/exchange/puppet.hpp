@@ -1,6 +1,7 @@
 // Any humanoid skeleton, driven by the points of a clip. All is in native units and body space, standing on Y = 0.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "charpipe/fit/character.hpp"
@@ -40,6 +41,8 @@ struct Puppet {
   std::array<Limb, 4> limbs;  ///< Arms, then legs; the left first.
   int head = 0;
   Vec3 crown;
+  /// With a two-handed weapon: a place that each hand carries, at rest. The two are kept together.
+  std::optional<std::array<Vec3, 2>> shared_grip;
 };
 
 Puppet puppet_of(const fit::Character& character);

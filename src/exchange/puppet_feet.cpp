@@ -101,6 +101,25 @@ Footing find_footing(const Puppet& puppet, const PuppetPoser& poser, const std::
   return footing;
 }
 
+/// The right hand goes to the weapon, which is drawn toward the body if either arm is too short for that.
+void join_hands(const Puppet& puppet, const PuppetPoser& poser, const std::vector<Affine>& apart,
+                const std::array<Vec3, 2>& grip, Footing& footing) {
+  constexpr int rounds = 60;
+  const auto joint = [&](int side, int part) {
+    const int bone = puppet.limbs[side].bones[part];
+    return apart[bone] * puppet.bones[bone].position;
+  };
+  const auto held = [&](int side) { return apart[puppet.limbs[side].bones[2]] * grip[side]; };
+  const std::array wrists{joint(rig::left, 2), joint(rig::right, 2) + held(rig::left) - held(rig::right)};
+  Vec3 shift;
+  for (int round = 0; round < rounds; ++round) {
+    const int side = 1 - round % 2;
+    const Vec3 span = wrists[side] + shift - joint(side, 0);
+    shift -= unit(span) * std::max(0.0, length(span) - 0.995 * poser.reach_of(side));
+  }
+  for (const int side : rig::sides) footing.wrists[side] = wrists[side] + shift;
+}
+
 }  // namespace
 
 std::vector<std::vector<Affine>> perform(const Puppet& puppet, std::span<const motion::Posture> postures) {
@@ -110,7 +129,11 @@ std::vector<std::vector<Affine>> perform(const Puppet& puppet, std::span<const m
   const std::array plants{find_plants(puppet.limbs[2], rig::left, postures, frames, poser.travel_scale()),
                           find_plants(puppet.limbs[3], rig::right, postures, frames, poser.travel_scale())};
   parallel_for(size_of(frames), [&](int i) {
-    frames[i] = poser.pose(postures[i], find_footing(puppet, poser, frames[i], postures[i], plants, i));
+    Footing footing = find_footing(puppet, poser, frames[i], postures[i], plants, i);
+    frames[i] = poser.pose(postures[i], footing);
+    if (!puppet.shared_grip) return;
+    join_hands(puppet, poser, frames[i], *puppet.shared_grip, footing);
+    frames[i] = poser.pose(postures[i], footing);
   });
   return frames;
 }

@@ -124,9 +124,8 @@ std::vector<Affine> PuppetPoser::pose(const motion::Posture& posture, const Foot
         turn = turn_clavicle(posture, bone.limb);
         break;
       case Drive::upper: {
-        const std::optional<Vec3> ankle = bone.limb >= 2 ? footing.ankles[bone.limb - 2] : std::nullopt;
-        turn =
-            (limbs[bone.limb] = turn_limb(bone.limb, posture, ankle ? std::optional(*ankle - at) : std::nullopt)).upper;
+        const std::optional<Vec3> end = bone.limb >= 2 ? footing.ankles[bone.limb - 2] : footing.wrists[bone.limb];
+        turn = (limbs[bone.limb] = turn_limb(bone.limb, posture, end ? std::optional(*end - at) : std::nullopt)).upper;
         break;
       }
       case Drive::lower:

@@ -11,6 +11,7 @@ namespace charpipe::exchange {
 struct Footing {
   Vec3 pelvis_shift;
   std::array<std::optional<Vec3>, 2> ankles;
+  std::array<std::optional<Vec3>, 2> wrists;  ///< The same for hands that share a weapon.
 };
 
 class PuppetPoser {

@@ -60,6 +60,7 @@ Strings flatten(source::Scene& scene, const CharacterOptions& options) {
     mesh.weights.clear();
   }
   scene.nodes = std::move(nodes);
+  scene.vrm_tables.clear();
   return reasons;
 }
 

@@ -1,9 +1,7 @@
 #include "prop.hpp"
 
-#include "charpipe/base/parallel.hpp"
 #include "charpipe/fit/reduce.hpp"
-#include "charpipe/render/painting.hpp"
-#include "charpipe/source/picture.hpp"
+#include "charpipe/gear/paints.hpp"
 
 namespace charpipe::gear {
 namespace {
@@ -19,34 +17,6 @@ fit::SkinMesh merged_within(fit::SkinMesh mesh, double cell) {
   }
   fit::compact(mesh);
   return mesh;
-}
-
-/// Files give their colours in linear light. One that has a picture is tinted only in glTF.
-Vec3 screen_color(const source::Material& material, bool has_texture) {
-  Vec3 color = has_texture ? Vec3{1, 1, 1} : material.color;
-  if (!material.gltf.empty()) {
-    const Json factor = Json::parse(material.gltf, "")["pbrMetallicRoughness"]["baseColorFactor"];
-    color = {factor[0].number(1), factor[1].number(1), factor[2].number(1)};
-  }
-  for (int axis = 0; axis < 3; ++axis) color[axis] = std::pow(std::clamp(color[axis], 0.0, 1.0), 1 / 2.2);
-  return color;
-}
-
-/// glTF ignores the alpha of a material that does not say that it uses it.
-bool is_opaque(const source::Material& material) {
-  return !material.gltf.empty() && !is_one_of(Json::parse(material.gltf, "")["alphaMode"].text(), "MASK BLEND");
-}
-
-using Textures = std::map<std::pair<std::string_view, bool>, render::Texture>;
-
-void decode(Textures& textures) {
-  parallel_for(size_of(textures), [&](int i) {
-    auto& [key, texture] = *std::next(textures.begin(), i);
-    std::optional<source::Picture> picture = source::decode_picture(key.first, 4);
-    if (!picture) return;
-    texture = {picture->width, picture->height, std::move(picture->values)};
-    for (std::size_t alpha = 3; key.second && alpha < texture.values.size(); alpha += 4) texture.values[alpha] = 255;
-  });
 }
 
 }  // namespace
@@ -99,32 +69,19 @@ fit::SkinMesh Prop::whole() const {
 }
 
 std::string Prop::picture(const Affine& view, int pixels) const {
-  const source::Material plain;
-  std::vector<render::PaintedMesh> meshes;
-  std::vector<const source::Material*> materials;
-  Textures textures;
+  std::vector<int> seen;
+  std::vector<std::vector<Vec3>> viewed;
   for (int i = 0; i < size_of(positions); ++i) {
-    const source::Mesh& mesh = scene.meshes[i];
-    render::PaintedMesh painted{positions[i], mesh.faces};
+    std::vector<Vec3> moved = positions[i];
     Box box;
-    for (Vec3& position : painted.positions) box.add(position = view * position);
+    for (Vec3& position : moved) box.add(position = view * position);
     if (box.empty() || std::max(box.low.x, box.low.y) > 1 || std::min(box.high.x, box.high.y) < -1) continue;
-    const source::Material& material =
-        *materials.emplace_back(mesh.material < 0 ? &plain : &scene.materials[mesh.material]);
-    const auto places = std::ranges::find(mesh.attributes, "TEXCOORD_0", &source::Attribute::name);
-    if (!material.picture.empty() && places != mesh.attributes.end() &&
-        places->values.size() == 2 * positions[i].size()) {
-      painted.texture = &textures[{material.picture, is_opaque(material)}];
-      for (std::size_t at = 0; at < places->values.size(); at += 2)
-        painted.texture_places.push_back({places->values[at], places->values[at + 1]});
-    }
-    meshes.push_back(std::move(painted));
+    seen.push_back(i);
+    viewed.push_back(std::move(moved));
   }
-  decode(textures);
-  for (std::size_t i = 0; i < meshes.size(); ++i) {
-    if (meshes[i].texture != nullptr && meshes[i].texture->values.empty()) meshes[i].texture = nullptr;
-    meshes[i].color = screen_color(*materials[i], meshes[i].texture != nullptr);
-  }
+  const Paints paints(scene, seen);
+  std::vector<render::PaintedMesh> meshes = paints.meshes();
+  for (std::size_t i = 0; i < meshes.size(); ++i) meshes[i].positions = std::move(viewed[i]);
   return render::paint(meshes, pixels);
 }
 

@@ -1,6 +1,7 @@
 // From a posed fighter to the layers of a picture.
 #pragma once
 
+#include "charpipe/render/cameras.hpp"
 #include "charpipe/render/preview.hpp"
 
 namespace charpipe::render {
@@ -8,15 +9,6 @@ namespace charpipe::render {
 inline constexpr std::array phase_colors{rgb(0x8c8372), rgb(0xe0a526), rgb(0xd93a2b), rgb(0x3d84b8), rgb(0xe0a526)};
 
 inline constexpr Color opponent_color = rgb(0x6b5d49);
-
-struct Camera {
-  std::string name;
-  Mat3 turn;
-  bool sees_floor = true;
-};
-
-/// One camera, or for "all" eight around the fighter.
-std::vector<Camera> cameras_for(const PreviewOptions& options);
 
 class Painter {
  public:

@@ -1,3 +1,4 @@
+#include <map>
 #include <set>
 
 #include "charpipe/base/json.hpp"
@@ -87,12 +88,40 @@ void conform_track(Track& track, double delay_seconds) {
   track = std::move(kept);
 }
 
-void conform_animation(Animation& animation) {
+/// Empties a track that cannot be played on that many targets.
+void conform_morph_track(MorphTrack& track, std::size_t targets, double delay_seconds) {
+  const bool is_cubic = track.interpolation == Track::Interpolation::cubic;
+  const std::size_t per_key = targets * (is_cubic ? 3 : 1);
+  MorphTrack kept{track.node, track.interpolation};
+  const bool fits = targets > 0 && track.weights.size() == per_key * track.seconds.size();
+  for (std::size_t key = 0; fits && key < track.seconds.size(); ++key) {
+    const auto seconds = static_cast<float>(track.seconds[key] + delay_seconds);
+    if (!std::isfinite(seconds) || (!kept.seconds.empty() && seconds <= kept.seconds.back())) continue;
+    kept.seconds.push_back(seconds);
+    for (std::size_t i = key * per_key; i < (key + 1) * per_key; ++i)
+      kept.weights.push_back(std::isfinite(track.weights[i]) ? track.weights[i] : 0);
+  }
+  if (is_cubic && kept.seconds.size() == 1) {
+    kept.interpolation = Track::Interpolation::step;
+    kept.weights = {kept.weights.begin() + targets, kept.weights.end() - targets};
+  }
+  track = std::move(kept);
+}
+
+void conform_animation(Animation& animation, std::map<int, int> targets_of_node) {
   std::set<std::pair<int, Track::Path>> keyed;
   std::erase_if(animation.tracks, [&](const Track& track) { return !keyed.insert({track.node, track.path}).second; });
   double delay_seconds = 0;
   for (const Track& track : animation.tracks) delay_seconds = std::max(delay_seconds, -track.seconds[0]);
+  for (const MorphTrack& track : animation.morph_tracks) {
+    for (const double seconds : track.seconds)
+      delay_seconds = std::isfinite(seconds) ? std::max(delay_seconds, -seconds) : delay_seconds;
+  }
   for (Track& track : animation.tracks) conform_track(track, delay_seconds);
+  // Taking a node's count away empties any second track of it.
+  for (MorphTrack& track : animation.morph_tracks)
+    conform_morph_track(track, std::exchange(targets_of_node[track.node], 0), delay_seconds);
+  std::erase_if(animation.morph_tracks, [](const MorphTrack& track) { return track.seconds.empty(); });
 }
 
 bool has_common_root(const Scene& scene, const Mesh& mesh) {
@@ -106,20 +135,29 @@ bool has_common_root(const Scene& scene, const Mesh& mesh) {
 
 }  // namespace
 
+int morph_target_count(const Mesh& mesh) {
+  int count = 0;
+  for (const Attribute& attribute : mesh.attributes) count = std::max(count, attribute.morph_target + 1);
+  return count;
+}
+
 void add_root(Scene& scene, std::string name, const Transform& transform) {
   for (Node& node : scene.nodes) {
-    if (node.parent < 0) node.parent = size_of(scene.nodes);
+    if (node.parent < 0 && node.level_of_detail == 0) node.parent = size_of(scene.nodes);
   }
   scene.nodes.push_back({std::move(name), -1, to_affine(transform), transform});
 }
 
 void conform_to_gltf(Scene& scene) {
+  std::map<int, int> targets_of_node;
   for (Mesh& mesh : scene.meshes) {
+    targets_of_node[mesh.node] = std::max(targets_of_node[mesh.node], morph_target_count(mesh));
     conform_mesh(mesh, scene.materials);
     if (!has_common_root(scene, mesh)) add_root(scene, "Root", {});
   }
-  std::erase_if(scene.animations, [](const Animation& animation) { return animation.tracks.empty(); });
-  for (Animation& animation : scene.animations) conform_animation(animation);
+  for (Animation& animation : scene.animations) conform_animation(animation, targets_of_node);
+  std::erase_if(scene.animations,
+                [](const Animation& animation) { return animation.tracks.empty() && animation.morph_tracks.empty(); });
 }
 
 }  // namespace charpipe::source

@@ -62,6 +62,8 @@ class GltfFile {
 
 /// The attributes of a primitive, for the vertices that `mesh` has kept of it.
 void read_attributes(GltfFile& file, const Json& primitive, const std::vector<int>& kept_vertices, Mesh& mesh);
+/// Adds the channels of an animation that weigh morph targets.
+void read_morph_tracks(GltfFile& file, const Json& description, Animation& animation);
 /// Empty for an opaque material, and for one whose picture cannot be had.
 Cutout read_cutout(GltfFile& file, const Json& material);
 /// Empty if it has none that can be read.
@@ -73,5 +75,7 @@ Textures read_textures(GltfFile& file, Diagnostics& diagnostics);
 
 /// VRM's humanoid, spring and licence tables, and glTF's own copyright line.
 void read_vrm_tables(const Json& gltf, Scene& scene);
+/// What Scene::vrm_tables holds; empty for a file that is no VRM model.
+std::string whole_vrm_tables(const Json& gltf);
 
 }  // namespace charpipe::source

@@ -38,6 +38,21 @@ void read_attributes(GltfFile& file, const Json& primitive, const std::vector<in
   }
 }
 
+void read_morph_tracks(GltfFile& file, const Json& description, Animation& animation) {
+  for (const Json& channel : description["channels"].items()) {
+    if (channel["target"]["path"].text() != "weights" || !channel["target"].has("node")) continue;
+    file.item("nodes", channel["target"]["node"]);
+    const Json& sampler = description["samplers"][channel["sampler"].integer()];
+    const std::string& curve = sampler["interpolation"].text();
+    animation.morph_tracks.push_back({channel["target"]["node"].integer(),
+                                      curve == "STEP"          ? Track::Interpolation::step
+                                      : curve == "CUBICSPLINE" ? Track::Interpolation::cubic
+                                                               : Track::Interpolation::linear,
+                                      file.accessor(sampler["input"], 1).numbers,
+                                      file.accessor(sampler["output"], 1).numbers});
+  }
+}
+
 std::string read_color_picture(GltfFile& file, const Json& material) {
   const Json& texture = color_texture(material);
   std::string picture;

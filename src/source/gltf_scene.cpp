@@ -50,6 +50,7 @@ Node read_node(const Json& description, int index) {
   }
   node.hidden = !description["extensions"]["KHR_node_visibility"]["visible"].boolean(true) ||
                 description["extras"].has("charpipe_hidden");
+  node.level_of_detail = std::max(0, description["extras"]["charpipe_level"].integer(0));
   for (const std::string& key : description["extras"].keys()) {
     const Json& value = description["extras"][key];
     if (key.starts_with(property_prefix)) node.properties[key] = value.is_string() ? value.text() : value.dump();
@@ -207,6 +208,8 @@ void read_primitive(GltfFile& file, const Json& primitive, const Json& morph_wei
   }
   mesh.weight_starts.push_back(size_of(mesh.weights));
   if (with_looks) read_attributes(file, primitive, originals, mesh);
+  for (int i = 0; with_looks && !morphs.empty() && i < primitive["targets"].size(); ++i)
+    mesh.morph_weights.push_back(morph_weights[i].number());
   if (is_cut) read_cutout_coordinates(file, primitive, originals, mesh);
 }
 
@@ -294,7 +297,9 @@ Scene read_gltf(std::string bytes, const std::string& path, const LoadOptions& o
     blaming(path, diagnostics, [&](Diagnostics& found) { scene.textures = read_textures(file, found); });
   for (const Json& animation : file.json()["animations"].items()) {
     scene.animations.push_back(read_animation(file, animation, size_of(scene.animations), options.tracks));
+    if (options.looks && options.tracks) read_morph_tracks(file, animation, scene.animations.back());
   }
+  if (options.looks) scene.vrm_tables = whole_vrm_tables(file.json());
   read_vrm_tables(file.json(), scene);
   scene.other_files = file.other_files();
   return scene;

@@ -75,8 +75,8 @@ void keep_where_positive(Mesh& mesh, const std::vector<double>& values) {
 }
 
 Mesh with_faces(const Mesh& mesh, std::vector<Face> faces) {
-  Mesh part{mesh.name, mesh.node,       mesh.material,   {}, std::move(faces), mesh.joints, {0},
-            {},        mesh.attributes, mesh.morph_names};
+  Mesh part{mesh.name,       mesh.node,        mesh.material,     {}, std::move(faces), mesh.joints, {0}, {},
+            mesh.attributes, mesh.morph_names, mesh.morph_weights};
   for (Attribute& attribute : part.attributes) attribute.values.clear();
   std::vector<int> renumbered(mesh.positions.size(), -1);
   for (Face& face : part.faces) {

@@ -71,4 +71,19 @@ void read_vrm_tables(const Json& gltf, Scene& scene) {
   }
 }
 
+std::string whole_vrm_tables(const Json& gltf) {
+  if (!gltf["extensions"].has("VRM") && !gltf["extensions"].has("VRMC_vrm")) return {};
+  const auto of_vrm = [](const Json& owner) {
+    Json kept;
+    for (const std::string& name : owner["extensions"].keys()) {
+      if (name.starts_with("VRM")) kept.set(name, owner["extensions"][name]);
+    }
+    return kept;
+  };
+  Json nodes = Json::array();
+  for (const Json& node : gltf["nodes"].items())
+    nodes.push(Json::object({{"mesh", node["mesh"]}, {"extensions", of_vrm(node)}}));
+  return Json::object({{"extensions", of_vrm(gltf)}, {"nodes", nodes}}).dump();
+}
+
 }  // namespace charpipe::source

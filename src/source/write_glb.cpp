@@ -2,6 +2,7 @@
 
 #include "charpipe/source/write.hpp"
 #include "glb_buffer.hpp"
+#include "write_vrm.hpp"
 
 namespace charpipe::source {
 namespace {
@@ -10,7 +11,7 @@ using Target = GlbBuffer::Target;
 
 Json triple(Vec3 v) { return Json::array({static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)}); }
 
-Json describe_node(const Node& node) {
+Json describe_node(const Node& node, Json vrm_extensions) {
   Json json = Json::object({{"name", node.name}});
   const Transform parts = decompose(node.local);
   Json rotation = triple(parts.rotation.v);
@@ -23,8 +24,13 @@ Json describe_node(const Node& node) {
     const std::optional<double> number = parse_number(text);
     extras.set(key, number ? Json(*number) : Json(text));
   }
+  if (node.level_of_detail > 0) extras.set("charpipe_level", node.level_of_detail);
   if (!extras.is_null()) json.set("extras", extras);
-  if (node.hidden) json.set("extensions", Json::object({{"KHR_node_visibility", Json::object({{"visible", false}})}}));
+  Json extensions = std::move(vrm_extensions);
+  if (node.hidden) extensions.set("KHR_node_visibility", Json::object({{"visible", false}}));
+  if (const std::vector<int>& ids = node.coarser_levels; !ids.empty())
+    extensions.set("MSFT_lod", Json::object({{"ids", Json::array({ids.begin(), ids.end()})}}));
+  if (!extensions.is_null()) json.set("extensions", extensions);
   return json;
 }
 
@@ -52,13 +58,29 @@ void find_extensions(const Json& json, std::set<std::string>& names) {
   for (const Json& inner : json.items()) find_extensions(inner, names);
 }
 
+/// glTF adds a mesh's own weights of its morph targets to the positions, which a Mesh has already done.
+std::vector<float> unmorphed_positions(const Mesh& mesh) {
+  std::vector<float> positions;
+  for (const Vec3 position : mesh.positions) {
+    for (int axis = 0; axis < 3; ++axis) positions.push_back(static_cast<float>(position[axis]));
+  }
+  for (const Attribute& shape : mesh.attributes) {
+    if (shape.name != "POSITION" || shape.morph_target < 0 || shape.morph_target >= size_of(mesh.morph_weights))
+      continue;
+    for (std::size_t i = 0; i < positions.size(); ++i)
+      positions[i] -= static_cast<float>(shape.values[i] * mesh.morph_weights[shape.morph_target]);
+  }
+  return positions;
+}
+
 class Writer {
  public:
-  explicit Writer(const Scene& scene) : scene_(scene), children_(scene.nodes.size()) {
+  explicit Writer(const Scene& scene) : scene_(scene), children_(scene.nodes.size()), holders_(scene.nodes.size()) {
+    if (!scene.vrm_tables.empty()) vrm_ = Json::parse(scene.vrm_tables, "");
     for (const Node& node : scene.nodes) {
       if (node.parent >= 0) children_[node.parent].push(nodes_.size());
-      if (node.parent < 0) roots_.push(nodes_.size());
-      nodes_.push_back(describe_node(node));
+      if (node.parent < 0 && node.level_of_detail == 0) roots_.push(nodes_.size());
+      nodes_.push_back(describe_node(node, vrm_["nodes"][size_of(nodes_)]["extensions"]));
     }
   }
 
@@ -70,6 +92,9 @@ class Writer {
       const bool is_taken = nodes_[key.first].has("mesh");
       if (is_taken) children_[key.first].push(nodes_.size());
       if (is_taken) nodes_.push_back(Json::object({{"name", surfaces[0]->name}}));
+      const int stands_for = scene_.nodes[key.first].stands_for;
+      holders_[stands_for < 0 ? key.first : stands_for].push_back(
+          {is_taken ? size_of(nodes_) - 1 : key.first, meshes_.size(), morph_target_count(*surfaces[0])});
       add_mesh(surfaces, is_taken ? nodes_.back() : nodes_[key.first]);
     }
     for (int i = 0; i < size_of(children_); ++i) {
@@ -95,6 +120,7 @@ class Writer {
     add("textures", textures["textures"]);
     add("samplers", textures["samplers"]);
     add("images", describe_images());
+    add("extensions", renumbered_vrm_extensions(vrm_, holders_));
     std::set<std::string> used;
     find_extensions(gltf, used);
     Strings required = textures["extensionsRequired"].texts();
@@ -134,17 +160,20 @@ class Writer {
     Json& added = meshes_.push(Json::object({{"name", surfaces[0]->name}, {"primitives", primitives}}));
     if (!surfaces[0]->morph_names.empty())
       added.set("extras", Json::object({{"targetNames", surfaces[0]->morph_names}}));
+    for (const Mesh* mesh : surfaces) {
+      std::vector<double> weights = mesh->morph_weights;
+      weights.resize(weights.empty() ? 0 : morph_target_count(*mesh));
+      if (!weights.empty()) added.set("weights", Json::array({weights.begin(), weights.end()}));
+    }
     if (!joints.empty()) node.set("skin", add_skin(joints));
   }
 
   Json describe_primitive(const Mesh& mesh, const std::vector<int>& joint_numbers) {
-    std::vector<float> positions;
+    const std::vector<float> positions = unmorphed_positions(mesh);
     std::vector<std::uint32_t> indices;
     std::size_t most_weights = mesh.joints.empty() ? 0 : 1;
-    for (int vertex = 0; vertex < size_of(mesh.positions); ++vertex) {
-      for (int axis = 0; axis < 3; ++axis) positions.push_back(static_cast<float>(mesh.positions[vertex][axis]));
+    for (int vertex = 0; vertex < size_of(mesh.positions); ++vertex)
       most_weights = std::max(most_weights, mesh.weights_of(vertex).size());
-    }
     for (const Face& face : mesh.faces) indices.insert(indices.end(), face.begin(), face.end());
     Json attributes = Json::object({{"POSITION", buffer_.accessor(positions, 3, Target::vertices, true)}});
     for (std::size_t first = 0; first < most_weights; first += 4) {
@@ -208,13 +237,25 @@ class Writer {
                         {"output", buffer_.accessor(values, track.path == Track::Path::rotation ? 4 : 3, Target::none)},
                         {"interpolation", curves[static_cast<int>(track.interpolation)]}}));
     }
+    for (const MorphTrack& track : animation.morph_tracks) {
+      for (const MeshHolder& holder : holders_[track.node]) {
+        if (holder.morph_targets == 0) continue;
+        channels.push(Json::object(
+            {{"sampler", samplers.size()}, {"target", Json::object({{"node", holder.node}, {"path", "weights"}})}}));
+      }
+      const std::vector<float> weights(track.weights.begin(), track.weights.end());
+      samplers.push(Json::object({{"input", buffer_.times(track.seconds)},
+                                  {"output", buffer_.accessor(weights, 1, Target::none)},
+                                  {"interpolation", curves[static_cast<int>(track.interpolation)]}}));
+    }
     return Json::object({{"name", animation.name}, {"samplers", samplers}, {"channels", channels}});
   }
 
   const Scene& scene_;
   GlbBuffer buffer_;
   std::vector<Json> nodes_, children_;
-  Json roots_, meshes_, skins_;
+  MeshHolders holders_;
+  Json roots_, meshes_, skins_, vrm_;
   std::map<std::pair<std::vector<int>, std::vector<float>>, int> skin_numbers_;
 };
 

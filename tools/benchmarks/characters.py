@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
-from harness import BLENDER, CHARPIPE, PROBE, SHARED, measure, models, report_of, succeeded, table
+from harness import BLENDER, CHARPIPE, PROBE, ROOT, SHARED, measure, models, report_of, succeeded, table
 
 
 def corpus(work: Path) -> None:
@@ -59,6 +59,35 @@ def export(work: Path) -> None:
         return [model.name, *(f"{errors[key]:.1f}" for key in ("free_degrees", "standing_degrees", "drift_cm")), f"{run.seconds:.2f}"]
 
     table("Model | Free limbs, degrees off | Standing legs | Foot drift, cm | Export, s", map(row, models("humanoid")))
+    export_levels(clip, output)
+
+
+def export_levels(clip: Path, output: Path) -> None:
+    levels: list[Any] = []
+    degrees: list[float] = []
+    validator = ("node", ROOT / "tests/support/validate_gltf.js", ROOT / "build/node_modules/gltf-validator")
+
+    def row(model: Path) -> list[object]:
+        options = ("--lods", "3", "--clip", clip, "builtin:head_hit", "--additive-layer", "*", "--upper-layer", "head_hit")
+        run = succeeded(measure(CHARPIPE, "export", model, *options, "--output", output, repeats=1))
+        sidecar = json.loads(output.with_suffix(".rig.json").read_text(encoding="utf-8"))
+        full, *coarser = sidecar["levels"]
+        for level in coarser:
+            level["kept"] = 100 * level["triangles"] / full["triangles"]
+            level["mean"], level["worst"] = (1800 * level[f"{key}_error_metres"] / sidecar["height_metres"] for key in ("mean", "worst"))
+        levels.extend(coarser)
+        degrees.append(json.loads(subprocess.check_output([PROBE, "additive", output]))["degrees"])
+        cells = [f"{level['kept']:.0f}%, {level['mean']:.2f}, {level['worst']:.0f}" for level in coarser] + ["none"] * (3 - len(coarser))
+        errors = subprocess.check_output([*validator, output]).splitlines()
+        return [model.name, full["triangles"], *cells, f"{degrees[-1]:.5f}", len(errors), f"{run.seconds:.2f}"]
+
+    table("Model | Triangles | Level 1: kept, mean and worst mm on a 1.8 m figure | Level 2 | Level 3 | Additive, degrees off | Validator's errors | Export, s", map(row, models("humanoid")))
+    print()
+    for number in (1, 2, 3):
+        made = [level for level in levels if level["level"] == number]
+        kept, mean, worst = (median(level[key] for level in made) for key in ("kept", "mean", "worst"))
+        print(f"Level {number}, in the median of {len(made)} models, keeps {kept:.0f}% and is off by {mean:.2f} mm on average and {worst:.0f} mm at worst.")
+    print(f"An additive layer over its reference is at most {max(degrees):.5f} degrees from its source.")
 
 
 def rigging(work: Path) -> None:

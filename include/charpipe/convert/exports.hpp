@@ -1,10 +1,12 @@
-// Clips and characters for other editors and engines. docs/exchange.md describes the files.
+// Clips and characters for other editors and engines. docs/exchange.md and docs/export.md describe the files.
 #pragma once
 
 #include "charpipe/base/files.hpp"
 #include "charpipe/exchange/authoring.hpp"
+#include "charpipe/exchange/levels.hpp"
 #include "charpipe/fit/character.hpp"
 #include "charpipe/moves/takes.hpp"
+#include "charpipe/rig/sidecar.hpp"
 
 namespace charpipe::convert {
 
@@ -15,6 +17,10 @@ struct ExportedClip {
   Json attacks = Json::array();  ///< As a clip's sidecar has them.
   bool loops = false;
   bool hits_estimated = false;  ///< Nothing came with the clip, so they were found from its motion.
+  Json events = Json::array();  ///< As moves::presentation_json gives them.
+  rig::Contract contract;
+  std::optional<double> free_from_seconds;  ///< When the player has control again.
+  std::string weapon;                       ///< The subtype that it was made for, if any.
 };
 
 /// The clips in a native, keyed or captured source: one, or every action of a file unless the settings name one.
@@ -34,6 +40,9 @@ struct CharacterExport {
   Strings clips;
   moves::MoveSettings settings;  ///< Of every clip that has to be made.
   bool own_animations = true;
+  exchange::LevelOptions levels;
+  /// Patterns over the names of the exported clips, which each get a layer. A clip in both gets one that is both.
+  Strings upper_body, additive;
 };
 
 struct ExportedCharacter {

@@ -18,7 +18,19 @@ std::string to_bvh(const std::vector<motion::Posture>& postures);
 source::Animation animate(const source::Scene& scene, const fit::Character& character, std::string name,
                           const std::vector<motion::Posture>& postures);
 
-/// What an engine would otherwise have to guess: axes, roles, surface classes, spring chains and hand sockets.
+/// The same with the right hand kept on the left's weapon, `support_units` toward its tip, as far as the arms reach.
+source::Animation animate(const source::Scene& scene, const fit::Character& character, std::string name,
+                          const std::vector<motion::Posture>& postures, std::optional<double> support_units);
+
+/// From the floor to the top of all but its props, at rest.
+double height_units(const fit::Character& character);
+double metres_per_native_unit(const fit::Character& character, const Affine& to_output);
+Json vector_json(Vec3 vector);
+/// Sets a row's "translation" and "rotation".
+void describe_placement(const source::Transform& transform, Json& row);
+
+/// What an engine would otherwise have to guess: axes, roles, surface classes and their looks, spring chains, sockets
+/// and grips.
 /// `to_output` is the transform that is put above the scene's roots.
 Json describe_character(const source::Scene& scene, const fit::Character& character, const Affine& to_output);
 

@@ -36,6 +36,9 @@ struct Node {
   bool hidden = false;  ///< Applies to everything below it too.
   int level_of_detail = 0;
   std::map<std::string, std::string> properties;  ///< The custom ones that start with `property_prefix`, as text.
+  /// With one, it holds a level of detail of that node's meshes, and what is said of their shapes applies to it.
+  int stands_for = -1;
+  std::vector<int> coarser_levels;  ///< The nodes that MSFT_lod offers in its place. Only for writing.
 };
 
 struct Joint {
@@ -70,6 +73,7 @@ struct Mesh {
   std::vector<Weight> weights;     ///< Positive, and as stored: they need not sum to 1.
   std::vector<Attribute> attributes;
   std::vector<std::string> morph_names;
+  std::vector<double> morph_weights;  ///< How much of each shape `positions` already holds. Only with looks.
 
   std::span<const Weight> weights_of(int vertex) const {
     if (joints.empty()) return {};
@@ -110,11 +114,20 @@ struct Track {
   std::vector<double> values;
 };
 
+/// The weights of all the morph targets of a node's meshes.
+struct MorphTrack {
+  int node = 0;
+  Track::Interpolation interpolation = Track::Interpolation::linear;
+  std::vector<double> seconds;
+  std::vector<double> weights;  ///< For each key, one for each target. Cubic keys hold three such lists.
+};
+
 struct Animation {
   std::string name;
   double start_seconds = 0, end_seconds = 0;
   double frames_per_second = 0;  ///< 0 where the file does not say.
   std::vector<Track> tracks;
+  std::vector<MorphTrack> morph_tracks;  ///< Only with looks.
 };
 
 /// One marker of an optical capture, at the rate of the scene's one animation.
@@ -147,6 +160,8 @@ struct Scene {
   double metres_per_unit = 1;            ///< As the file declares it, which is often wrong.
   bool z_up = false;                     ///< Likewise.
   std::vector<std::string> other_files;  ///< Those that were read with it.
+  /// Only with looks: a JSON object of a VRM's "extensions", and for each of its "nodes" the "mesh" and "extensions".
+  std::string vrm_tables;
 };
 
 /// Refuses indices out of range, loops, non-finite numbers and anything over the limits.

@@ -5,12 +5,14 @@
 
 namespace charpipe::source {
 
-/// Writes the scene as it is, with as many weight sets as it needs. Nodes keep their indices.
+/// Writes the scene as it is, with as many weight sets as it needs. Nodes, materials and textures keep their indices.
+/// A lower level of detail that has no parent is left out of the file's scene, so viewers do not draw it.
 std::string write_glb(const Scene& scene);
 /// Mends what real files hold and glTF forbids: weights that do not sum to 1, normals and rotations that are not unit,
 /// repeated joints and key times, and skins with no common root. Nodes keep their indices.
 void conform_to_gltf(Scene& scene);
-/// Puts a new node above all the roots.
+int morph_target_count(const Mesh& mesh);
+/// Puts a new node above all the roots, apart from lower levels of detail.
 void add_root(Scene& scene, std::string name, const Transform& transform);
 
 /// A GLB as the user's Blender saves it, after `script` has arranged it. Failures are blamed on `path`.
