@@ -168,7 +168,7 @@ Fitting from_shape(const Soup& body, const JointHints& hints) {
   }
   refuse("body.not-humanoid"_code, {}, "this shape is not a humanoid that can be rigged: " + fault,
          "it must stand upright, alone, with its arms out or down; --exclude drops a stand or scenery, and --joints "
-         "can give every joint");
+         "can give every joint. If it is a prop, import it with --weapon, --helm or --armor");
 }
 
 }  // namespace

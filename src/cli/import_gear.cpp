@@ -38,7 +38,11 @@ void import_gear(const Arguments& arguments, Report& report) {
   if (arguments.has("--into")) {
     const auto add = [&](project::Recipe& recipe) {
       apply_about_options(arguments, recipe);
-      project::set_gear(project::fighter_named(recipe, warrior, folder), id, item);
+      project::Recipe& owner = project::fighter_named(recipe, warrior, folder);
+      if (owner.gear.has(id))
+        report.diagnostics.note("gear.replaced"_code, {folder},
+                                fmt::format("the earlier '{}' is replaced, and its settings with it", id));
+      project::set_gear(owner, id, item);
     };
     built = project::rebuild(folder, {.force = arguments.has("--force"), .edit = add}, load_options(arguments),
                              report.diagnostics);

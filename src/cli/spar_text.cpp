@@ -48,7 +48,9 @@ void describe_card(const Json& card, Report& report) {
              card["needs"].size() == 0 ? "" : ", with " + join(card["needs"].texts()));
   report.say("  starts      {}", start_text(card));
   if (!card["played"].boolean()) return;
-  report.say("  frames      {}; travels {:.0f} units", frames_text(card), std::round(card["travel"].number()) + 0.0);
+  const double travel = std::round(card["travel"].number()) + 0.0;
+  report.say("  frames      {}; travels {:.0f} {}", frames_text(card), travel,
+             std::abs(travel) == 1 ? "unit" : "units");
   if (card.has("startup"))
     report.say("  connects    {}", card.has("near") ? ranges_text(card["connects"]) + " units" : "nowhere");
   if (card.has("near")) {

@@ -173,12 +173,15 @@ std::vector<Surface> choose_surfaces(const source::Scene& scene, const Affine& w
   }
   for (const auto& [reason, names] : by_reason) {
     diagnostics.note("mesh.skipped"_code, {},
-                     fmt::format("left out ({}): {}", reason, join_some({names.begin(), names.end()})));
+                     fmt::format("left out ({}): {}", reason, join_some({names.begin(), names.end()})),
+                     reason == "excluded" ? "nothing to do; a part that is wielded is excluded from the body" : "");
   }
   if (surfaces.empty())
     refuse("mesh.none"_code, {},
            scene.meshes.empty() ? "the file has a skeleton but no mesh"
-                                : "no visible mesh on this skeleton is left to import");
+                                : "no visible mesh on this skeleton is left to import",
+           scene.meshes.empty() && !scene.animations.empty() ? "this is a take: charpipe retarget makes a move of it"
+                                                             : "");
   return surfaces;
 }
 

@@ -88,8 +88,9 @@ void warn_of_failures(std::vector<motion::Measure> measures, const motion::Motio
 /// Whatever states a timing of its own wins over the game's pace.
 bool takes_game_pace(const LayeredTake& loaded, const motion::MotionOptions& options, motion::Limb striking) {
   const MoveSettings& settings = loaded.settings;
-  const motion::Take& take = striking.is_foot ? loaded.take : loaded.of_arms();
-  const bool is_captured_attack = take.origin == motion::Take::Origin::capture && settings.damage;
+  const auto is_captured = [](const motion::Take& take) { return take.origin == motion::Take::Origin::capture; };
+  const bool is_captured_attack =
+      settings.damage && (is_captured(loaded.take) || (!striking.is_foot && is_captured(loaded.of_arms())));
   return (settings.pace ? settings.pace == "game" : is_captured_attack) && !options.raw && !options.loop &&
          !is_any_set(settings,
                      {&S::speed, &S::windup, &S::contact, &S::recovery, &S::cancel, &S::active, &S::intro, &S::outro});
@@ -160,6 +161,9 @@ MadeMove make(const std::string& name, const LayeredTake& loaded, const rig::Rig
   std::optional<int> opening_frame;
   if (!motion.blows.empty() && takes_game_pace(loaded, options, motion.blows[0].strike.limb))
     opening_frame = bring_to_game_pace(motion, loaded, options, diagnostics);
+  if (settings.speed && settings.damage && !settings.pace && loaded.take.origin == motion::Take::Origin::capture)
+    diagnostics.note("move.own-pace"_code, {},
+                     "--speed counts from the performer's pace, not from the game's quicker one");
   if (weapon && loaded.of_arms().origin != motion::Take::Origin::keys && !options.raw) {
     if (const double turn = motion::aim_weapon(motion, *weapon); turn > radians(10))
       diagnostics.note("move.weapon"_code, {},

@@ -15,6 +15,20 @@ namespace {
 
 bool is_built_in(const Json& path) { return path.text().starts_with(moves::builtin_prefix); }
 
+/// Inputs of a button and a direction that none of the moves has.
+Strings free_controls(const Json& reports) {
+  Strings free;
+  for (const std::string_view direction : words("Forward Down Up Back Up-Forward Down-Forward Up-Back Down-Back")) {
+    for (const char* button : {"Punch", "Kick"}) {
+      const auto uses_it = [&](const Json& report) {
+        return report["control"].text() == fmt::format("{}+{}", button, direction);
+      };
+      if (std::ranges::none_of(reports.items(), uses_it)) free.push_back(fmt::format("{}+{}", direction, button));
+    }
+  }
+  return free;
+}
+
 /// Two moves may share keys only if the game can tell which is meant.
 void require_distinct_controls(const Json& reports, const std::string& folder) {
   std::map<Strings, std::string> names;
@@ -30,9 +44,11 @@ void require_distinct_controls(const Json& reports, const std::string& folder) {
              fmt::format("'{}' and '{}' are both the {}", earlier->second, report["name"].text(), role),
              fmt::format("to replace the first, give the new one --name {}", earlier->second));
     }
+    const Strings free = free_controls(reports);
     refuse("move.key"_code, {folder},
            fmt::format("{} would start both '{}' and '{}'", control, earlier->second, report["name"].text()),
-           "give one of them another key, such as Forward+Punch or Down+Kick");
+           fmt::format("give one of them another key{}; or to replace the first, give the new one --name {}",
+                       free.empty() ? "" : ", such as " + join_some(free, 3), earlier->second));
   }
 }
 

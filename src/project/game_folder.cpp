@@ -79,7 +79,9 @@ std::string find_mods_folder(std::string game, Diagnostics& diagnostics) {
   // cmd.exe keeps the quotes of `set NAME="C:\Some Folder"`, and a final backslash turns the closing one into text.
   if (!path_exists(game)) std::erase(game, '"');
   if (game.empty()) game = search_for_game();
-  if (!path_exists(game)) cannot_run("install.no-game"_code, {game}, "there is no such folder");
+  if (!path_exists(game))
+    cannot_run("install.no-game"_code, {game}, "there is no such folder",
+               "give the folder that holds the game's program, in quotes if its path has spaces");
   if (!is_folder(game) && !is_one_of(file_extension(game), ".exe .x86_64"))
     cannot_run("install.no-game"_code, {game}, "this is neither the game's folder nor its program");
   if (!is_folder(game)) game = parent_folder(game);

@@ -21,6 +21,8 @@ std::string detect_format(std::string_view bytes, const std::string& path) {
   if (is_one_of(extension, ".gltf .glb .vrm .vrma")) return "gltf";
   if (is_one_of(extension, ".fbx .dae .blend .obj .ply .stl .bvh .c3d .pmx .pmd .vmd .smd .xps .mesh .ascii .asf .amc"))
     return extension.substr(1);
+  if (is_one_of(extension, ".mp4 .mov .m4v .mkv .webm .avi"))
+    refuse("source.format"_code, {path}, "this is a video, and holds no model", "charpipe retarget makes a move of it");
   if (is_one_of(extension, ".rar .7z"))
     refuse("source.format"_code, {path}, "of packed downloads, charpipe opens only a ZIP",
            "unpack it, and give charpipe the model in it");
