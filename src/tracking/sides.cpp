@@ -14,7 +14,9 @@ class Labelling {
       : landmarks_(landmarks), group_(group), leg_(leg) {
     for (int i = 0; i < size_of(landmarks.frames); ++i) {
       const auto& points = landmarks.frames[i].points;
-      if (points[group[0][0]].confidence > 0 && points[group[0][1]].confidence > 0) seen_.push_back(i);
+      const auto [less_sure, surer] = std::minmax(points[group[0][0]].confidence, points[group[0][1]].confidence);
+      // As it changes its mind, a tracker is unsure and puts both limbs midway, which would hide the jump.
+      if (less_sure > 0 && surer >= least_sure_confidence) seen_.push_back(i);
     }
   }
 

@@ -98,6 +98,10 @@ TEST_CASE("left and right that change places for a while are put back") {
     for (int j = joint::knee[0]; j < joint::count; j += 2)
       std::swap(landmarks.frames[i].points[j], landmarks.frames[i].points[j + 1]);
   }
+  for (int j = joint::knee[0]; j < joint::count; j += 2) {
+    auto& points = landmarks.frames[33].points;
+    points[j] = points[j + 1] = {(points[j].x + points[j + 1].x) / 2, (points[j].y + points[j + 1].y) / 2, 0, 0.1};
+  }
   for (int i = 6; i < 10; ++i) {
     for (int j = 1; j < joint::count; j += 2)
       std::swap(landmarks.frames[i].points[j], landmarks.frames[i].points[j + 1]);
