@@ -28,12 +28,12 @@ Json describe_phases(const ExportedClip& clip, const Json& active, double second
                        {"cancel_from", rounded(std::min(clip.free_from_seconds.value_or(seconds), seconds), 4)}});
 }
 
-/// Null for a clip that was made for no weapon.
+/// Null for a clip that was made for no weapon that is known, unless both hands plainly hold one.
 Json describe_grip(const StagedCharacter& staged, const StagedClip& made, double metres_per_native_unit) {
-  if (made.clip.weapon.empty()) return {};
+  if (made.clip.weapon.empty() && !made.support_units) return {};
   const rig::Weapon* family = rig::find_weapon_family(made.clip.weapon);
   const bool is_paired = !made.support_units && family != nullptr && family->hold == rig::Hold::paired;
-  Json grip = Json::object({{"weapon", made.clip.weapon},
+  Json grip = Json::object({{"weapon", made.clip.weapon.empty() ? Json() : Json(made.clip.weapon)},
                             {"hold", to_string(made.support_units ? rig::Hold::two
                                                : is_paired        ? rig::Hold::paired
                                                                   : rig::Hold::one)},

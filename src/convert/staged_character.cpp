@@ -134,8 +134,7 @@ StagedCharacter stage_character(const CharacterExport& request, const source::Lo
     for (ExportedClip& clip :
          load_clips(settings_for(path, request.settings, has_captures), rig::standard_rig(), sources, diagnostics)) {
       const std::vector<motion::Posture> postures = exchange::postures_of(clip.points);
-      const std::optional<double> support_units =
-          clip.weapon.empty() ? std::nullopt : exchange::support_hand_units(postures);
+      const std::optional<double> support_units = exchange::support_hand_units(postures);
       source::Animation animation = exchange::animate(
           scene, staged.character, distinct_name(clip.points.name, staged.taken_names), postures, support_units);
       staged.clips.push_back({std::move(clip), std::move(animation), support_units});

@@ -19,6 +19,25 @@ int triangle_count(const FacesByMesh& level) {
   return count;
 }
 
+/// Where a new face spans a hollow, marks the nearest vertex that is not yet kept.
+void mark_bridged(const source::Mesh& mesh, const std::vector<source::Face>& level, const std::vector<Vec3>& posed,
+                  const std::vector<bool>& is_kept, double limit, std::vector<bool>& strays) {
+  std::optional<SurfaceDistance> to_full;
+  for (const auto& [a, b, c] : level) {
+    for (const Vec3 middle : {(posed[a] + posed[b] + posed[c]) / 3, midpoint(posed[a], posed[b]),
+                              midpoint(posed[b], posed[c]), midpoint(posed[c], posed[a])}) {
+      if (std::min({distance(middle, posed[a]), distance(middle, posed[b]), distance(middle, posed[c])}) < limit)
+        continue;
+      if (!to_full) to_full.emplace(posed, mesh.faces);
+      if (to_full->is_within(middle, limit)) continue;
+      std::pair nearest{HUGE_VAL, a};
+      for (int i = 0; i < size_of(posed); ++i)
+        nearest = is_kept[i] ? nearest : std::min(nearest, {distance(middle, posed[i]), i});
+      strays[nearest.second] = true;
+    }
+  }
+}
+
 /// Pins the vertices that lie too far from a mesh's level in any pose, and the neighbours of those that were pinned
 /// already. Returns whether it pinned any.
 bool pin_strays(const source::Mesh& mesh, const std::vector<source::Face>& level,
@@ -30,6 +49,7 @@ bool pin_strays(const source::Mesh& mesh, const std::vector<source::Face>& level
     const SurfaceDistance to_level(posed, level);
     for (std::size_t i = 0; i < posed.size(); ++i)
       strays[i] = strays[i] || (!is_kept[i] && !to_level.is_within(posed[i], limit));
+    mark_bridged(mesh, level, posed, is_kept, limit, strays);
   }
   const std::vector<bool> before = pinned;
   for (const source::Face& face : mesh.faces) {

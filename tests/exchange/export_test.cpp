@@ -86,7 +86,7 @@ TEST_CASE("levels of detail halve the triangles, follow the one skeleton, and st
   for (const int level : {1, 2}) {
     CHECK(levels[level]["triangles"].number() < 0.55 * levels[level - 1]["triangles"].number());
     CHECK(levels[level]["mean_error_metres"].number() > levels[level - 1]["mean_error_metres"].number());
-    CHECK(levels[level]["worst_error_metres"].number() < 0.03);
+    CHECK(levels[level]["worst_error_metres"].number() < 0.01 * level * sidecar["height_metres"].number());
     for (const Json& surface : sidecar["surfaces"].items()) {
       const int node = surface["level_nodes"][level].integer();
       CHECK(scene.nodes.at(node).name == fmt::format("{}_LOD{}", surface["mesh"].text(), level));
@@ -212,8 +212,9 @@ TEST_CASE("the sidecar's phases keep the contract, and its events meet the conta
 TEST_CASE("sockets lie where their names say, and both hands stay on a staff whatever the proportions") {
   const WithHero here(
       sample::make_fighter({.units_per_metre = 100, .z_up = true, .heading_degrees = 70, .arm_scale = 0.8}));
-  REQUIRE(here.say("bake builtin:sword_slash --weapon OneHandedSword --output cut.bytes").status == 0);
-  const Json sidecar = here.exported("--clip builtin:staff_strike cut.bytes builtin:jab");
+  REQUIRE(here.say("retarget builtin:sword_slash --weapon OneHandedSword --output cut").status == 0);
+  REQUIRE(here.say("bake builtin:staff_thrust --output poke.bytes").status == 0);
+  const Json sidecar = here.exported("--clip builtin:staff_strike cut/retargeted.bytes builtin:jab poke.bytes");
   const source::Scene scene = here.scene();
   const Mat3 body = basis(vector_in(sidecar["forward"]), vector_in(sidecar["up"]));
   const auto at = [&](const char* name) {
@@ -239,6 +240,7 @@ TEST_CASE("sockets lie where their names say, and both hands stay on a staff wha
   }
   CHECK(sidecar["clips"][1]["grip"]["hold"].text() == "one");
   CHECK(sidecar["clips"][2]["grip"].is_null());
+  CHECK(sidecar["clips"][3]["grip"]["hold"].text() == "two");
 }
 
 TEST_CASE("morph animation and VRM tables follow the meshes when some are excluded and levels are added") {

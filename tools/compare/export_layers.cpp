@@ -1,5 +1,6 @@
 #include "export_layers.hpp"
 
+#include "charpipe/base/files.hpp"
 #include "charpipe/rig/files.hpp"
 #include "charpipe/source/load.hpp"
 
@@ -54,7 +55,7 @@ void measure_layer(const source::Scene& scene, const Json& sidecar, const Json& 
 AdditiveErrors measure_additive(const std::string& glb_path) {
   Diagnostics diagnostics;
   const source::Scene scene = source::load_scene(glb_path, {}, diagnostics);
-  const Json sidecar = rig::read_sidecar_of(glb_path);
+  const Json sidecar = Json::parse(read_file(rig::sidecar_path(glb_path)), glb_path);
   AdditiveErrors errors;
   for (const Json& layer : sidecar["layers"].items()) {
     if (layer["blend"].text() == "additive") measure_layer(scene, sidecar, layer, errors);
