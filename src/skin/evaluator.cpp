@@ -7,6 +7,7 @@
 #include "charpipe/skin/dual_quaternion.hpp"
 #include "charpipe/skin/visual_rig.hpp"
 #include "cloth.hpp"
+#include "rigid_nodes.hpp"
 
 namespace charpipe::skin {
 
@@ -59,10 +60,6 @@ class Evaluator::Skin {
     }
     std::map<MoverKey, int> movers_by_key;
     for (int node = document_.first_node; node < end_node_; ++node) plan(node, movers_by_key);
-    maps_.resize(movers_.size() + twists_.size());
-    for (RigidGroup& group : rigid_groups_) {
-      for (Part& part : group.parts) part.map = part.map >= 0 ? part.map : size_of(movers_) + ~part.map;
-    }
     reset();
   }
 
@@ -80,7 +77,7 @@ class Evaluator::Skin {
       }
       if (!std::exchange(solved, true)) solve(pose);
       if (node.method == Method::dual_quaternion) {
-        blend_rigidly(pose, depth);
+        rigid_nodes_.place(maps_, depth == Depth::flat, pose);
         continue;
       }
       pose[node.node] = blend_linearly(node, pose);
@@ -96,27 +93,18 @@ class Evaluator::Skin {
     int node;
     std::vector<int> movers;  ///< For each influence; -1 for a planar one.
   };
-  struct Part {
-    int map;  ///< Into maps_.
-    double weight;
-  };
-  /// Dual-quaternion nodes with the same number of influences, so that their loop has no branch to mispredict.
-  struct RigidGroup {
-    std::vector<int> nodes;
-    std::vector<Vec3> rest_points;
-    std::vector<Part> parts;
-  };
   struct Twist {
-    int mover;
+    int mover, map;
     double share;  ///< Of the hand's twist.
   };
   using MoverKey = std::tuple<int, int, int, std::array<double, 9>>;
   struct Mover {
     const Influence* example;
     const Affine* source_frame;
+    int map;     ///< Into maps_.
     bool exact;  ///< Whether quaternion algebra gives the same answer as the game's matrices.
     Affine local_to_world;
-    DualQuat half_turn;  ///< On a forearm: its map after half a turn about the bone.
+    RigidNodes::Map half_turn;  ///< On a forearm: its map after half a turn about the bone.
     double twist_radians;
   };
 
@@ -126,6 +114,11 @@ class Evaluator::Skin {
     return frame ? &*frame : nullptr;
   }
 
+  int add_map() {
+    maps_.emplace_back();
+    return size_of(maps_) - 1;
+  }
+
   int mover_of(const Influence& influence, std::map<MoverKey, int>& movers_by_key) {
     if (influence.kind != Influence::Kind::local) return -1;
     std::array<double, 9> pivots{};
@@ -133,17 +126,16 @@ class Evaluator::Skin {
     const int mover =
         movers_by_key.try_emplace({influence.segment, influence.spring, influence.curl_level, pivots}, size_of(movers_))
             .first->second;
-    if (mover == size_of(movers_)) movers_.push_back({&influence, source_frame(influence)});
+    if (mover == size_of(movers_)) movers_.push_back({&influence, source_frame(influence), add_map()});
     return mover;
   }
 
-  /// A twist's is the complement of its index, until the number of movers is known.
   int map_of(const Influence& influence, int mover) {
-    if (!segment::is_forearm(influence.segment) || influence.spring >= 0) return mover;
+    if (!segment::is_forearm(influence.segment) || influence.spring >= 0) return movers_[mover].map;
     const double along = dot(influence.local, document_.rest->directions[influence.segment]);
-    if (along <= 0) return mover;
-    twists_.push_back({mover, std::min(along / document_.proportions->lengths[influence.segment], 1.0)});
-    return ~(size_of(twists_) - 1);
+    if (along <= 0) return movers_[mover].map;
+    twists_.push_back({mover, add_map(), std::min(along / document_.proportions->lengths[influence.segment], 1.0)});
+    return twists_.back().map;
   }
 
   void plan(int index, std::map<MoverKey, int>& movers_by_key) {
@@ -156,13 +148,11 @@ class Evaluator::Skin {
     for (int i = 0; i < size_of(movers); ++i) movers[i] = mover_of(node.influences[i], movers_by_key);
     if (std::ranges::any_of(movers, [&](int mover) { return mover < 0 || movers_[mover].source_frame == nullptr; }))
       return plans_.push_back({Method::linear, index, std::move(movers)});
-    if (rigid_groups_.empty()) plans_.push_back({Method::dual_quaternion, index});
-    rigid_groups_.resize(std::max(rigid_groups_.size(), movers.size()));
-    RigidGroup& group = rigid_groups_[movers.size() - 1];
-    group.nodes.push_back(index);
-    group.rest_points.push_back(*source_frame(node.influences[0]) * node.influences[0].local);
+    if (rigid_nodes_.empty()) plans_.push_back({Method::dual_quaternion, index});
+    std::vector<RigidNodes::Part> parts(movers.size());
     for (int i = 0; i < size_of(movers); ++i)
-      group.parts.push_back({map_of(node.influences[i], movers[i]), node.influences[i].weight});
+      parts[i] = {map_of(node.influences[i], movers[i]), node.influences[i].weight};
+    rigid_nodes_.add(index, *source_frame(node.influences[0]) * node.influences[0].local, parts);
   }
 
   void solve(const Pose& pose) {
@@ -181,11 +171,11 @@ class Evaluator::Skin {
           spring.parent_spring >= 0 ? spring_frames_[spring.parent_spring] : frames_.segments[spring.parent_segment];
       spring_frames_.push_back(step_spring(spring, parent, springs_[i]));
     }
-    for (int i = 0; i < size_of(movers_); ++i) solve(movers_[i], maps_[i]);
-    for (int i = 0; i < size_of(twists_); ++i) maps_[movers_.size() + i] = twisted(twists_[i]);
+    for (Mover& mover : movers_) solve(mover);
+    for (const Twist& twist : twists_) maps_[twist.map] = twisted(twist);
   }
 
-  void solve(Mover& mover, DualQuat& source_to_world) const {
+  void solve(Mover& mover) {
     const Influence& influence = *mover.example;
     mover.local_to_world =
         influence.spring >= 0 ? spring_frames_[influence.spring] : frames_.segments[influence.segment];
@@ -194,14 +184,15 @@ class Evaluator::Skin {
       mover.local_to_world = mover.local_to_world * finger_fold(hand, influence.curl_level, influence.pivots);
     }
     if (mover.source_frame == nullptr) return;
-    source_to_world = rigid_map(mover, mover.local_to_world.axes);
+    const DualQuat source_to_world = rigid_map(mover, mover.local_to_world.axes);
+    maps_[mover.map] = RigidNodes::flattened(source_to_world);
     if (!segment::is_forearm(influence.segment)) return;
     mover.exact = is_exact_rotation(mover.local_to_world.axes) && is_exact_rotation(mover.source_frame->axes);
     mover.twist_radians = frames_.hands[segment::side_of_arm(influence.segment)].twist_radians;
     const Vec3 axis = forearm_axis(mover);
     const DualQuat turn{{0, axis}, {0, cross(mover.local_to_world.origin, axis)}};
-    mover.half_turn = {turn.real * source_to_world.real,
-                       turn.real * source_to_world.dual + turn.dual * source_to_world.real};
+    mover.half_turn = RigidNodes::flattened(
+        {turn.real * source_to_world.real, turn.real * source_to_world.dual + turn.dual * source_to_world.real});
   }
 
   Vec3 forearm_axis(const Mover& mover) const {
@@ -213,26 +204,15 @@ class Evaluator::Skin {
     return to_dual_quat(Affine{turn, mover.local_to_world.origin - turn * mover.source_frame->origin});
   }
 
-  DualQuat twisted(const Twist& twist) const {
+  RigidNodes::Map twisted(const Twist& twist) const {
     const Mover& mover = movers_[twist.mover];
     const double angle = twist.share * mover.twist_radians;
-    if (!mover.exact) return rigid_map(mover, rotation(forearm_axis(mover), angle) * mover.local_to_world.axes);
+    if (!mover.exact)
+      return RigidNodes::flattened(rigid_map(mover, rotation(forearm_axis(mover), angle) * mover.local_to_world.axes));
     const auto [cosine, sine] = near_zero_cosine_and_sine(angle / 2);
-    const DualQuat& straight = maps_[twist.mover];
-    return {straight.real * cosine + mover.half_turn.real * sine, straight.dual * cosine + mover.half_turn.dual * sine};
-  }
-
-  void blend_rigidly(Pose& pose, Depth depth) const {
-    for (int influences = 1; influences <= size_of(rigid_groups_); ++influences) {
-      const RigidGroup& group = rigid_groups_[influences - 1];
-      const Part* part = group.parts.data();
-      for (int i = 0; i < size_of(group.nodes); ++i, part += influences) {
-        Blend blend(maps_[part->map], part->weight);
-        for (int k = 1; k < influences; ++k) blend.add(maps_[part[k].map], part[k].weight);
-        const Vec3 place = blend.apply(group.rest_points[i]);
-        pose[group.nodes[i]] = {place.x, place.y, depth == Depth::flat ? 0 : place.z};
-      }
-    }
+    RigidNodes::Map map = maps_[mover.map];
+    for (int k = 0; k < size_of(map); ++k) map[k] = map[k] * cosine + mover.half_turn[k] * sine;
+    return map;
   }
 
   Vec3 blend_linearly(const Plan& planned, const Pose& pose) const {
@@ -259,10 +239,10 @@ class Evaluator::Skin {
   std::array<int, point::count> landmarks_;
   std::map<int, int> tracked_;  ///< Node to standard point.
   std::vector<Plan> plans_;
-  std::vector<RigidGroup> rigid_groups_;  ///< By the number of influences.
+  RigidNodes rigid_nodes_;
   std::vector<Mover> movers_;
   std::vector<Twist> twists_;
-  std::vector<DualQuat> maps_;  ///< From the source to the world: for each mover, then for each twist.
+  std::vector<RigidNodes::Map> maps_;  ///< From the source to the world, for the movers and the twists.
 
   SideMemory sides_;
   std::vector<SpringState> springs_;

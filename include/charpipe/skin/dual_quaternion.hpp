@@ -12,6 +12,14 @@ struct DualQuat {
 inline DualQuat to_dual_quat(Quat turn, Vec3 translation) { return {turn, Quat{0, translation * 0.5} * turn}; }
 inline DualQuat to_dual_quat(const Affine& rigid) { return to_dual_quat(to_quat(rigid.axes), rigid.origin); }
 
+inline constexpr double vanishing_size_squared = 1e-18;
+/// By a map that need not be normalised. `size_squared` is that of its real part.
+inline Vec3 carried(const DualQuat& map, double size_squared, Vec3 point) {
+  const Quat &real = map.real, &dual = map.dual;
+  const Vec3 moved = cross(real.v, cross(real.v, point) + point * real.w + dual.v) + dual.v * real.w - real.v * dual.w;
+  return point + moved * (2 / size_squared);
+}
+
 /// A weighted sum of rigid maps. Signs follow the first one added, as in the game.
 class Blend {
  public:
@@ -24,12 +32,8 @@ class Blend {
 
   /// The origin if the sum has vanished.
   Vec3 apply(Vec3 point) const {
-    const Quat &real = sum_.real, &dual = sum_.dual;
-    const double size_squared = dot(real, real);
-    if (size_squared < 1e-18) return {};
-    const Vec3 moved =
-        cross(real.v, cross(real.v, point) + point * real.w + dual.v) + dual.v * real.w - real.v * dual.w;
-    return point + moved * (2 / size_squared);
+    const double size_squared = dot(sum_.real, sum_.real);
+    return size_squared < vanishing_size_squared ? Vec3{} : carried(sum_, size_squared, point);
   }
 
  private:
