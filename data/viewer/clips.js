@@ -17,7 +17,7 @@
  * @property {string} control
  * @property {string} notice
  * @property {string} contract Its timing contract in words, if it has one.
- * @property {[number, string][]} marks The frames that the contract names.
+ * @property {[number, string][]} marks The frames that the contract names, or at which a clip or a flinch comes in.
  * @property {string} reaction What the opponent does.
  * @property {number} rate Frames a second.
  * @property {number[]} samples For each frame, the sample that the game tests intervals against.

@@ -22,7 +22,7 @@ function timelineBar(clock, track) {
     while (clip.phases[end] === betweenPhase) end++;
     Object.assign(bar.appendChild(spanOf("pause")).style, { left: share(start), width: share(end - start) });
   });
-  for (const [frame, label] of clip.marks) bar.appendChild(spanOf("mark", label === "cancel" ? label : "")).style.left = share(frame);
+  for (const [frame, label] of clip.marks) bar.appendChild(spanOf("mark", ["contact", "recovery"].includes(label) ? "" : label)).style.left = share(frame);
   return bar;
 }
 

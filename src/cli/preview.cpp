@@ -6,6 +6,7 @@
 #include "charpipe/preview/shows.hpp"
 #include "charpipe/project/build.hpp"
 #include "pictures.hpp"
+#include "preview_cel.hpp"
 
 namespace charpipe::cli {
 namespace {
@@ -23,6 +24,22 @@ std::optional<preview::Pairing> pairing_of(const Arguments& arguments) {
                           arguments.has("--unguarded")};
 }
 
+std::optional<preview::Mixing> mixing_of(const Arguments& arguments) {
+  if (!arguments.has("--flinch")) arguments.forbid("--flinch-at --flinch-weight", "without --flinch");
+  const bool has_several = arguments.has("--then") || arguments.all("--animation").size() > 1;
+  if (!has_several) arguments.forbid("--cross-fade", "to a single clip: name the next one with --then");
+  if (!arguments.has("--then") && !arguments.has("--cross-fade") && !arguments.has("--flinch")) return std::nullopt;
+  if (!arguments.has("--clip") && !arguments.has("--animation"))
+    wrong_usage("--then and --flinch need a clip to start with", "name it with --clip or --animation");
+  arguments.forbid("--paired --versus --reaction", "to a sequence or a flinch, which the game's rules cannot play");
+  preview::Mixing mixing{arguments.all("--then")};
+  mixing.fade_seconds = arguments.number("--cross-fade", 0, 5).value_or(mixing.fade_seconds);
+  mixing.flinch = arguments.text("--flinch");
+  mixing.flinch_seconds = arguments.number("--flinch-at", 0, 600);
+  mixing.flinch_weight = arguments.number("--flinch-weight", 0, 2).value_or(mixing.flinch_weight);
+  return mixing;
+}
+
 std::vector<render::Show> load_shows(const Arguments& arguments, Report& report) {
   const preview::ShowOptions options{arguments.text("--warrior"),
                                      arguments.text("--clip"),
@@ -30,9 +47,10 @@ std::vector<render::Show> load_shows(const Arguments& arguments, Report& report)
                                      arguments.all("--animation"),
                                      arguments.integer("--mid-frames", 0, rig::most_mid_frames),
                                      pairing_of(arguments),
-                                     load_options(arguments)};
+                                     load_options(arguments),
+                                     mixing_of(arguments)};
   if (arguments.has("--clip")) arguments.forbid("--animation", "together with --clip");
-  if (!arguments.has("--animation"))
+  if (!arguments.has("--animation") && !options.mixing)
     arguments.forbid("--mid-frames", "without --animation: a mod's moves state their own");
   const Strings mods = mods_named(arguments);
   if (mods.empty()) {
@@ -76,7 +94,7 @@ void preview_one(const Arguments& arguments, Report& report) {
   if (!arguments.has("MOD") && !arguments.has("--rig") && !arguments.has("--skin") && !arguments.has("--equipment") &&
       !arguments.has("--animation"))
     wrong_usage("there is nothing to preview", "name a mod, or give --skin or --animation");
-  require_not_input({output}, arguments.all("--animation"));
+  for (const char* flag : {"--animation", "--then", "--flinch"}) require_not_input({output}, arguments.all(flag));
   const render::PreviewOptions options = picture_options(arguments, output);
   const std::vector<render::Show> shows = load_shows(arguments, report);
   write_picture(output, shows, options, report.diagnostics);
@@ -104,6 +122,7 @@ void preview_one(const Arguments& arguments, Report& report) {
 }
 
 void run_preview(const Arguments& arguments, Report& report) {
+  if (preview_cel_if_asked(arguments, report)) return;
   if (!arguments.has("--output-dir")) arguments.forbid("--as", "without --output-dir");
   if (!arguments.has("MOD")) arguments.forbid("--output-dir", "without a mod");
   if (!arguments.has("--output-dir")) return preview_one(arguments, report);
@@ -117,43 +136,50 @@ void run_preview(const Arguments& arguments, Report& report) {
 }  // namespace
 
 Command preview_command() {
-  return {"preview",
-          "Draw a fighter as the game will: a page, a contact sheet, a movie or numbers",
-          {{"MOD", "PATH", "A mod's folder or ZIP; several, or a folder of them, make a roster", true},
-           {"--output", "FILE", "A .html (the default), .png, .gif or .json"},
-           {"--output-dir", "DIR", "Draw each mod by itself, into this folder"},
-           {"--as", "KIND", "What is drawn there: html (the default), png, gif or json"},
-           {"--open", "", "Show the result in your browser or picture viewer"},
-           {"--clip", "NAME", "One of the mod's own moves"},
-           {"--warrior", "ID", "Which of the mod's fighters (default: the first)"},
-           {"--animation", "FILE",
-            "Any .bytes clip, capture, keyed move or builtin:NAME; repeat to list several on a page", true},
-           {"--paired", "", "Play the attack at an idle opponent, by the game's fight rules"},
-           {"--unguarded", "", "The opponent does not block"},
-           {"--versus", "MOD", "The opponent (default: the fighter's double)"},
-           {"--reaction", "NAME",
-            "Try this reaction instead of the game's choice: a move of the mod, a built-in one or a file"},
-           {"--power", "X", "How big a keyed reaction is, 0 to 2"},
-           {"--mid-frames", "N",
-            "Its ticks between samples, 0 to 8 (default: from its sidecar, else 0; the game's clips use 2)"},
-           rig_option,
-           blender_option,
-           outside_option,
-           skin_option,
-           {"--equipment", "FILE", "A weapon, armor or helmet model to draw too", true},
-           {"--facing", "SIDE", "right or left"},
-           {"--stills", "", "Pose each stored sample alone: no interpolation, springs at rest"},
-           {"--view", "NAME", "game, front, back, top, three-quarter, or all for eight"},
-           {"--classes", "", "Colour body, cloth, hair and accessories"},
-           {"--frames", "LIST", "A sheet's samples, such as 0,8,12"},
-           {"--steps", "N", "Or this many, evenly spaced (default: 12)"},
-           {"--slow-motion", "TIMES", "Play a movie this much slower around the blow"},
-           {"--no-phase-bar", "", "Leave the timeline out of a movie"}},
-          {"preview local.ninja", "preview local.ninja --animation kick.bytes --mid-frames 2 --output kick.gif",
-           "preview local.ninja --clip uppercut --versus local.knight --output duel.gif",
-           "preview local.ninja --view all --classes --output check.png",
-           "preview local.ninja local.knight --output roster.png", "preview Mods --output-dir sheets --as png"},
-          run_preview};
+  return with_cel_options(
+      {"preview",
+       "Draw a fighter as the game will: a page, a contact sheet, a movie or numbers",
+       {{"MOD", "PATH", "A mod's folder or ZIP; several, or a folder of them, make a roster", true},
+        {"--output", "FILE", "A .html (the default), .png, .gif or .json"},
+        {"--output-dir", "DIR", "Draw each mod by itself, into this folder"},
+        {"--as", "KIND", "What is drawn there: html (the default), png, gif or json"},
+        {"--open", "", "Show the result in your browser or picture viewer"},
+        {"--clip", "NAME", "One of the mod's own moves"},
+        {"--warrior", "ID", "Which of the mod's fighters (default: the first)"},
+        {"--animation", "FILE",
+         "Any .bytes clip, capture, keyed move or builtin:NAME; repeat to list several on a page", true},
+        {"--then", "NAME", "Play this next: a move of the mod, a built-in one or a file; repeat for more", true},
+        {"--cross-fade", "S", "How long each clip takes to fade into the next (default: 0.15)"},
+        {"--flinch", "NAME", "Add this reaction to the upper body while the clip plays, such as head_hit"},
+        {"--flinch-at", "S", "When it starts (default: a third of the way through)"},
+        {"--flinch-weight", "X", "How much of it is added, 0 to 2 (default: 1)"},
+        {"--paired", "", "Play the attack at an idle opponent, by the game's fight rules"},
+        {"--unguarded", "", "The opponent does not block"},
+        {"--versus", "MOD", "The opponent (default: the fighter's double)"},
+        {"--reaction", "NAME",
+         "Try this reaction instead of the game's choice: a move of the mod, a built-in one or a file"},
+        {"--power", "X", "How big a keyed reaction is, 0 to 2"},
+        {"--mid-frames", "N",
+         "Its ticks between samples, 0 to 8 (default: from its sidecar, else 0; the game's clips use 2)"},
+        rig_option,
+        blender_option,
+        outside_option,
+        skin_option,
+        {"--equipment", "FILE", "A weapon, armor or helmet model to draw too", true},
+        {"--facing", "SIDE", "right or left"},
+        {"--stills", "", "Pose each stored sample alone: no interpolation, springs at rest"},
+        {"--view", "NAME", "game, front, back, top, three-quarter, or all for eight"},
+        {"--classes", "", "Colour body, cloth, hair and accessories"},
+        {"--frames", "LIST", "A sheet's samples, such as 0,8,12"},
+        {"--steps", "N", "Or this many, evenly spaced (default: 12)"},
+        {"--slow-motion", "TIMES", "Play a movie this much slower around the blow"},
+        {"--no-phase-bar", "", "Leave the timeline out of a movie"}},
+       {"preview local.ninja", "preview local.ninja --animation kick.bytes --mid-frames 2 --output kick.gif",
+        "preview local.ninja --clip uppercut --versus local.knight --output duel.gif",
+        "preview local.ninja --animation builtin:step_forward --then jab --flinch head_hit --output mixed.gif",
+        "preview local.ninja --view all --classes --output check.png",
+        "preview local.ninja local.knight --output roster.png", "preview Mods --output-dir sheets --as png"},
+       run_preview});
 }
 
 }  // namespace charpipe::cli

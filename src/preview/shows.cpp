@@ -6,6 +6,7 @@
 #include "charpipe/moves/move_settings.hpp"
 #include "charpipe/preview/acts.hpp"
 #include "charpipe/preview/fights.hpp"
+#include "charpipe/preview/sequences.hpp"
 #include "charpipe/rig/skeleton.hpp"
 
 namespace charpipe::preview {
@@ -102,6 +103,40 @@ void pair_all(render::Show& show, std::vector<ShownMove>& shown, const validatio
   }
 }
 
+/// A move of the mod, else a built-in one, else a file.
+render::Act act_called(const std::string& name, const validation::CheckedMod* mod, const rig::Model& model,
+                       const ShowOptions& options, Diagnostics& diagnostics) {
+  const std::vector<loader::RegisteredMove> own = mod != nullptr ? mod->moves() : std::vector<loader::RegisteredMove>{};
+  for (const loader::RegisteredMove& move : own) {
+    if (is_called(move.registration->id, name) && mod->clip_of(move) != nullptr)
+      return show_move(*mod, move, model).act;
+  }
+  const bool is_a_name = file_extension(name).empty() && !name.starts_with(moves::builtin_prefix);
+  if (is_a_name && mod != nullptr && !is_one_of(name, motion::library_names)) {
+    if (const loader::RegisteredMove* move = find_move(*mod, own, name); mod->clip_of(*move) != nullptr)
+      return show_move(*mod, *move, model).act;
+  }
+  return show_file(is_a_name ? std::string(moves::builtin_prefix) + name : name, {}, model, options, diagnostics).act;
+}
+
+ShownMove mixed_move(const std::vector<ShownMove>& shown, const validation::CheckedMod* mod, const rig::Model& model,
+                     const ShowOptions& options, const Mixing& mixing, Diagnostics& diagnostics) {
+  if (!rig::has_standard_points(model))
+    refuse("rig.not-standard"_code, {}, "fades and flinches need the standard skeleton's 67 points");
+  const auto fitting = [&](const std::string& name) {
+    render::Act act = act_called(name, mod, model, options, diagnostics);
+    require_fit(act, model, name);
+    return act;
+  };
+  std::vector<render::Act> acts;
+  acts.reserve(shown.size() + mixing.followers.size());
+  for (const ShownMove& each : shown) acts.push_back(each.act);
+  for (const std::string& name : mixing.followers) acts.push_back(fitting(name));
+  std::optional<Flinch> flinch;
+  if (!mixing.flinch.empty()) flinch = {fitting(mixing.flinch), mixing.flinch_seconds, mixing.flinch_weight};
+  return {mixed_act(acts, mixing.fade_seconds, flinch, diagnostics)};
+}
+
 /// Adds the clip files, an opponent, something to perform if there is nothing else, and something to draw.
 void complete(render::Show& show, std::vector<ShownMove> shown, const validation::CheckedMod* mod,
               const validation::Fighter* fighter, const ShowOptions& options, Diagnostics& diagnostics) {
@@ -110,6 +145,7 @@ void complete(render::Show& show, std::vector<ShownMove> shown, const validation
   for (const ShownMove& each : shown) require_fit(each.act, model, "");
   for (const std::string& path : options.animations)
     require_fit(shown.emplace_back(show_file(path, {}, model, options, diagnostics)).act, model, path);
+  if (options.mixing && !shown.empty()) shown = {mixed_move(shown, mod, model, options, *options.mixing, diagnostics)};
   if (options.pairing)
     pair_all(show, shown, mod, mod != nullptr ? sparring::corner_of(*mod, fighter) : sparring::Corner{}, options,
              *options.pairing, diagnostics);

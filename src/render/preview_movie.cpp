@@ -171,10 +171,16 @@ void draw_phase_bar(Canvas& canvas, const Performance& performance, const Act& a
         margin + x, top + 12, 1, 10,
         phase_colors[static_cast<int>(phase_of(static_cast<int>(1.0 * x * performance.frame_count() / span)))]);
   }
+  constexpr int letter_width = 6;
+  int labelled_until = 0;
   for (const auto& [sample, label] : act.marks) {
     const int x = margin + span * performance.frame_of(sample) / performance.frame_count();
     canvas.fill_rectangle(x, top + 4, 1, 18, ink::title);
-    if (label == "cancel") canvas.text(std::min(x + 3, span - 24), top + 32, label, 10, ink::title);
+    if (is_one_of(label, "contact recovery")) continue;
+    // A label moves along to clear the one before it.
+    const int left = std::max(labelled_until, std::min(x + 3, span - 24));
+    canvas.text(left, top + 32, label, 10, ink::title);
+    labelled_until = left + letter_width * (size_of(label) + 1);
   }
   canvas.fill_rectangle(margin + static_cast<int>((picture.frame + 0.5) * span / performance.frame_count()) - 1,
                         top + 7, 3, 20, ink::title);

@@ -17,6 +17,15 @@ struct Pairing {
   bool unguarded = false;    ///< The opponent does not block.
 };
 
+/// Each name is a move of the mod, a built-in one or a file.
+struct Mixing {
+  Strings followers;  ///< Played after the first clip, each fading into the next.
+  double fade_seconds = 0.15;
+  std::string flinch;  ///< Added to the upper body; may be empty.
+  std::optional<double> flinch_seconds;
+  double flinch_weight = 1;
+};
+
 struct ShowOptions {
   std::string warrior;  ///< A local id; empty for the owner of `clip`, else the first.
   std::string clip;     ///< One of the mod's moves, by its local id; empty for all of them.
@@ -24,7 +33,8 @@ struct ShowOptions {
   Strings animations;             ///< Clips or keyed moves to play instead.
   std::optional<int> mid_frames;  ///< For those; without it their sidecars say, else 0.
   std::optional<Pairing> pairing;
-  source::LoadOptions load;  ///< For keys that lie over a take.
+  source::LoadOptions load;      ///< For keys that lie over a take.
+  std::optional<Mixing> mixing;  ///< Then the chosen clips become one act.
 };
 
 /// A fighter of the mod with the moves that its Lua gives it, then a few of our own.
