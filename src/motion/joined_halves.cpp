@@ -101,9 +101,12 @@ std::optional<int> drop_blows(Motion& half, bool keeps_kicks, const std::string&
   return first;
 }
 
-/// When a blow of the arms suits the legs: as a jump comes back within reach, or else as a foot comes down after any
-/// kick.
-std::optional<int> frame_for_a_blow(const Motion& legs) {
+/// When a blow of the arms suits the legs: after a tumble, as a jump comes back within reach, or else as a foot comes
+/// down after any kick.
+std::optional<int> frame_for_a_blow(const Motion& legs, int windup_frames) {
+  for (int frame = legs.last_frame(); frame >= 0; --frame) {
+    if (tumbling_share(to_posture(legs.poses[frame])) > 0.5) return frame + windup_frames;
+  }
   constexpr double least_jump_height = 20;
   const auto height = [](const rig::Pose& pose) {
     return std::min(pose[rig::point::toe[0]].y, pose[rig::point::toe[1]].y);
@@ -225,7 +228,7 @@ Motion make_joined_motion(const Take& legs, const MotionOptions& options, const 
   if (upper.at_seconds) {
     start = frame_of_legs(of_legs, *upper.at_seconds) - lead;
   } else if (!of_upper.blows.empty()) {
-    start = (replaced_blow ? replaced_blow : frame_for_a_blow(of_legs)).value_or(lead) - lead;
+    start = (replaced_blow ? replaced_blow : frame_for_a_blow(of_legs, lead)).value_or(lead) - lead;
     if (of_legs.loops) start = std::max(start, 0);
   }
   const Halves halves(std::move(of_legs), std::move(of_upper), start);

@@ -29,6 +29,7 @@ LoadedTake load_upper_body(const MoveSettings& settings, Sources& sources, Diagn
   if (settings.upper_strike) forbid(settings, {&S::upper_from, &S::upper_to}, "together with --upper-strike");
   MoveSettings own{settings.upper_body.value_or("")};
   own.action = settings.upper_action;
+  own.mid_frames = settings.upper_mid_frames;
   own.strike = settings.upper_strike;
   own.from = settings.upper_from;
   own.to = settings.upper_to;
@@ -42,6 +43,7 @@ LoadedTake load_upper_body(const MoveSettings& settings, Sources& sources, Diagn
 LoadedTake load_additive(const MoveSettings& settings, Sources& sources, Diagnostics& diagnostics) {
   MoveSettings own{settings.additive.value_or("")};
   own.action = settings.additive_action;
+  own.mid_frames = settings.additive_mid_frames;
   own.from = settings.additive_from;
   own.to = settings.additive_to;
   LoadedTake layer = load_layer(own, sources, diagnostics);
@@ -67,7 +69,8 @@ void settle_attack(LayeredTake& layered, const MoveSettings& asked) {
   const auto kicks = std::ranges::count_if(blows, [](const motion::Blow& blow) { return blow.strike.limb.is_foot; });
   if (!blows.empty() && kicks == size_of(blows)) return;
   if (asked.upper_body && !blows.empty()) copy_settings({&S::key, &S::priority, &S::cancel}, asked, settings);
-  const SettingFields of_a_blow{&S::edges, &S::hit_type, &S::impulse, &S::swing_sound, &S::hit_sounds, &S::ai_like};
+  const SettingFields of_a_blow{&S::edges,      &S::hit_type, &S::impulse, &S::swing_sound,
+                                &S::hit_sounds, &S::ai_like,  &S::hold,    &S::holdwidth};
   if (asked.upper_body) {
     copy_settings(of_a_blow, asked, settings);
     copy_settings({&S::windup, &S::contact, &S::recovery, &S::active, &S::hit_move, &S::damage}, asked, settings);
@@ -103,8 +106,8 @@ LayeredTake load_layered_take(const MoveSettings& asked, const rig::Model& body,
     if (layered.bound) forbid(settings, {&S::upper_body, &S::additive}, "to bindings without --clean");
     if (!settings.upper_body) {
       forbid(settings,
-             {&S::upper_action, &S::upper_strike, &S::upper_from, &S::upper_to, &S::upper_hits, &S::upper_at,
-              &S::upper_mirror},
+             {&S::upper_action, &S::upper_mid_frames, &S::upper_strike, &S::upper_from, &S::upper_to, &S::upper_hits,
+              &S::upper_at, &S::upper_mirror},
              "without --upper-body");
     } else {
       const MoveSettings& of_upper = layered.upper.emplace(load_upper_body(settings, sources, found)).settings;
@@ -120,7 +123,9 @@ LayeredTake load_layered_take(const MoveSettings& asked, const rig::Model& body,
     if (settings.additive) {
       layered.added = load_additive(settings, sources, found);
     } else {
-      forbid(settings, {&S::additive_action, &S::additive_from, &S::additive_to, &S::additive_at, &S::additive_weight},
+      forbid(settings,
+             {&S::additive_action, &S::additive_mid_frames, &S::additive_from, &S::additive_to, &S::additive_at,
+              &S::additive_weight},
              "without --additive");
     }
   });

@@ -75,12 +75,13 @@ struct MoveSettings {
   std::optional<double> slow_motion;
   // The upper body of another source.
   std::optional<std::string> upper_body, upper_action;
-  std::optional<int> upper_strike;
+  std::optional<int> upper_strike, upper_mid_frames;
   std::optional<double> upper_from, upper_to, upper_at;
   std::optional<std::vector<motion::Hit>> upper_hits;
   std::optional<bool> upper_mirror;
   // An additive layer.
   std::optional<std::string> additive, additive_action;
+  std::optional<int> additive_mid_frames;
   std::optional<double> additive_from, additive_to, additive_at, additive_weight;
   // The timeline.
   std::optional<Strings> footsteps;
