@@ -1,9 +1,13 @@
 """Run inside Blender: saves an authoring scene as a .blend. Arguments after "--": OUTPUT, then the scene's GLB."""
 
+import os
 import sys
 
 import bpy
 import numpy
+
+sys.path.insert(0, os.path.dirname(__file__))
+from blend_armature import add_armature
 
 
 def main(output: str, source: str) -> None:
@@ -14,7 +18,8 @@ def main(output: str, source: str) -> None:
     scene.render.fps = 60
     bpy.ops.import_scene.gltf(filepath=source)
     scene.frame_start = 1
-    scene.frame_end = max([2, *(round(action.frame_range[1]) for action in bpy.data.actions)])
+    last_keyed = max([1, *(round(action.frame_range[1]) for action in bpy.data.actions)])
+    scene.frame_end = max(2, last_keyed)
     scene.frame_set(1)
 
     collections = {name: bpy.data.collections.new(name) for name in ("SF2_Nodes", "SF2_Body", "SF2_Skins")}
@@ -34,6 +39,8 @@ def main(output: str, source: str) -> None:
             item.animation_data_clear()
             aim = item.constraints.new("DAMPED_TRACK")
             aim.target, aim.track_axis = points[item["sf2_toward"]], "TRACK_X"
+    add_armature(points, range(1, last_keyed + 1))
+    scene.frame_set(1)
     bpy.ops.wm.save_as_mainfile(filepath=output, compress=True)
 
 

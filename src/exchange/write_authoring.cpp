@@ -1,5 +1,6 @@
 #include "charpipe/base/text.hpp"
 #include "charpipe/exchange/authoring.hpp"
+#include "charpipe/motion/pose_mixing.hpp"
 #include "charpipe/rig/skeleton.hpp"
 #include "names.hpp"
 
@@ -25,6 +26,18 @@ source::Mesh capsule_mesh(double from_x, double to_x, double radius) {
   }
   mesh.attributes.push_back(std::move(normals));
   return mesh;
+}
+
+/// An editor would move each point straight from one sample to the next, which shortens a limb that swings.
+PointClip on_every_tick(const PointClip& clip) {
+  const int ticks = clip.mid_frames + 1;
+  PointClip dense{clip.name};
+  for (int tick = 0; tick < (size_of(clip.poses) - 1) * ticks; ++tick) {
+    dense.poses.push_back(
+        motion::pose_between(clip.poses[tick / ticks], clip.poses[tick / ticks + 1], 1.0 * (tick % ticks) / ticks));
+  }
+  if (!clip.poses.empty()) dense.poses.push_back(clip.poses.back());
+  return dense;
 }
 
 class Builder {
@@ -96,7 +109,7 @@ class Builder {
 
 source::Scene make_authoring_scene(const rig::Rig& rig, const rig::Model& shown, const PointClip& clip,
                                    double start_seconds) {
-  Builder builder(rig, clip, start_seconds);
+  Builder builder(rig, rig::has_standard_points(rig.model) ? on_every_tick(clip) : clip, start_seconds);
   for (const rig::Document& document : shown.documents) {
     for (const rig::Capsule& capsule : document.capsules) builder.add_part(shown, capsule);
   }

@@ -152,6 +152,7 @@ std::string write_blend(std::string_view glb, std::string_view script, const std
                         const LoadOptions& options) {
   const ScratchFolder folder;
   write_file(folder / "scene.glb", glb);
+  write_file(folder / "blend_armature.py", embedded_file("blend_armature.py"));
   return run_blender(path, false, script, {folder / "scene.blend", folder / "scene.glb"}, options);
 }
 

@@ -1,5 +1,6 @@
 #include "charpipe/exchange/authoring.hpp"
 
+#include "charpipe/motion/checks.hpp"
 #include "charpipe/motion/library.hpp"
 #include "charpipe/motion/posture.hpp"
 #include "charpipe/rig/files.hpp"
@@ -115,6 +116,64 @@ TEST_CASE("every clip of the game survives a scene, and a pass through Blender")
             0.01);
     }
   }
+}
+
+TEST_CASE("the game's clips keep their bones between samples, and bake to a folder without a warning") {
+  NEEDS_SHARED();
+  const Workspace here;
+  for (const std::string& name : list_names(shared_path("game/clips"))) {
+    INFO(name);
+    const std::string path = shared_path("game/clips/" + name);
+    REQUIRE(here.run({"export", path, "--mid-frames", "2", "--output", "scene.glb"}).status == 0);
+    CHECK(here.run({"bake", "scene.glb", "--output", "package", "--force"}).json["diagnostics"].size() == 0);
+    const Clip back = read_clip_file(here / "package/assets/animations/authored.bytes");
+    Clip samples;
+    for (int frame = 0; frame < back.sample_count(); frame += 3) samples.add(back.pose(frame));
+    CHECK(keyed_difference(samples, read_clip_file(path)) < 0.01);
+  }
+}
+
+TEST_CASE("the armature's controls move the points with every bone at its length, and points still move alone") {
+  NEEDS_PROGRAM("blender");
+  const Workspace here;
+  REQUIRE(here.run({"bake", "builtin:round_kick", "--output", "kick.bytes"}).status == 0);
+  REQUIRE(here.run({"export", "kick.bytes", "--output", "scene.blend"}).status == 0);
+  here.run_blender(R"py(from mathutils import Matrix
+bpy.ops.wm.open_mainfile(filepath=os.path.abspath("scene.blend"))
+scene, rig = bpy.context.scene, bpy.data.objects["SF2_Rig"]
+assert scene.render.fps == 60
+for frame, name, offset in ((4, "hand.L", (0.1, 0, 0.2)), (6, "foot.L", (0, 0, 0.25)), (8, "hips", (0, 0, -0.15)),
+                            (10, "chest", (0.2, 0, 0)), (12, "head", (0.1, 0, 0)), (14, "hand.R", (5, 0, 0)),
+                            (16, "elbow.L", (0, 0.5, 0.5))):
+    scene.frame_set(frame + 1)
+    bone = rig.pose.bones[name]
+    bone.matrix = Matrix.Translation(offset) @ bone.matrix
+    bone.keyframe_insert("location")
+scene.frame_set(3)
+bpy.data.objects["NTop"].location.z += 0.005
+bpy.data.objects["NTop"].keyframe_insert("location")
+bpy.ops.wm.save_mainfile())py");
+  const Outcome baked = here.run({"bake", "scene.blend", "--output", "back.bytes"});
+  REQUIRE(baked.status == 0);
+  CHECK(baked.json["diagnostics"].size() == 0);
+  const Clip kick = read_clip_file(here / "kick.bytes"), back = read_clip_file(here / "back.bytes");
+  const auto moved = [&](int frame, int node) { return back.at(frame, node) - kick.at(frame, node); };
+  CHECK(distance(moved(2, point::top), {0, 0.5, 0}) < 0.01);
+  CHECK(distance(moved(4, point::wrist[left]), {10, 20, 0}) < 0.1);
+  CHECK(distance(moved(6, point::toe[left]), {0, 25, 0}) < 0.1);
+  CHECK(distance(moved(8, point::pivot), {0, -15, 0}) < 0.1);
+  CHECK(length(moved(8, point::ankle[left])) < 0.1);
+  const auto degrees_off_target = [&](int frame, int from, int to, Vec3 offset) {
+    return degrees(
+        angle_between(back.at(frame, to) - back.at(frame, from), kick.at(frame, to) + offset - back.at(frame, from)));
+  };
+  CHECK(degrees_off_target(10, point::chest, point::neck, {20, 0, 0}) < 0.1);
+  CHECK(degrees_off_target(12, point::neck, point::head, {10, 0, 0}) < 0.1);
+  CHECK(length(moved(16, point::elbow[left])) > 10);
+  CHECK(length(moved(16, point::wrist[left])) < 0.1);
+  CHECK(keyed_difference(Clip({back.pose(0), back.pose(20)}), Clip({kick.pose(0), kick.pose(20)})) < 0.01);
+  const std::vector<motion::Measure> measures = motion::measure_motion(back.poses(), {});
+  CHECK(std::ranges::find(measures, "stretch", &motion::Measure::name)->passes());
 }
 
 TEST_CASE("a lost, duplicate or unknown binding is refused by name") {
