@@ -234,13 +234,14 @@ std::vector<render::Silhouette> game_views(const SkinMesh& mesh, const Reference
   return views;
 }
 
-void fit_outlines(SkinMesh& mesh, const Reference& reference) {
+void fit_outlines(SkinMesh& mesh, const Reference& reference, bool is_far_off) {
   const render::Tracer tracer(mesh.faces);
   std::vector<int> regions(mesh.shares.size());
   std::transform(mesh.shares.begin(), mesh.shares.end(), regions.begin(), anatomy::heaviest);
   std::vector<std::vector<Pull>> pulls(reference.poses.size());
   // Half of the poses bring the outline near enough for a second scan to find the edges that will stay on it.
   for (const bool is_rough : {true, false}) {
+    if (is_rough && !is_far_off) continue;
     parallel_for(size_of(reference.poses), [&](int pose) {
       pulls[pose].clear();
       if (is_rough && pose % 2 != 0) return;

@@ -46,6 +46,6 @@ Reference study_outlines(const SkinMesh& full, const Binding& binding);
 std::vector<render::Silhouette> game_views(const SkinMesh& mesh, const Reference& reference, bool is_rough);
 
 /// Moves the vertices of a reduced mesh until its outlines lie on the reference's.
-void fit_outlines(SkinMesh& mesh, const Reference& reference);
+void fit_outlines(SkinMesh& mesh, const Reference& reference, bool is_far_off);
 
 }  // namespace charpipe::fit

@@ -48,6 +48,7 @@ Fidelity compare_all(const std::vector<render::Silhouette>& full, const std::vec
 
 /// The last resort for a budget of a handful: the largest faces that fit.
 void keep_largest_faces(SkinMesh& mesh, int max_vertices) {
+  if (mesh.vertex_count() <= max_vertices) return;
   const auto area = [&](const source::Face& face) {
     return length(
         cross(mesh.positions[face[1]] - mesh.positions[face[0]], mesh.positions[face[2]] - mesh.positions[face[0]]));
@@ -110,15 +111,21 @@ Reduction reduce(const SkinMesh& full, const Binding& binding, const ReduceOptio
   };
   const auto finish = [&](SkinMesh mesh, int budget) {
     keep_largest_faces(mesh, budget);
-    fit_outlines(mesh, reference);
+    // Where only a few vertices had to go, there may be nothing to mend.
+    constexpr double flawless_overlap = 0.99995;
+    if (full.vertex_count() < 1.2 * budget) {
+      if (const Fidelity as_it_is = measure(mesh); as_it_is.mean_overlap > flawless_overlap)
+        return Reduction{std::move(mesh), as_it_is};
+    }
+    fit_outlines(mesh, reference, full.vertex_count() > 2 * budget);
     const Fidelity fidelity = measure(mesh);
     return Reduction{std::move(mesh), fidelity};
   };
   if (options.max_vertices) return finish(std::move(at_budget), wanted);
 
-  // Fitting takes about a third off the mismatch, and moves nothing far, so a dense mesh that is twice too far off
-  // is spared the attempt.
-  constexpr double hopeless_overlap = 0.99, hopeless_distance = 5;
+  // Fitting takes at most a third off the mismatch, and moves nothing far. A dense mesh that needs more than that to be
+  // excellent is spared the attempt.
+  constexpr double hopeless_overlap = 0.9922, hopeless_distance = 6.5;
   const auto is_hopeless = [&] {
     std::vector<render::Silhouette> rough;
     for (const std::vector<View>& views : reference.views) rough.push_back(views[0].scans[0]);

@@ -174,4 +174,6 @@ Contents read_contents(modfile::Tree tree, Diagnostics& diagnostics) {
   return contents;
 }
 
+void read_api_table() { api::table(); }
+
 }  // namespace charpipe::loader

@@ -5,6 +5,7 @@
 #include "charpipe/base/parallel.hpp"
 #include "charpipe/base/progress.hpp"
 #include "charpipe/fit/check_fighter.hpp"
+#include "charpipe/loader/contents.hpp"
 #include "charpipe/modfile/ids.hpp"
 #include "charpipe/modfile/scaffold.hpp"
 #include "charpipe/motion/library.hpp"
@@ -58,11 +59,21 @@ Part make_character_part(Recipe& recipe, const validation::Game& game, source::L
   const std::size_t earlier_diagnostics = diagnostics.all().size();
   load.tracks = false;
   load.cuts_clear_parts = recipe.character.texture_alpha;
-  source::Scene scene = source::load_scene(recipe.source, load, diagnostics);
-  if (recipe.title.empty()) recipe.title = default_title(recipe, scene.credit.title);
-  set_stage("fitting the skeleton");
-  const fit::Completion completion = fit::complete_scene(scene, recipe.character, diagnostics);
-  const fit::Character character = fit::make_character(scene, recipe.character, diagnostics);
+  source::Scene scene;
+  fit::Completion completion;
+  fit::Character character;
+  parallel_for(2, [&](int task) {
+    // Reading and fitting use one core, so the other makes the tables that later steps need.
+    if (task == 1) {
+      loader::read_api_table();
+      return void(motion::stock_poses());
+    }
+    scene = source::load_scene(recipe.source, load, diagnostics);
+    if (recipe.title.empty()) recipe.title = default_title(recipe, scene.credit.title);
+    set_stage("fitting the skeleton");
+    completion = fit::complete_scene(scene, recipe.character, diagnostics);
+    character = fit::make_character(scene, recipe.character, diagnostics);
+  });
   set_stage("reducing the mesh");
   fit::Reduction reduction;
   std::vector<render::Cell> cells;

@@ -67,4 +67,7 @@ void check_installable(const modfile::Tree& tree, const modfile::Manifest& manif
 /// Refuses a tree with no mod.toml.
 Contents read_contents(modfile::Tree tree, Diagnostics& diagnostics);
 
+/// The first script that is run would do this. A caller with a core to spare can have it done sooner.
+void read_api_table();
+
 }  // namespace charpipe::loader
