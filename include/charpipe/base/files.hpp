@@ -56,7 +56,7 @@ std::uintmax_t file_size(const std::string& path);
 std::string read_file_start(const std::string& path, std::size_t count);
 /// The result has a little spare capacity, which lets SIMD parsers read past its end.
 std::string read_file(const std::string& path, std::size_t limit = gibibyte);
-/// For a text too large to hold. Each call gives about `piece_bytes` more, up to the end of a line, and at last nothing.
+/// For a text too large to hold. Each call gives about `piece_bytes` more, ending with a line, and at last nothing.
 std::function<std::string()> read_in_pieces(const std::string& path, std::size_t piece_bytes);
 /// Creates missing folders, then replaces the file in one step.
 void write_file(const std::string& path, std::string_view bytes);
