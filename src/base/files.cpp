@@ -27,8 +27,19 @@ bool is_absolute(const std::string& path) {
   return os::parsed(path).is_absolute() || os::text_of(os::parsed(path)).starts_with("//");
 }
 
+/// A name like that of the first part of the path that is missing. Empty if there is none.
+std::string spelling_hint_for(const std::string& path) {
+  const std::string folder = parent_folder(path);
+  if (!is_folder(folder)) return folder.size() < path.size() ? spelling_hint_for(folder) : "";
+  Strings names;
+  if (os::list(folder, names)) return {};
+  std::ranges::sort(names);
+  return suggest(file_name(path), names);
+}
+
 [[noreturn]] void cannot_read(const std::string& path, std::error_code error) {
-  if (error == std::errc::no_such_file_or_directory) cannot_run("file.missing"_code, {path}, "no such file or folder");
+  if (error == std::errc::no_such_file_or_directory)
+    cannot_run("file.missing"_code, {path}, "no such file or folder", spelling_hint_for(path));
   cannot_run("file.read"_code, {path}, "cannot read this: " + error.message());
 }
 

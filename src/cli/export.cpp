@@ -174,8 +174,7 @@ Command export_command() {
       {"export --animation kick.bytes --output scene.glb", "export --animation builtin:uppercut --output uppercut.bvh",
        "export ninja.vrm --clip \"moves/*.bytes\" --clip builtin:jab --output fighter.glb",
        "export local.ninja --output fighter.glb",
-       "export ninja.vrm --lods 3 --clip builtin:head_hit --upper-layer head_hit --additive-layer head_hit --output "
-       "fighter.glb",
+       "export ninja.vrm --lods 3 --clip builtin:head_hit --additive-layer head_hit --output fighter.glb",
        "export MODELS.tar.lz4 --model mdl_body --output body.xml"},
       run_export};
 }

@@ -48,6 +48,10 @@ std::string spelling_hint(const std::vector<Command>& commands, const Strings& t
     if (word.starts_with("--") && std::count(known.begin(), known.end(), word.substr(0, word.find('='))) == 0)
       return suggest(word, known, help);
   }
+  for (std::size_t i = 1; i + 1 < typed.size(); ++i) {
+    if (const std::string whole = fmt::format("{} {}", typed[i], typed[i + 1]); path_exists(whole))
+      return fmt::format("a name with a space needs quotes: \"{}\"", whole);
+  }
   return help;
 }
 

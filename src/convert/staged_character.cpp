@@ -68,7 +68,7 @@ Json open_mod(CharacterExport& request, Diagnostics& diagnostics) {
                "the model is exported from its source; put it back, or correct its path in the recipe");
   }
   if (const Json gear = project::all_gear(recipe, join_path(folder, project::recipe_name)); gear.size() > 0)
-    diagnostics.note("export.gear"_code, {folder}, "the character is exported without " + join_some(gear.keys()));
+    diagnostics.note("export.gear"_code, {folder}, "this is the model alone, without " + join_some(gear.keys()));
   request.source = recipe.source;
   request.options = recipe.character;
   Json moves = project::all_moves(recipe, join_path(folder, project::recipe_name));

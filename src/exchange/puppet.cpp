@@ -24,8 +24,7 @@ class Maker {
   }
 
   Puppet make() {
-    const int top =
-        armature_.junction(armature_.junction(roles_[role::thigh[0]], roles_[role::thigh[1]]), roles_[role::head]);
+    const int top = top_of_body();
     for (int bone = 0; bone < size_of(puppet_.bones); ++bone) classify(bone, top);
     for (int index = 0; index < 4; ++index) describe_limb(index);
     for (Puppet::Bone& bone : puppet_.bones) {
@@ -40,6 +39,17 @@ class Maker {
  private:
   bool leads_to(int bone, int target) const { return armature_.is_above(bone, roles_[target]); }
   Vec3 at(int target) const { return puppet_.bones[roles_[target]].position; }
+
+  /// Where legs and spine meet, or above that for as long as bones at the hips carry flesh: a 3ds Max Biped hangs its
+  /// thighs from the spine, not from its pelvis.
+  int top_of_body() const {
+    int top =
+        armature_.junction(armature_.junction(roles_[role::thigh[0]], roles_[role::thigh[1]]), roles_[role::head]);
+    for (int above = top; above >= 0; above = armature_.bones[above].parent) {
+      if (armature_.bones[above].weight > 0 && puppet_.bones[above].position.y > at(role::thigh[0]).y / 2) top = above;
+    }
+    return top;
+  }
 
   int bone_of_segment(int index) const {
     if (index >= segment::foot[0]) return roles_[role::foot[index - segment::foot[0]]];

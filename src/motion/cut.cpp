@@ -52,6 +52,18 @@ Strike stated_strike(const Take& take, const std::vector<Strike>& found, const H
   return strike;
 }
 
+void warn_if_another_limb_strikes(const std::vector<Strike>& found, const Strike& stated, Diagnostics& diagnostics) {
+  constexpr double same_moment_seconds = 0.12, sure_confidence = 0.8;
+  for (const Strike& each : found) {
+    if (std::abs(each.seconds - stated.seconds) > same_moment_seconds || each.confidence < sure_confidence ||
+        length(stated.velocity) > length(each.velocity) / 3)
+      continue;
+    diagnostics.warning("move.other-limb"_code, {},
+                        fmt::format("at {:.2f} s it is the {} that strikes, and the {} hardly moves", stated.seconds,
+                                    to_string(each.limb), to_string(stated.limb)));
+  }
+}
+
 /// From the body to where the first blow lands, and the blows that go the same way.
 double heading_of_blows(const Take& take, const std::vector<Strike>& strikes) {
   constexpr double same_way_cosine = 0.7;
@@ -133,6 +145,8 @@ Cut choose_cut(const Take& take, const MotionOptions& options, Diagnostics& diag
                          cut.window.from_seconds, cut.window.to_seconds));
     }
     cut.strikes.push_back(stated_strike(take, found, hit));
+    if (hit.limb && take.origin == Take::Origin::capture)
+      warn_if_another_limb_strikes(found, cut.strikes.back(), diagnostics);
   }
   std::stable_sort(cut.strikes.begin(), cut.strikes.end(),
                    [](const Strike& a, const Strike& b) { return a.seconds < b.seconds; });

@@ -3,6 +3,8 @@
 #include "charpipe/base/scratch_folder.hpp"
 #include "charpipe/motion/keying.hpp"
 #include "charpipe/motion/posing.hpp"
+#include "charpipe/motion/signal.hpp"
+#include "charpipe/motion/weapon_hold.hpp"
 #include "charpipe/rig/skeleton.hpp"
 
 namespace charpipe::moves {
@@ -55,6 +57,20 @@ Json settings_for_keys(const MadeMove& move, const std::vector<rig::Pose>& poses
   }
   if (move.script.weapon) settings.set("weapon", move.script.weapon->subtype);
   return settings;
+}
+
+/// An end that is the stance with a weapon in hand becomes the stance itself, since baking gives it the weapon again.
+std::vector<rig::Pose> with_bare_ends(std::vector<rig::Pose> poses, const motion::Posture& stance,
+                                      const rig::Weapon& weapon) {
+  constexpr double same_pose_units = 1;
+  const rig::Pose armed = motion::holding(motion::to_points(stance), weapon);
+  for (rig::Pose* end : {&poses.front(), &poses.back()}) {
+    if (motion::pose_distance(*end, armed) > same_pose_units) continue;
+    motion::Posture there = stance;
+    motion::move_by(there, motion::level((*end)[rig::point::pivot] - stance.pivot));
+    *end = motion::to_points(there);
+  }
+  return poses;
 }
 
 std::string text_in(const std::string& folder, const Json& head, const Json& settings, const Json& keys) {
@@ -120,7 +136,9 @@ KeyedCopy keyed_copy(const MadeMove& move, const std::string& folder, double tol
   for (const motion::Blow& blow : move.blows) options.blow_frames.push_back(blow.frame);
   options.stance = move.stance.value_or(options.stance);
   if (move.script.weapon) options.aims = {true, move.script.weapon->hold == rig::Hold::paired};
-  const Json keys = motion::keys_for(poses, options), settings = settings_for_keys(move, poses, options.stance);
+  const std::vector<rig::Pose> keyed =
+      move.script.weapon ? with_bare_ends(poses, options.stance, *move.script.weapon) : poses;
+  const Json keys = motion::keys_for(keyed, options), settings = settings_for_keys(move, keyed, options.stance);
   const Json head = Json::object(
       {{"version", 1},
        {"description", fmt::format("From {}, {:.2f} to {:.2f} s, within {:g} cm", move.report["source"].text(),

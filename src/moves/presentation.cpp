@@ -88,6 +88,7 @@ Events events_of_script(const motion::Motion& motion, const MoveScript& script, 
 template <class Value, class Between>
 std::vector<Value> on_every_frame(const std::vector<Value>& samples, int ticks, const Between& between) {
   std::vector<Value> frames;
+  frames.reserve(samples.size() * ticks);
   for (int frame = 0; frame < (size_of(samples) - 1) * ticks; ++frame)
     frames.push_back(between(samples[frame / ticks], samples[frame / ticks + 1], 1.0 * (frame % ticks) / ticks));
   if (!samples.empty()) frames.push_back(samples.back());

@@ -47,8 +47,8 @@ void require_distinct_controls(const Json& reports, const std::string& folder) {
     const Strings free = free_controls(reports);
     refuse("move.key"_code, {folder},
            fmt::format("{} would start both '{}' and '{}'", control, earlier->second, report["name"].text()),
-           fmt::format("give one of them another key{}; or to replace the first, give the new one --name {}",
-                       free.empty() ? "" : ", such as " + join_some(free, 3), earlier->second));
+           fmt::format("to replace the first, give the new one --name {}; to have both, give it another --key{}",
+                       earlier->second, free.empty() ? "" : ", such as " + join_some(free, 3)));
   }
 }
 

@@ -50,7 +50,7 @@ void PartStore::require_sources(const Json& settings, const std::string& locatio
   with_each_path(settings, location, [&](const std::string& path, const std::string& place) {
     if (before.empty() || path_exists(source::stored_file(path))) return path;
     cannot_run("file.missing"_code, {join_path(folder_, recipe_name), 0, place},
-               fmt::format("the source '{}' is not there", path),
+               fmt::format("the source '{}' is not there", relative_path(path, folder_)),
                "put it back, or correct its path in the recipe; the path is relative to the mod's folder");
   });
 }

@@ -39,7 +39,7 @@ class Rasteriser {
           return low + std::max(0.0, high - front.depth) < behind;
         };
         if (!drops(index(x - 1, y), index(x + 1, y)) && !drops(index(x, y - 1), index(x, y + 1))) continue;
-        const int reach = static_cast<int>(radius + 0.5);
+        const int reach = static_cast<int>(std::lround(radius));
         for (int v = std::max(0, y - reach); v <= std::min(height_ - 1, y + reach); ++v) {
           for (int u = std::max(0, x - reach); u <= std::min(width_ - 1, x + reach); ++u) {
             if (Sample& back = samples_[index(u, v)]; back.depth < behind && std::hypot(u - x, v - y) <= radius + 0.5)

@@ -111,6 +111,9 @@ Review review_move(const moves::MadeMove& move, rig::Model fighter, Diagnostics&
   const Comparison comparison(reel, move);
   Review review = review_of(reel, comparison.forward());
   add_comparison(comparison, review);
+  if (move.script.weapon)
+    review.lines.emplace_back(
+        "  The fighter holds a weapon, which moves the arms away from the footage: judge by the legs and trunk.");
   render::add_plain_body(fighter);
   review.files["curves.png"] = curves_png(comparison);
   review.files["side-by-side.png"] = side_by_side_png(comparison, fighter);

@@ -42,6 +42,23 @@ TEST_CASE("a kick on any proportions, axes and names keeps its directions and it
   CHECK(here.gltf_errors(outputs).empty());
 }
 
+TEST_CASE("a pelvis from which no thigh hangs still moves with the hips") {
+  const Workspace here;
+  source::Scene scene = sample::make_fighter();
+  for (const char* thigh : {"thigh.L", "thigh.R"}) reparent(scene, thigh, "spine");
+  here.write("in.glb", sample::to_glb(scene));
+  REQUIRE(
+      here.run({"export", "in.glb", "--no-own-animations", "--clip", "builtin:sweep", "--output", "out.glb"}).status ==
+      0);
+  const source::Scene out = load(here / "out.glb");
+  const auto in_pelvis = [&](const std::vector<Affine>& pose) {
+    return inverse(pose[sample::node_named(out, "pelvis")]) * pose[sample::node_named(out, "thigh.L")].origin;
+  };
+  for (const double seconds : {0.0, 0.3, 0.6})
+    CHECK(distance(in_pelvis(source::animated_pose(out, out.animations[0], seconds)),
+                   in_pelvis(source::stored_pose(out))) < 1e-3);
+}
+
 TEST_CASE("bones, weights, meshes, materials and textures survive, and hair stays unkeyed") {
   const Workspace here;
   source::Scene scene = sample::make_fighter();
