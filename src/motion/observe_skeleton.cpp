@@ -213,9 +213,9 @@ Observation observe_skeleton(const source::Scene& scene, const Clock& clock, con
                                                                      .clock = clock,
                                                                      .start_seconds = take.start_seconds,
                                                                      .end_seconds = take.end_seconds});
-  constexpr int lessons = 100, batch = 128, most_held_frames = 16384;
+  constexpr int lessons = 100, batch = 128, most_held_frames = 32768, sampled_frames = 8192;
   for (int i = 0; i < lessons; ++i) watcher->landmarks.learn_hinge(watcher->pose_at(i / (lessons - 1.0)));
-  const int count = sample_count(take, clock.rate), held = std::min(count, most_held_frames);
+  const int count = sample_count(take, clock.rate), held = count > most_held_frames ? sampled_frames : count;
   Observation observation{std::vector<Seen>(held), watcher->reference.stored_up,
                           !watcher->reference.armature.meshes.empty()};
   std::vector<Seen>& frames = observation.frames;
