@@ -4,9 +4,13 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
+from running_studio import MODEL, Studio
 
 FOOTAGE = Path(__file__).resolve().parents[3] / "shared/video/walk-and-flip.mp4"
 TRACKER = Path(os.environ["CHARPIPE_TRACKER"])
@@ -114,6 +118,16 @@ class WithAPerson(Tracking):
         frames = json.loads((self.folder / "walk-and-flip.landmarks.json").read_text())["frames"]
         self.assertTrue(all(frame["points"][0][0] > 900 and 2.5 <= frame["seconds"] <= 3.5 for frame in frames))
         self.assertEqual(self.charpipe(*stretch, "--person", "3")[::2], (1, {"video.person"}))
+
+    def test_a_video_that_is_dropped_on_the_studio_becomes_a_move(self):
+        self.assertEqual(self.charpipe("import", str(MODEL), "--output", "local.ronin")[0], 0)
+        studio = Studio(self.folder, "local.ronin")
+        self.addCleanup(studio.stop)
+        reply = studio.drop({"walk.mp4": (self.folder / "plain.mp4").read_bytes()})
+        self.assertTrue(reply["ok"], reply["problems"])
+        recipe = json.loads((self.folder / "local.ronin/charpipe.json").read_text())
+        self.assertEqual(recipe["moves"][reply["result"]["name"]]["source"], "charpipe-sources/walk.mp4")
+        self.assertEqual(self.charpipe("build", "local.ronin", "--check")[0], 0)
 
     def test_footage_without_feet_is_refused(self):
         self.ffmpeg("-i", "plain.mp4", "-vf", "crop=800:330:0:0", "-crf", "12", "waist.mp4")
