@@ -86,7 +86,7 @@ std::vector<ExportedClip> load_clips(const moves::MoveSettings& settings, const 
                                      Diagnostics& diagnostics) {
   const std::string &path = settings.source, stem = moves::input_stem(path);
   const moves::InputKind kind = moves::identify(path);
-  if (is_keyed(kind)) return {make_clip(stem, settings, rig, sources, diagnostics)};
+  if (is_keyed(kind) || is_footage(kind)) return {make_clip(stem, settings, rig, sources, diagnostics)};
   if (is_native(kind)) {
     const bool is_changed = moves::flags_of(settings).size() > (settings.mid_frames ? 1U : 0U);
     if (!is_changed) return {load_native(path, settings, rig.model)};

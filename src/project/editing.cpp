@@ -131,7 +131,7 @@ moves::MoveSettings first_move_of(const std::string& source, const Json& moves, 
   moves::Sources sources(load);
   moves::MoveSettings settings{source};
   const moves::InputKind kind = moves::identify(source);
-  if (!is_keyed(kind) && !is_native(kind)) settings.action = first_action_of(sources.scene(source, said_later));
+  if (has_actions(kind)) settings.action = first_action_of(sources.scene(source, said_later));
   const moves::LoadedTake loaded = moves::load_take(settings, rig::standard_skeleton(), sources, said_later);
   const moves::MoveSettings& own = loaded.settings;
   std::vector<motion::Strike> strikes;

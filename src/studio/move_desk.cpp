@@ -183,7 +183,7 @@ std::string MoveDesk::take_view(const Snapshot& view, const Json& settings, cons
     facts.set("keyed", Json::parse(sources_.unsaved.contains(given.source) ? sources_.unsaved[given.source]
                                                                            : keys_text(given.source),
                                    given.source));
-  } else if (!is_native(kind)) {
+  } else if (has_actions(kind)) {
     for (const source::Animation& each :
          sources_.scene(given.source, said_already, given.skeleton.value_or("")).animations)
       actions.push_back(each.name);

@@ -22,6 +22,8 @@ TEST_CASE("landmarks are a take for inspect, retarget and a recipe, as people sa
   CHECK(here.say("retarget other.json --hit 1.26 --limb left_foot --output wrong").has("move.other-limb"));
   CHECK_FALSE(here.say("retarget other.json --hit 1.26 --limb right_foot --output right").has("move.other-limb"));
   CHECK(contains(here.say("inspect otter.json").diagnostic("file.missing")["hint"].text(), "'other.json'"));
+  CHECK(here.say("export hero.glb --clip other.json --strike 2 --output out.glb").status == 0);
+  CHECK(here.say("preview local.hero --animation other.json --output out.png").status == 0);
   for (const char* flags : {"--person 2", "--fps 60", "--action a"})
     CHECK(here.say(fmt::format("inspect other.json {}", flags)).has("move.settings"));
   CHECK(here.say("inspect take.bvh --slow-motion 2").has("move.settings"));

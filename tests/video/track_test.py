@@ -127,6 +127,7 @@ class WithAPerson(Tracking):
         self.assertTrue(reply["ok"], reply["problems"])
         recipe = json.loads((self.folder / "local.ronin/charpipe.json").read_text())
         self.assertEqual(recipe["moves"][reply["result"]["name"]]["source"], "charpipe-sources/walk.mp4")
+        self.assertIn("show", studio.ask("move", name=reply["result"]["name"], source=True)["source"])
         self.assertEqual(self.charpipe("build", "local.ronin", "--check")[0], 0)
 
     def test_footage_without_feet_is_refused(self):

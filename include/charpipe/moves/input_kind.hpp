@@ -35,6 +35,8 @@ constexpr bool is_keyed(InputKind kind) { return kind == InputKind::built_in_mov
 /// Already on the game's points.
 constexpr bool is_native(InputKind kind) { return kind == InputKind::clip || kind == InputKind::sampled_points; }
 constexpr bool is_footage(InputKind kind) { return kind == InputKind::video || kind == InputKind::landmarks; }
+/// It is read as a scene, which can have several actions.
+constexpr bool has_actions(InputKind kind) { return !is_keyed(kind) && !is_native(kind) && !is_footage(kind); }
 /// It holds motion and nothing else.
 constexpr bool is_only_motion(InputKind kind) {
   return is_keyed(kind) || is_native(kind) || is_footage(kind) || kind == InputKind::capture;
