@@ -1,5 +1,6 @@
 #include "charpipe/loader/contents.hpp"
 
+#include "api_table.hpp"
 #include "charpipe/modfile/ids.hpp"
 #include "lua_sandbox.hpp"
 
