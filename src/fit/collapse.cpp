@@ -9,9 +9,11 @@ namespace {
 
 /// Surfaces that no view showed may still peep out in play, and must at least stay inside those that did.
 constexpr double hidden_share = 0.015;
-/// Over 1, what is often on the outline counts for a little more than its share.
-constexpr double exposure_power = 1.06;
 constexpr double border_weight = 1, tearing_weight = 0.02;
+
+/// What is often on the outline counts for a little more than its share. This is the power 17/16, by roots because
+/// std::pow rounds differently on each system, and the skins would then differ.
+double emphasised(double exposure) { return exposure * std::sqrt(std::sqrt(std::sqrt(std::sqrt(exposure)))); }
 
 bool has_corner(const source::Face& face, int vertex) {
   return face[0] == vertex || face[1] == vertex || face[2] == vertex;
@@ -43,7 +45,7 @@ Collapser::Collapser(SkinMesh mesh, const std::vector<double>& exposure, std::ve
   parallel_batches(mesh_.vertex_count(), [&](int index) {
     const std::vector<int>& faces = vertices_[index].faces;
     Surface& surface = surfaces_[index];
-    surface.exposure = std::pow(exposure[index] + hidden_share * per_area * areas[index], exposure_power);
+    surface.exposure = emphasised(exposure[index] + hidden_share * per_area * areas[index]);
     surface.rigid_region = surface.main_region = anatomy::heaviest(mesh_.shares[index]);
     for (const int face : faces) {
       // A face bends if any corner of it does.
